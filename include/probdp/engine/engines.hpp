@@ -1,0 +1,97 @@
+#pragma once
+
+#include "probdp/engine/flat_push.hpp"
+#include "probdp/engine/results.hpp"
+#include "probdp/model/adapters.hpp"
+#include "probdp/solve/entry.hpp"
+
+namespace probdp {
+namespace detail {
+
+template <Number T>
+constexpr Arithmetic::Kind kind_of() {
+  if (FloatingNumber<T>) return Arithmetic::Kind::floating;
+  return prime_of<T> != 0 ? Arithmetic::Kind::modular : Arithmetic::Kind::exact;
+}
+
+template <Number T>
+Arithmetic arithmetic_of() {
+  Arithmetic arithmetic{.kind = kind_of<T>(), .prime = prime_of<T>};
+  if constexpr (FloatingNumber<T>) {
+    using Limits = std::numeric_limits<T>;
+    arithmetic.bits = Limits::digits;
+    arithmetic.bounded_type = true;
+    arithmetic.least_power = is_big_float<T> ? mpfr_get_emin() : Limits::min_exponent - Limits::digits + 1;
+    arithmetic.greatest_power = is_big_float<T> ? mpfr_get_emax() : Limits::max_exponent;
+  }
+  return arithmetic;
+}
+
+template <Number T, Engine Which, class M>
+Solved<StateOf<M>> solve_model(const M& model, const Options& options, bool shortcuts = true) {
+  ModelProcess<M> process(model, cell_limit(options));
+  Request request{.engine = Which, .arithmetic = arithmetic_of<T>(), .options = options};
+  request.shortcuts = shortcuts;
+  if constexpr (Which == Engine::push && std::same_as<T, double>) {
+    request.direct_push = direct_push_of(process);
+  }
+  return {solve<kind_of<T>()>(process, request), process.store()};
+}
+
+/// How a push gets its distribution if the model's shortcut hid it.
+template <Number T, class M>
+std::function<Solved<StateOf<M>>()> push_without_shortcut(const M& model, Options options) {
+  if constexpr (HasBounds<M> && std::copy_constructible<M>) {
+    options.progress = nullptr;
+    return [model, options] { return solve_model<T, Engine::push>(model, options, false); };
+  } else {
+    return []() -> Solved<StateOf<M>> {
+      throw Error("bounds() hid where runs end; make the model copyable, or leave bounds() out");
+    };
+  }
+}
+
+}  // namespace detail
+
+/// Moves probability forward from the start. Gives the value and where the process stops.
+/// Under a step limit it holds two layers of states, however many steps there are.
+template <Number T = double, detail::ModelClass M>
+auto push(const M& model, const Options& options = {}) {
+  if constexpr (!detail::check_trait<M>()) {
+    return push<T>(detail::Placeholder{});
+  } else if constexpr (detail::HasAction<M>) {
+    static_assert(detail::never<M>,
+                  "probdp: push cannot choose actions. Use pull, or push(with_policy(model, f))");
+    return push<T>(detail::Placeholder{});
+  } else {
+    detail::Solved solved = detail::solve_model<T, detail::Engine::push>(model, options);
+    auto again = solved.solution.cut_short ? detail::push_without_shortcut<T>(model, options) : nullptr;
+    return PushResult<detail::StateOf<M>, T>(std::move(solved), std::move(again));
+  }
+}
+
+/// Works backward from where the process stops. Gives the value, and that of each state reached.
+template <Number T = double, detail::ModelClass M>
+auto pull(const M& model, const Options& options = {}) {
+  if constexpr (!detail::check_trait<M>()) {
+    return pull<T>(detail::Placeholder{});
+  } else {
+    using State = detail::StateOf<M>;
+    return PullResult<State, T>(std::make_shared<const detail::Solved<State>>(
+        detail::solve_model<T, detail::Engine::pull>(model, options)));
+  }
+}
+
+/// Lists every path, in exact arithmetic: a check for tiny inputs. Throws `LimitError` beyond a
+/// million states in all paths together (`Options::max_states`), or 1000 along one.
+template <Number T = double, detail::ModelClass M>
+Result<T> paths(const M& model, const Options& options = {}) {
+  if constexpr (!detail::check_trait<M>()) {
+    return paths<T>(detail::Placeholder{});
+  } else {
+    return Result<T>(std::make_shared<const detail::Solution>(
+        detail::solve_model<T, detail::Engine::paths>(model, options).solution));
+  }
+}
+
+}  // namespace probdp

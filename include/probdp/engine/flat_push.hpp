@@ -1,0 +1,279 @@
+// Forward push in doubles for transitions() in a box, compiled with the model: the loop that one
+// would write by hand. A row is checked when its state is first reached (or at every step, if it
+// depends on the step), and the most edges into any cell bound the roundings in a step.
+#pragma once
+
+#include <cstdlib>
+
+#include "probdp/engine/direct_row.hpp"
+#include "probdp/solve/solution.hpp"
+#include "probdp/space/model_process.hpp"
+
+namespace probdp::detail {
+
+/// Zeros whose pages the system provides only when they are written.
+template <class T>
+class ZeroArray {
+ public:
+  explicit ZeroArray(std::size_t size) : data_(static_cast<T*>(std::calloc(size, sizeof(T)))) {
+    if (!data_) throw std::bad_alloc();
+  }
+  T* data() const { return data_.get(); }
+  T& operator[](std::size_t i) const { return data()[i]; }
+
+ private:
+  struct Free {
+    void operator()(T* data) const { std::free(data); }
+  };
+  std::unique_ptr<T, Free> data_;
+};
+
+template <class M>
+class FlatPush {
+ public:
+  using State = StateOf<M>;
+  using Doubles = Balls<double>;
+
+  static std::optional<Arrivals<Doubles>> run(ModelProcess<M>& process, std::int64_t steps,
+                                              Monitor& monitor) {
+    if (process.flat_cells() == 0 || process.flat_cells() > monitor.max_states()) return {};
+    FlatPush push(process, monitor);
+    if (!push.start() || !push.advance(steps)) return {};
+    return push.arrivals();
+  }
+
+ private:
+  /// Mass is carried scaled up, and raised to the floor where it falls below. So it never turns
+  /// subnormal (slow) or zero (which would hide a state), and what is added is far below `tiny`.
+  static constexpr double scale = 0x1p500;
+  static constexpr double floor = 0x1p-900;
+  enum class Kind : std::uint8_t { unchecked, live, absorbing };
+
+  FlatPush(ModelProcess<M>& process, Monitor& monitor)
+      : process_(process), model_(process.model()), monitor_(monitor) {}
+
+  bool start() {
+    Rows rows;
+    process_.starts(rows);
+    for (const Edge& edge : rows.edges) {
+      const Constant& chance = process_.constants()[edge.chance];
+      if (edge.target >= box_.count || chance.kind != Constant::Kind::ratio) return false;
+      now_[edge.target] += scale * direct_amount(Ratio(chance.whole(0), chance.whole(1)));
+      first_ = std::min<std::int64_t>(first_, edge.target);
+      last_ = std::max<std::int64_t>(last_, edge.target);
+    }
+    roundings_ = rows.edge_count() + 3;
+    return true;
+  }
+
+  bool advance(std::int64_t steps) {
+    double scanned = 0;
+    for (std::int64_t step = 0; step < steps && first_ <= last_; ++step) {
+      const auto span = static_cast<std::uint64_t>(last_ - first_ + 1);
+      scanned += static_cast<double>(span);
+      monitor_.set_step(step);
+      if (!sweep(step)) return false;
+      roundings_ += most_edges_in_ + direct_weight_roundings + 1;
+      // Mass so sparse that scanning for it is the main cost is better kept in a list.
+      if (scanned > 1e6 + 64 * static_cast<double>(expanded_) || roundings_ > 0x1p40) return false;
+      if (step >= 4096 && std::has_single_bit(static_cast<std::uint64_t>(step))) {
+        monitor_.foresee(static_cast<double>(span) * static_cast<double>(steps - step));
+      }
+    }
+    return true;
+  }
+
+  bool sweep(std::int64_t step) {
+    const auto width = static_cast<std::int64_t>(box_.extent.back());
+    const auto cells = static_cast<std::int64_t>(box_.count);
+    if constexpr (Timed<M>) {
+      std::fill(edges_in_.data() + first_, edges_in_.data() + last_ + 1, 0);
+    }
+    lowest_ = cells;
+    highest_ = -1;
+    for (std::int64_t cell = first_; cell <= last_ && common_;) {
+      const std::int64_t end = std::min({last_ + 1, cell - cell % width + width, cell + 1024});
+      sweep_line(cell, end, step);
+      monitor_.tick(static_cast<std::uint64_t>(end - cell), [&] { return exits_.bytes(); });
+      cell = end;
+    }
+    std::swap(now_, next_);
+    first_ = std::max<std::int64_t>(lowest_ + farthest_back_, 0);
+    last_ = highest_ < 0 ? -1 : std::min(highest_ + farthest_forth_, cells - 1);
+    return common_;
+  }
+
+  /// The reward collected along part of a line.
+  struct Earnings {
+    double sum = 0;
+    double size = 0;
+    double terms = 0;
+    Signs signs;
+    bool common = true;
+
+    template <class R>
+    void add([[maybe_unused]] double mass, [[maybe_unused]] const R& reward) {
+      if constexpr (!std::same_as<R, NoReward>) {
+        const double amount = direct_amount(reward);
+        common &= std::abs(amount) <= greatest_direct_amount;
+        signs |= {amount > 0, amount < 0};
+        sum += mass * amount;
+        size += mass * std::abs(amount);
+        ++terms;
+      }
+    }
+  };
+
+  [[gnu::flatten]] void sweep_line(std::int64_t first, std::int64_t end, std::int64_t step) {
+    const BoxCells<State> box = box_;
+    double* const now = now_.data();
+    double* const next = next_.data();
+    const Kind* const kinds = kinds_.data();
+    const State origin = box.state(static_cast<Node>(first));
+    Earnings earnings;
+    std::int64_t lowest = end;
+    std::int64_t highest = -1;
+    std::uint64_t expanded = 0;
+    for (std::int64_t cell = first; cell < end; ++cell) {
+      if (now[cell] == 0) continue;
+      const double mass = std::max(std::exchange(now[cell], 0), floor);
+      State state = origin;
+      auto& along = std::get<axes<State> - 1>(scalars(state));
+      set_scalar(along, static_cast<Coordinate>(underlying(along)) + static_cast<Coordinate>(cell - first));
+      if (kinds[cell] != Kind::live) [[unlikely]] {
+        if (!admit(state, cell, mass)) continue;
+      }
+      if (expanded++ == 0) lowest = cell;
+      highest = cell;
+      earnings.add(mass, call_reward(model_, state, {}));
+      const bool common = read(state, step, [&](const State& to, double weight, const auto& reward) {
+        earnings.add(mass * weight, reward);
+        if (std::uint64_t target = 0; box.find(to, target)) [[likely]] {
+          next[target] += mass * weight;
+          if constexpr (Timed<M>) note_edge(cell, target);
+        } else {
+          leave(to, mass * weight);
+        }
+      });
+      if constexpr (Timed<M>) common_ &= common;
+    }
+    lowest_ = expanded == 0 ? lowest_ : std::min(lowest_, lowest);
+    highest_ = std::max(highest_, highest);
+    expanded_ += expanded;
+    if (earnings.signs.any() || !earnings.common) bank(earnings);
+  }
+
+  [[gnu::always_inline]] bool read(const State& state, std::int64_t step, auto take) const {
+    DirectRow<State, decltype(take)> row(take);
+    Next<State, decltype(row)> next(row);
+    call_transitions(model_, state, {}, step, next);
+    return row.finish();
+  }
+
+  void note_edge(std::int64_t cell, std::uint64_t target) {
+    most_edges_in_ = std::max(most_edges_in_, ++edges_in_[target]);
+    farthest_back_ = std::min(farthest_back_, static_cast<std::int64_t>(target) - cell);
+    farthest_forth_ = std::max(farthest_forth_, static_cast<std::int64_t>(target) - cell);
+  }
+
+  /// For a cell not known to be live: absorbs its mass, or checks its row. True if it goes on.
+  [[gnu::noinline]] bool admit(State state, std::int64_t cell, double mass) {
+    const auto at = static_cast<std::size_t>(cell);
+    if (kinds_[at] == Kind::unchecked) {
+      kinds_[at] = model_.absorbing(state) ? Kind::absorbing : Kind::live;
+      monitor_.hold_states(++reached_);
+      lowest_reached_ = std::min(lowest_reached_, cell);
+      highest_reached_ = std::max(highest_reached_, cell);
+    }
+    if (kinds_[at] == Kind::absorbing) {
+      absorbed_[at] += mass;
+      return false;
+    }
+    if constexpr (!Timed<M>) {
+      common_ &= read(state, 0, [&](const State& to, double /*weight*/, const auto& /*reward*/) {
+        if (std::uint64_t target = 0; box_.find(to, target)) note_edge(cell, target);
+      });
+    }
+    return common_;
+  }
+
+  /// Sums in long double, as one state outside the box may take mass from every cell at every step.
+  [[gnu::noinline]] void leave(State to, double mass) {
+    const Node node = process_.store()->insert(to) - static_cast<Node>(box_.count);
+    Exit& exit = exits_[node];
+    if (exit.terms++ == 0) common_ &= model_.absorbing(to);
+    exit.mass += mass;
+  }
+
+  [[gnu::noinline]] void bank(const Earnings& earnings) {
+    common_ &= earnings.common;
+    process_.note_reward(earnings.signs);
+    const double roundings = roundings_ + earnings.terms + direct_weight_roundings + 5;
+    collected_.add({earnings.sum / scale, Doubles::rounded(earnings.size / scale, roundings).rad});
+  }
+
+  Arrivals<Doubles> arrivals() {
+    Arrivals<Doubles> result{Doubles()};
+    const std::int64_t last = std::max(last_, highest_reached_);
+    for (std::int64_t cell = std::min(first_, lowest_reached_); cell <= last; ++cell) {
+      const auto at = static_cast<Node>(cell);
+      const double mass = now_[at] + absorbed_[at];
+      if (mass != 0) result.mass->set(at, Doubles::rounded(mass / scale, roundings_ + 1));
+    }
+    for (Node i = 0; i < process_.discovered(); ++i) {
+      const Exit exit = exits_.get(i);
+      if (exit.terms == 0) continue;
+      const auto added = static_cast<double>(exit.terms * Balls<long double>::unit / Doubles::unit);
+      result.mass->set(i + static_cast<Node>(box_.count),
+                       Doubles::rounded(static_cast<double>(exit.mass / scale), roundings_ + added + 1));
+    }
+    result.collected = collected_.total();
+    return result;
+  }
+
+  struct Exit {
+    long double mass = 0;
+    std::uint64_t terms = 0;
+  };
+
+  ModelProcess<M>& process_;
+  const M& model_;
+  Monitor& monitor_;
+  BoxCells<State> box_ = process_.store()->cells();
+  ZeroArray<double> now_{box_.count};
+  ZeroArray<double> next_{box_.count};
+  ZeroArray<double> absorbed_{box_.count};
+  ZeroArray<Kind> kinds_{box_.count};
+  ZeroArray<std::uint32_t> edges_in_{box_.count};
+  Table<Exit> exits_;
+  Doubles field_;
+  PairwiseSum<Doubles> collected_{field_};
+
+  bool common_ = true;
+  double roundings_ = 0;
+  std::uint32_t most_edges_in_ = 0;
+  std::uint64_t expanded_ = 0;
+  std::uint64_t reached_ = 0;
+  std::int64_t first_ = no_node;  // the cells that may hold mass
+  std::int64_t last_ = -1;
+  std::int64_t lowest_ = 0;  // the cells that were expanded in this step
+  std::int64_t highest_ = 0;
+  std::int64_t lowest_reached_ = no_node;
+  std::int64_t highest_reached_ = -1;
+  std::int64_t farthest_back_ = 0;
+  std::int64_t farthest_forth_ = 0;
+};
+
+/// The direct push of a model, if it can have one.
+template <class M>
+DirectPush direct_push_of([[maybe_unused]] ModelProcess<M>& process) {
+  if constexpr (HasSpace<M> && !HasMoves<M> && !HasAction<M>) {
+    return [&process](std::int64_t steps, Monitor& monitor) {
+      return FlatPush<M>::run(process, steps, monitor);
+    };
+  } else {
+    return nullptr;
+  }
+}
+
+}  // namespace probdp::detail

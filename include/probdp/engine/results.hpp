@@ -1,0 +1,188 @@
+#pragma once
+
+#include <algorithm>
+#include <mutex>
+
+#include "probdp/solve/solution.hpp"
+#include "probdp/space/state_store.hpp"
+
+namespace probdp {
+namespace detail {
+
+template <Number T>
+T number_at(const Column& column, Node state) {
+  if constexpr (std::same_as<T, double>) {
+    return column.nearest(state);
+  } else {
+    return to_number<T>(column.at(state));
+  }
+}
+
+inline void require_value(const Solution& solution) {
+  if (solution.has_value) return;
+  throw Error(
+      "the model has no payoff and no reward, so it has no value. Give it payoff(State) or "
+      "reward(State), or ask with_payoff(model, f) or expected_steps(model)");
+}
+
+/// A solution with the states that its nodes stand for.
+template <class State>
+struct Solved {
+  Solution solution;
+  std::shared_ptr<const StateStore<State>> store;
+};
+
+}  // namespace detail
+
+/// What every engine returns. Owns all it needs, and is cheap to copy and safe to share.
+template <Number T>
+class Result {
+ public:
+  /// E[rewards + payoff]. Throws if the model has neither, or if it is infinite and T is exact.
+  T value() const { return read(MPFR_RNDN); }
+  /// The true value is at least this, rounding included.
+  T lower() const
+    requires detail::FloatingNumber<T>
+  {
+    return read(MPFR_RNDD);
+  }
+  /// The true value is at most this, rounding included.
+  T upper() const
+    requires detail::FloatingNumber<T>
+  {
+    return read(MPFR_RNDU);
+  }
+  /// -1 or +1 if the value is infinite, else 0.
+  int infinite() const { return detail::infinite_sign(solution_->value); }
+  /// Whether the bounds meet `Options::tolerance`. Always true in exact types.
+  bool tight() const { return solution_->tight; }
+  /// The method that ran, in words for people.
+  const std::string& method() const { return solution_->method; }
+  /// How many states it ran on.
+  std::uint64_t states() const { return solution_->states; }
+
+  explicit Result(std::shared_ptr<const detail::Solution> solution)
+      : solution_(std::move(solution)) {}
+
+ private:
+  T read(mpfr_rnd_t mode) const {
+    detail::require_value(*solution_);
+#ifdef __FAST_MATH__
+    if (mode != MPFR_RNDN) throw Error("-ffast-math voids the error bounds; compile without it");
+#endif
+    return detail::to_number<T>(solution_->value, mode);
+  }
+
+  std::shared_ptr<const detail::Solution> solution_;
+};
+
+/// Adds the value of each state that was solved.
+template <class State, Number T>
+class PullResult : public Result<T> {
+ public:
+  /// The value of starting in `state`, at `step` of a step limit; any step but 0 needs
+  /// `Options::keep_steps`. O(1). Throws on a state that was never solved for that step.
+  T at(const State& state, std::int64_t step = 0) const {
+    const detail::Node node = solved_node(state, step);
+    return detail::number_at<T>(*solved_->solution.columns[layer(step)], node);
+  }
+
+  explicit PullResult(const std::shared_ptr<const detail::Solved<State>>& solved)
+      : Result<T>({solved, &solved->solution}), solved_(solved) {}
+
+ protected:
+  std::size_t layer(std::int64_t step) const {
+    const detail::Solution& solution = solved_->solution;
+    if (step != 0 && !solution.steps) throw Error("there is no step limit, so leave out the step");
+    if (step < 0 || step > solution.steps.value_or(0)) {
+      throw Error("step " + std::to_string(step) + " is not between 0 and the step limit");
+    }
+    if (step != 0 && !solution.kept_steps) {
+      throw Error("only step 0 was kept; set Options::keep_steps");
+    }
+    return std::min(static_cast<std::size_t>(step), solution.columns.size() - 1);
+  }
+
+  detail::Node solved_node(const State& state, std::int64_t step) const {
+    const detail::Node node = solved_->store->find(state);
+    const detail::Column& column = *solved_->solution.columns[layer(step)];
+    if (node == detail::no_node || !column.has(node)) {
+      throw Error("state " + detail::describe(state) + " was never solved" +
+                  (solved_->solution.steps ? " for step " + std::to_string(step) : "") +
+                  ", as the value does not depend on it. Start there, or list it in starts()");
+    }
+    return node;
+  }
+
+ private:
+  std::shared_ptr<const detail::Solved<State>> solved_;
+};
+
+/// Adds where the process stopped.
+template <class State, Number T>
+class PushResult : public Result<T> {
+ public:
+  using Distribution = std::vector<std::pair<State, T>>;
+
+  /// The chance of stopping in `state`, absorbed or at the step limit. O(1).
+  T chance(const State& state) const {
+    const detail::Solved<State>& solved = whole();
+    const detail::Node node = solved.store->find(state);
+    const detail::Column& column = *solved.solution.columns[0];
+    return node != detail::no_node && column.has(node) ? detail::number_at<T>(column, node) : T(0);
+  }
+
+  /// Each state where the process can stop, with its chance; in order, if State has `<`.
+  const Distribution& distribution() const& {
+    const detail::Solved<State>& solved = whole();
+    std::call_once(shared_->listed, [&] { shared_->distribution = list(solved); });
+    return shared_->distribution;
+  }
+  Distribution distribution() const&& { return list(whole()); }
+
+  /// The chance that the step limit came before absorption.
+  T unfinished() const { return detail::to_number<T>(shared_->solved.solution.unfinished); }
+
+  /// `again` solves without the model's shortcut, which knows values but not where runs end.
+  PushResult(detail::Solved<State> solved, std::function<detail::Solved<State>()> again)
+      : PushResult(std::make_shared<Shared>(std::move(solved), std::move(again))) {}
+
+ private:
+  struct Shared {
+    Shared(detail::Solved<State> first, std::function<detail::Solved<State>()> second)
+        : solved(std::move(first)), again(std::move(second)) {}
+
+    detail::Solved<State> solved;
+    std::function<detail::Solved<State>()> again;
+    std::mutex redoing;
+    std::optional<detail::Solved<State>> redone;
+    std::once_flag listed;
+    Distribution distribution;
+  };
+
+  explicit PushResult(const std::shared_ptr<Shared>& shared)
+      : Result<T>({shared, &shared->solved.solution}), shared_(shared) {}
+
+  const detail::Solved<State>& whole() const {
+    if (!shared_->solved.solution.cut_short) return shared_->solved;
+    const std::scoped_lock lock(shared_->redoing);
+    if (!shared_->redone) shared_->redone = shared_->again();
+    return *shared_->redone;
+  }
+
+  static Distribution list(const detail::Solved<State>& solved) {
+    Distribution all;
+    const detail::Column& column = *solved.solution.columns[0];
+    for (const detail::Node node : column.states()) {
+      all.emplace_back(solved.store->state(node), detail::number_at<T>(column, node));
+    }
+    if constexpr (std::totally_ordered<State>) {
+      std::sort(all.begin(), all.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+    }
+    return all;
+  }
+
+  std::shared_ptr<Shared> shared_;
+};
+
+}  // namespace probdp

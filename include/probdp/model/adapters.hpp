@@ -1,0 +1,200 @@
+// One model, many questions.
+#pragma once
+
+#include <utility>
+
+#include "probdp/model/check_trait.hpp"
+
+namespace probdp {
+namespace detail {
+
+/// Forwards the members that every adapter keeps.
+template <class M>
+class Forwarder {
+ public:
+  using probdp_adapter = void;
+  using State = StateOf<M>;
+
+  explicit Forwarder(M model) : model_(std::move(model)) {}
+
+  State start() const
+    requires HasStart<M>
+  {
+    return model_.start();
+  }
+  void starts(auto& next) const
+    requires HasStarts<M>
+  {
+    model_.starts(next);
+  }
+  bool absorbing(const State& state) const { return model_.absorbing(state); }
+  auto space() const
+    requires HasSpace<M>
+  {
+    return Box<State>(model_.space());
+  }
+  auto steps() const
+    requires HasSteps<M>
+  {
+    return model_.steps();
+  }
+  decltype(auto) moves() const
+    requires HasMoves<M>
+  {
+    return model_.moves();
+  }
+  std::string name(const State& state) const
+    requires HasName<M>
+  {
+    return state_name(model_, state);
+  }
+
+ protected:
+  const M& inner() const { return model_; }
+
+ private:
+  M model_;
+};
+
+template <class M>
+class ChoiceForwarder : public Forwarder<M> {
+ public:
+  using Forwarder<M>::Forwarder;
+};
+
+template <HasAction M>
+class ChoiceForwarder<M> : public Forwarder<M> {
+ public:
+  using Forwarder<M>::Forwarder;
+  using Action = ActionOf<M>;
+
+  void actions(const StateOf<M>& state, auto& offer) const { this->inner().actions(state, offer); }
+  Objective objective(const StateOf<M>& state) const { return this->inner().objective(state); }
+};
+
+/// A model less its payoff, its rewards and its shortcut.
+template <class M>
+class Dynamics : public ChoiceForwarder<M> {
+ public:
+  using ChoiceForwarder<M>::ChoiceForwarder;
+  using State = StateOf<M>;
+
+  void transitions(const State& state, auto& next) const
+    requires(Untimed<M> && !HasAction<M>)
+  {
+    forward(state, {}, 0, next);
+  }
+  void transitions(const State& state, std::int64_t step, auto& next) const
+    requires(Timed<M> && !HasAction<M>)
+  {
+    forward(state, {}, step, next);
+  }
+  void transitions(const State& state, const ActionOf<M>& action, auto& next) const
+    requires(Untimed<M> && HasAction<M>)
+  {
+    forward(state, action, 0, next);
+  }
+  void transitions(const State& state, const ActionOf<M>& action, std::int64_t step,
+                   auto& next) const
+    requires(Timed<M> && HasAction<M>)
+  {
+    forward(state, action, step, next);
+  }
+
+ private:
+  template <class Outer>
+  void forward(const State& state, const ActionOf<M>& action, std::int64_t step,
+               Outer& next) const {
+    DropRewards<Outer> sink{next};
+    Next<State, DropRewards<Outer>> filtered(sink);
+    call_transitions(this->inner(), state, action, step, filtered);
+  }
+};
+
+template <class F, class... Arguments>
+concept GivesAmount = requires(const F& f, const Arguments&... arguments) {
+  { f(arguments...) } -> Amount;
+};
+
+template <class M, class F>
+class WithPayoff : public Dynamics<M> {
+ public:
+  WithPayoff(M model, F f) : Dynamics<M>(std::move(model)), f_(std::move(f)) {}
+
+  auto payoff(const StateOf<M>& state) const { return f_(state); }
+
+ private:
+  F f_;
+};
+
+template <class M, class F>
+class WithReward : public Dynamics<M> {
+ public:
+  WithReward(M model, F f) : Dynamics<M>(std::move(model)), f_(std::move(f)) {}
+
+  auto reward(const StateOf<M>& state) const
+    requires GivesAmount<F, StateOf<M>>
+  {
+    return f_(state);
+  }
+  auto reward(const StateOf<M>& state, const ActionOf<M>& action) const
+    requires(!GivesAmount<F, StateOf<M>>)
+  {
+    return f_(state, action);
+  }
+
+ private:
+  F f_;
+};
+
+/// Stands in for an adapted model that was already reported as wrong, so that nothing else is.
+struct Placeholder {
+  using State = int;
+  static State start() { return 0; }
+  static bool absorbing(State /*state*/) { return true; }
+  static void transitions(State /*state*/, auto& /*next*/) {}
+};
+
+}  // namespace detail
+
+/// A copy of `model` that pays `f(state)` where it stops, and has no other payoff or reward.
+template <detail::ModelClass M, std::copy_constructible F>
+auto with_payoff(M model, F f) {
+  if constexpr (detail::check_trait<M>()) {
+    constexpr bool callable = detail::GivesAmount<F, detail::StateOf<M>>;
+    static_assert(callable, "probdp: with_payoff needs a function like [](State s) { return 1; }");
+    if constexpr (callable) {
+      return detail::WithPayoff<M, F>(std::move(model), std::move(f));
+    } else {
+      return detail::Placeholder{};
+    }
+  } else {
+    return detail::Placeholder{};
+  }
+}
+
+/// A copy of `model` that collects `f(state)` or `f(state, action)` on each step, and nothing else.
+template <detail::ModelClass M, std::copy_constructible F>
+auto with_reward(M model, F f) {
+  if constexpr (detail::check_trait<M>()) {
+    constexpr bool callable =
+        detail::GivesAmount<F, detail::StateOf<M>> ||
+        (detail::HasAction<M> && detail::GivesAmount<F, detail::StateOf<M>, detail::ActionOf<M>>);
+    static_assert(callable, "probdp: with_reward needs a function like [](State s) { return 1; }");
+    if constexpr (callable) {
+      return detail::WithReward<M, F>(std::move(model), std::move(f));
+    } else {
+      return detail::Placeholder{};
+    }
+  } else {
+    return detail::Placeholder{};
+  }
+}
+
+/// A copy of `model` whose value is the expected number of steps.
+template <detail::ModelClass M>
+auto expected_steps(M model) {
+  return with_reward(std::move(model), [](const auto& /*state*/) { return 1; });
+}
+
+}  // namespace probdp

@@ -1,0 +1,145 @@
+#pragma once
+
+#include <concepts>
+#include <initializer_list>
+#include <ranges>
+#include <vector>
+
+#include "probdp/number/wide.hpp"
+
+namespace probdp {
+namespace detail {
+
+/// Any number that a model gives: a chance, a payoff or a reward. A literal type, so that a table
+/// of moves can be constexpr.
+class Given {
+ public:
+  enum class Kind : std::uint8_t { ratio, real, big, big_real, residue, not_finite };
+
+  constexpr Given() = default;
+  template <class T>
+  constexpr explicit Given(const T& x) {
+    if constexpr (std::same_as<T, Ratio>) {
+      ratio_ = x;
+    } else if constexpr (std::integral<T>) {
+      fits_ratio(x) ? void(ratio_ = Ratio(x)) : hold(Kind::big, x);
+    } else if constexpr (std::same_as<T, double> || std::same_as<T, float>) {
+      real_ = x;
+      kind_ = real_ >= -max_double && real_ <= max_double ? Kind::real : Kind::not_finite;
+    } else if constexpr (FloatingNumber<T>) {
+      const Wide wide = to_wide(x);
+      wide.finite() ? hold(Kind::big_real, wide.to_rational()) : void(kind_ = Kind::not_finite);
+    } else if constexpr (prime_of<T> != 0) {
+      kind_ = Kind::residue;
+      residue_ = x.residue();
+      prime_ = prime_of<T>;
+    } else {
+      hold(Kind::big, x);
+    }
+  }
+  constexpr Given(const Given& other) { *this = other; }
+  constexpr Given& operator=(const Given& other) {
+    if (this == &other) return *this;
+    const Rational* copy = other.big_ == nullptr ? nullptr : new Rational(*other.big_);
+    if (big_ != nullptr) release();
+    big_ = copy;
+    kind_ = other.kind_;
+    ratio_ = other.ratio_;
+    real_ = other.real_;
+    residue_ = other.residue_;
+    prime_ = other.prime_;
+    return *this;
+  }
+  constexpr ~Given() {
+    if (big_ != nullptr) release();
+  }
+
+  constexpr Kind kind() const { return kind_; }
+  constexpr Ratio ratio() const { return ratio_; }
+  constexpr double real() const { return real_; }
+  const Rational& big() const { return *big_; }
+  constexpr std::uint64_t residue() const { return residue_; }
+  constexpr std::uint64_t prime() const { return prime_; }
+
+ private:
+  static constexpr double max_double = std::numeric_limits<double>::max();
+
+  void hold(Kind kind, const auto& x) {
+    kind_ = kind;
+    big_ = new Rational(x);
+  }
+  void release() { delete big_; }
+
+  Kind kind_ = Kind::ratio;
+  Ratio ratio_;
+  double real_ = 0;
+  const Rational* big_ = nullptr;
+  std::uint64_t residue_ = 0;
+  std::uint64_t prime_ = 0;
+};
+
+class Chance;
+
+template <class T>
+concept ChanceType =
+    Number<T> || std::same_as<T, Ratio> || std::same_as<T, float> || std::same_as<T, Chance>;
+
+template <class T>
+concept AmountType = ChanceType<T> || std::integral<T> || std::same_as<T, Integer>;
+
+template <class T>
+consteval bool check_chance() {
+  static_assert(!std::integral<T>,
+                "probdp: a bare integer is not a chance, because 1/6 is 0 in C++. Write "
+                "Ratio{1, 6}, or next(state) for a sure step");
+  static_assert(std::integral<T> || ChanceType<T>,
+                "probdp: write a chance as a Ratio, a Rational, a double or the engine's number type");
+  return ChanceType<T>;
+}
+
+template <class T>
+consteval bool check_reward() {
+  static_assert(AmountType<T>,
+                "probdp: write a reward as an integer, a Ratio, a Rational, a double or the "
+                "engine's number type");
+  return AmountType<T>;
+}
+
+/// The chance of a Move, in whichever type it was written.
+class Chance : public Given {
+ public:
+  constexpr Chance(Ratio x) : Given(x) {}
+  template <class T>
+    requires AmountType<T> && (!std::same_as<T, Chance>)
+  constexpr Chance(const T& x) : Given(x) {
+    check_chance<T>();
+  }
+  template <std::integral Top, std::integral Bottom>
+  constexpr Chance(Top num, Bottom den) : Given(Ratio(num, den)) {}
+};
+
+}  // namespace detail
+
+/// One of the steps that `moves()` offers from every state.
+template <class State>
+struct Move {
+  State offset;
+  detail::Chance chance;
+};
+
+/// One move for each offset, all with the same chance.
+template <class State, std::ranges::sized_range Offsets = std::initializer_list<State>>
+std::vector<Move<State>> equally_likely(const Offsets& offsets) {
+  std::vector<Move<State>> moves;
+  moves.reserve(std::ranges::size(offsets));
+  for (const auto& offset : offsets) moves.push_back({offset, Ratio{1, std::ranges::size(offsets)}});
+  return moves;
+}
+
+/// What a model's `bounds(State)` knows of a state's value without expanding it.
+struct Bounds {
+  Rational lower;
+  Rational upper;
+};
+
+}  // namespace probdp

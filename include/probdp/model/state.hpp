@@ -1,0 +1,151 @@
+// Hashing and printing for every kind of State, by taking it apart.
+#pragma once
+
+#include <boost/pfr/core.hpp>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <ranges>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+
+#include "probdp/model/point.hpp"
+#include "probdp/number/ratio.hpp"
+
+namespace probdp::detail {
+
+template <class T>
+concept Scalar = std::integral<T> || std::is_enum_v<T>;
+
+template <class T>
+concept TupleLike = requires { std::tuple_size<T>::value; };
+
+template <class T>
+concept Record = TupleLike<T> || (std::is_aggregate_v<T> && std::is_class_v<T>);
+
+template <class T>
+concept StdHashed = requires(const T& x) { std::hash<T>{}(x); };
+
+/// References to the fields of a tuple-like type or a plain struct.
+template <class T>
+  requires Record<std::remove_const_t<T>>
+constexpr auto fields(T& record) {
+  if constexpr (TupleLike<T>) {
+    return [&]<std::size_t... I>(std::index_sequence<I...>) {
+      if constexpr (requires { record.template get<0>(); }) {
+        return std::tie(record.template get<I>()...);
+      } else {
+        return std::tie(std::get<I>(record)...);
+      }
+    }(std::make_index_sequence<std::tuple_size_v<T>>());
+  } else {
+    return boost::pfr::structure_tie(record);
+  }
+}
+
+template <class T, class Visit>
+constexpr void for_each_part(const T& whole, Visit visit) {
+  if constexpr (std::ranges::range<T>) {
+    for (const auto& part : whole) visit(part);
+  } else {
+    std::apply([&](const auto&... part) { (visit(part), ...); }, fields(whole));
+  }
+}
+
+template <class T>
+inline constexpr bool is_optional = false;
+template <class T>
+inline constexpr bool is_optional<std::optional<T>> = true;
+
+template <class T>
+consteval bool hashable() {
+  if constexpr (StdHashed<T> || std::same_as<T, Ratio>) {
+    return true;
+  } else if constexpr (is_optional<T>) {
+    return hashable<typename T::value_type>();
+  } else if constexpr (std::ranges::range<T>) {
+    return !requires { typename T::hasher; } && hashable<std::ranges::range_value_t<T>>();
+  } else if constexpr (Record<T>) {
+    return []<class... Field>(std::type_identity<std::tuple<Field&...>>) {
+      return (hashable<std::remove_const_t<Field>>() && ...);
+    }(std::type_identity<decltype(fields(std::declval<T&>()))>());
+  } else {
+    return false;
+  }
+}
+
+constexpr std::uint64_t mix(std::uint64_t seed, std::uint64_t word) {
+  const UInt128 wide = UInt128{seed ^ word ^ 0x243F6A8885A308D3U} * 0x9E3779B97F4A7C15U;
+  return static_cast<std::uint64_t>(wide) ^ static_cast<std::uint64_t>(wide >> 64U);
+}
+
+template <class T>
+std::uint64_t hash_state(const T& x, std::uint64_t seed = 0) {
+  if constexpr (StdHashed<T>) {
+    return mix(seed, std::hash<T>{}(x));
+  } else if constexpr (std::same_as<T, Ratio>) {
+    return hash_state(x.denominator(), hash_state(x.numerator(), seed));
+  } else if constexpr (is_optional<T>) {
+    return x ? hash_state(*x, seed + 1) : mix(seed, 0);
+  } else {
+    for_each_part(x, [&](const auto& part) { seed = hash_state(part, seed); });
+    return seed + 1;
+  }
+}
+
+/// An estimate of what a state owns beyond its own size.
+template <class T>
+std::size_t state_heap_bytes(const T& x) {
+  std::size_t bytes = 0;
+  if constexpr (std::is_trivially_destructible_v<T>) {
+    return 0;
+  } else if constexpr (std::ranges::sized_range<T>) {
+    using Part = std::ranges::range_value_t<T>;
+    bytes = 16 + std::ranges::size(x) * sizeof(Part);
+    for (const auto& part : x) bytes += state_heap_bytes(part);
+  } else if constexpr (Record<T> && !StdHashed<T>) {
+    for_each_part(x, [&](const auto& part) { bytes += state_heap_bytes(part); });
+  }
+  return bytes;
+}
+
+template <class T>
+void print_state(std::ostream& out, const T& x) {
+  if constexpr (std::same_as<T, bool>) {
+    out << (x ? "true" : "false");
+  } else if constexpr (std::same_as<T, char>) {
+    x >= ' ' && x <= '~' ? out << '\'' << x << '\'' : out << +x;
+  } else if constexpr (std::integral<T>) {
+    out << +x;
+  } else if constexpr (std::convertible_to<T, std::string_view>) {
+    out << '"' << std::string_view(x) << '"';
+  } else if constexpr (requires { out << x; }) {
+    out << x;
+  } else if constexpr (std::is_enum_v<T>) {
+    out << +static_cast<std::underlying_type_t<T>>(x);
+  } else if constexpr (is_optional<T>) {
+    x ? print_state(out, *x) : void(out << "none");
+  } else if constexpr (std::ranges::range<T> || Record<T>) {
+    const char* separator = "";
+    out << (Record<T> ? '(' : '[');
+    for_each_part(x, [&](const auto& part) {
+      print_state(out << std::exchange(separator, ", "), part);
+    });
+    out << (Record<T> ? ')' : ']');
+  } else {
+    out << "<unnamed: give the model a name(State)>";
+  }
+}
+
+template <class T>
+std::string describe(const T& state) {
+  std::ostringstream out;
+  out.imbue(std::locale::classic());
+  print_state(out, state);
+  return out.str();
+}
+
+}  // namespace probdp::detail

@@ -1,0 +1,72 @@
+// A computed number with its type erased, so that what follows a solver is compiled only once.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <variant>
+
+#include "probdp/number/wide.hpp"
+
+namespace probdp::detail {
+
+/// The true value lies in [lower, upper].
+struct Estimate {
+  Wide value;
+  Wide lower;
+  Wide upper;
+
+  static Estimate around(const Wide& mid, const Wide& radius) {
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    if (!mid.finite() || !radius.finite()) return {mid, -infinity, infinity};
+    return {mid, Wide::apply(mpfr_sub, mid, radius, MPFR_RNDD),
+            Wide::apply(mpfr_add, mid, radius, MPFR_RNDU)};
+  }
+
+  static Estimate of(const Rational& x, long bits) {
+    return {{x, bits, MPFR_RNDN}, {x, bits, MPFR_RNDD}, {x, bits, MPFR_RNDU}};
+  }
+
+  Wide width() const { return Wide::apply(mpfr_sub, upper, lower, MPFR_RNDU); }
+  Wide greatest_size() const { return std::max(abs(lower), abs(upper)); }
+  Wide least_size() const {
+    return lower.sign() * upper.sign() > 0 ? std::min(abs(lower), abs(upper)) : Wide();
+  }
+};
+
+struct Infinity {
+  int sign = 1;
+};
+
+struct Residue {
+  std::uint64_t value = 0;
+};
+
+using Answer = std::variant<Estimate, Rational, Residue, Infinity>;
+
+inline int infinite_sign(const Answer& answer) {
+  const auto* infinity = std::get_if<Infinity>(&answer);
+  return infinity == nullptr ? 0 : infinity->sign;
+}
+
+/// `mode` picks the lower bound (MPFR_RNDD), the value or the upper bound (MPFR_RNDU).
+template <Number T>
+T to_number(const Answer& answer, mpfr_rnd_t mode = MPFR_RNDN) {
+  const int infinite = infinite_sign(answer);
+  if constexpr (FloatingNumber<T>) {
+    if (infinite != 0) return Wide(infinite * std::numeric_limits<double>::infinity()).to<T>();
+    const auto& estimate = std::get<Estimate>(answer);
+    if (mode == MPFR_RNDN) return estimate.value.to<T>();
+    return (mode == MPFR_RNDD ? estimate.lower : estimate.upper).template to<T>(mode);
+  } else {
+    if (infinite != 0) {
+      throw Error("the value is infinite, which this number type cannot hold; ask infinite() first");
+    }
+    if constexpr (prime_of<T> != 0) {
+      return std::get<Residue>(answer).value;
+    } else {
+      return std::get<Rational>(answer);
+    }
+  }
+}
+
+}  // namespace probdp::detail

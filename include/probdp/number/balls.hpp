@@ -1,0 +1,103 @@
+// Running error analysis in hardware floating point: every operation returns a midpoint and a
+// radius that encloses the exact result for any operands within the operands' radii.
+#pragma once
+
+#include <cfenv>
+#include <cmath>
+#include <limits>
+
+#include "probdp/number/field.hpp"
+
+namespace probdp::detail {
+
+template <class Real>
+struct Ball {
+  Real mid{};
+  Real rad{};
+};
+
+/// The proofs assume rounding to nearest and gradual underflow. The caller's settings come back.
+class DefaultFloatingPoint {
+ public:
+  DefaultFloatingPoint() {
+    std::fegetenv(&saved_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  DefaultFloatingPoint(const DefaultFloatingPoint&) = delete;
+  DefaultFloatingPoint& operator=(const DefaultFloatingPoint&) = delete;
+  ~DefaultFloatingPoint() { std::fesetenv(&saved_); }
+
+ private:
+  std::fenv_t saved_{};
+};
+
+template <std::floating_point T>
+class Balls {
+ public:
+  using Real = T;
+  using Value = Ball<T>;
+
+  /// The relative error of one rounding.
+  static constexpr T unit = std::numeric_limits<T>::epsilon() / 2;
+  /// Covers any underflow in one operation, and is large enough to keep subnormals (slow) away.
+  static constexpr T tiny = std::numeric_limits<T>::min() * 0x1p82;
+  /// Covers the roundings, at most ten, that computing a radius itself makes.
+  static constexpr T grow = 1 + 16 * unit;
+
+  static long bits() { return std::numeric_limits<T>::digits; }
+
+  static Value from(const Rational& x) {
+    const Estimate close = Estimate::of(x, bits());
+    const T mid = close.value.template to<T>();
+    if (x == 0 || (close.lower == close.upper && std::abs(mid) >= tiny && std::isfinite(mid))) {
+      return {mid, 0};
+    }
+    return rounded(mid, 1);
+  }
+
+  /// A number that went through `roundings` roundings, which must be far fewer than 1 / unit.
+  static Value rounded(T mid, T roundings) {
+    return {mid, (std::abs(mid) * unit * roundings + tiny) * (grow + 4 * roundings * unit)};
+  }
+
+  static bool is_zero(const Value& x) { return x.mid == 0 && x.rad == 0; }
+  static void clear(Value& x) { x = {}; }
+  static void negate(Value& x) { x.mid = -x.mid; }
+
+  static void add(Value& sum, const Value& x) {
+    if (is_zero(x)) return;
+    const bool first = sum.mid == 0;
+    sum.mid += x.mid;
+    sum.rad = (sum.rad + x.rad + (first ? 0 : unit * std::abs(sum.mid)) + tiny) * grow;
+  }
+
+  static void add_product(Value& sum, const Value& a, const Value& b) {
+    if (is_zero(b) || is_zero(a)) return;
+    const T term = a.mid * b.mid;
+    const T mid = sum.mid + term;
+    const T carried = std::abs(a.mid) * b.rad + a.rad * (std::abs(b.mid) + b.rad);
+    const T made = (a.mid == 1 ? 0 : std::abs(term)) + (sum.mid == 0 ? 0 : std::abs(mid));
+    sum = {mid, (sum.rad + (carried + (unit * made + tiny))) * grow};
+  }
+
+  static void divide(Value& x, const Value& by) {
+    if (is_zero(x)) return;
+    const T size = std::abs(by.mid);
+    x.mid /= by.mid;
+    const T carried = (x.rad + std::abs(x.mid) * by.rad + tiny) / (size - by.rad);
+    x.rad = 2 * by.rad < size ? (carried + unit * std::abs(x.mid) + tiny) * grow
+                              : std::numeric_limits<T>::infinity();
+  }
+
+  static void settle(Value& x) {
+    if (std::abs(x.mid) < tiny && x.mid != 0) x = {0, (x.rad + tiny) * grow};
+  }
+
+  /// Adds `extra` to the radius.
+  static void widen(Value& x, T extra) { x.rad = (x.rad + extra) * grow; }
+
+  static std::size_t heap_bytes(const Value& /*x*/) { return 0; }
+  static Answer answer(const Value& x) { return Estimate::around(x.mid, x.rad); }
+};
+
+}  // namespace probdp::detail

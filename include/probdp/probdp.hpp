@@ -1,0 +1,6 @@
+// Everything in probdp.
+#pragma once
+
+#include "probdp/engine/engines.hpp"
+#include "probdp/verify/verify.hpp"
+#include "probdp/version.hpp"

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+namespace probdp {
+
+/// How far a solve has come.
+struct Progress {
+  std::uint64_t states = 0;  ///< States met so far.
+  std::int64_t step = 0;     ///< Steps done, under a step limit.
+  std::int64_t steps = 0;    ///< The step limit, or 0.
+};
+
+struct Options {
+  /// The step limit. Unset means the model's `steps()`, or without that, until absorption.
+  std::optional<std::int64_t> steps = std::nullopt;
+  /// A run that never stops is worth an infinite amount. No effect under a step limit.
+  bool must_stop = false;
+  /// The target for upper() - lower(), relative to E[sum of |reward| + |payoff|].
+  double tolerance = 1e-9;
+  /// 0 means every core, for work that does not call the model. Results do not depend on it.
+  int threads = 0;
+  /// The most states to hold. 0 means all those of a flat box and 50 million others.
+  std::uint64_t max_states = 0;
+  /// The most memory to use, as estimated. 0 means half of what the process may have.
+  std::uint64_t max_bytes = 0;
+  /// Pull keeps the table of every step, for `at(state, step)` and `action(state, step)`.
+  bool keep_steps = false;
+  /// Called now and then from the calling thread. Returning false throws `Cancelled`.
+  std::function<bool(const Progress&)> progress = nullptr;
+};
+
+}  // namespace probdp

@@ -1,0 +1,131 @@
+// Backward pull under a step limit, for any model: from the last step to the first, in two layers.
+#pragma once
+
+#include "probdp/solve/best.hpp"
+#include "probdp/solve/step_plans.hpp"
+
+namespace probdp::detail {
+
+template <Field F>
+class PullSteps {
+ public:
+  using Value = typename F::Value;
+
+  explicit PullSteps(Job<F>& job) : job_(job), field_(job.field) {}
+
+  Solution run() {
+    solution_.method = "pull, two layers";
+    Rows starts;
+    job_.process.starts(starts);
+    if (job_.process.shape().timed) {
+      follow(TimedPlan(job_, starts));
+    } else {
+      follow(SteadyPlan(job_, starts));
+    }
+    solution_.value = field_.answer(row_value(starts, starts.rows[0]));
+    return std::move(solution_);
+  }
+
+ private:
+  struct Sum {
+    Value value{};
+    std::int64_t step = -1;
+  };
+
+  void follow(auto plan) {
+    const bool keep = job_.options().keep_steps;
+    const bool choices = job_.process.shape().choices;
+    job_.monitor.foresee(plan.work() * static_cast<double>(job_.cost({})));
+    if (keep) job_.monitor.reserve(static_cast<double>(plan.horizon()) * 4096);
+    const auto kept = static_cast<std::size_t>(keep ? plan.horizon() + 1 : 1);
+    solution_.columns.resize(kept);
+    solution_.policy.resize(choices ? kept : 0);
+
+    const auto pay = [&](Node state) { known_[state] = job_.number(job_.process.payoff(state)); };
+    for (const Node state : plan.absorbing()) {
+      pay(state);
+      fresh_[state] = known_[state];
+    }
+    plan.for_each(plan.horizon(), pay);
+    for (step_ = plan.horizon();; --step_) {
+      if (keep || step_ == 0) keep_column(plan);
+      if (step_ == 0) break;
+      job_.monitor.set_step(plan.horizon() - step_);
+      const auto earlier = static_cast<std::size_t>(step_ - 1);
+      solve_layer(plan, earlier < solution_.policy.size() ? &solution_.policy[earlier] : nullptr);
+    }
+  }
+
+  /// Solves the step before `step_`.
+  void solve_layer(auto& plan, Table<Decision>* policy) {
+    std::uint64_t layer_work = 0;
+    plan.for_each_row(step_ - 1, [&](Node state, const Rows& rows, RowSpan span) {
+      Value& value = fresh_[state];
+      value = best_row(job_, state, rows, span, policy,
+                       [&](const Row& row) { return row_value(rows, row); });
+      field_.settle(value);
+      heap_bytes_ = std::max(heap_bytes_, field_.heap_bytes(value));
+      const std::uint64_t work = rows.edges_of(span).size() * job_.cost(value);
+      layer_work += work;
+      job_.monitor.tick(work, [&] { return bytes() + plan.bytes(); });
+    });
+    std::swap(known_, fresh_);
+    if (policy != nullptr) kept_bytes_ += policy->bytes();
+    if (plan.horizon() - step_ == 4096 && heap_bytes_ != 0) {
+      // Exact numbers grow with every step, and so does the cost of each.
+      const double growth = BallField<F> ? 1 : static_cast<double>(heap_bytes_) / 16 / 8192;
+      const auto left = static_cast<double>(step_);
+      job_.monitor.foresee(std::max(static_cast<double>(layer_work) * left,
+                                BallField<F> || heap_bytes_ < 256 ? 0 : growth * left * left));
+    }
+  }
+
+  std::size_t bytes() const {
+    return known_.bytes() + fresh_.bytes() + sums_.bytes() + kept_bytes_ +
+           2 * heap_bytes_ * job_.monitor.states();
+  }
+
+  void keep_column(const auto& plan) {
+    auto column = std::make_shared<Values<F>>(field_);
+    const auto copy = [&](Node state) { column->set(state, known_[state]); };
+    plan.for_each(step_, copy);
+    for (const Node state : plan.absorbing()) copy(state);
+    kept_bytes_ += column->bytes();
+    job_.monitor.reserve(static_cast<double>(kept_bytes_));
+    solution_.columns[static_cast<std::size_t>(step_)] = std::move(column);
+  }
+
+  /// The value of a node at `step_`. The recursion is at most SumNodes::ranks deep.
+  const Value& value_of(Node node) {
+    if (!is_sum(node)) return known_[node];
+    Sum& sum = sums_[node];
+    if (std::exchange(sum.step, step_) != step_) {
+      const auto [left, right] = job_.process.children(node);
+      sum.value = value_of(left);
+      field_.add(sum.value, value_of(right));
+    }
+    return sum.value;
+  }
+
+  Value row_value(const Rows& rows, const Row& row) {
+    Value sum{};
+    for (const Edge& edge : rows.edges_of(row)) {
+      const Node to = edge.target;
+      field_.add_product(sum, job_.number(edge.chance), is_sum(to) ? value_of(to) : known_[to]);
+    }
+    job_.add_reward(sum, rows, row);
+    return sum;
+  }
+
+  Job<F>& job_;
+  const F& field_;
+  Solution solution_;
+  std::int64_t step_ = 0;
+  Table<Value> known_;  // the values at step_
+  Table<Value> fresh_;
+  Table<Sum> sums_;
+  std::size_t heap_bytes_ = 0;  // of the largest number seen
+  std::size_t kept_bytes_ = 0;
+};
+
+}  // namespace probdp::detail

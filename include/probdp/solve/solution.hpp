@@ -1,0 +1,148 @@
+// What is asked of the solvers and what they return, with no model type and no number type.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "probdp/number/balls.hpp"
+#include "probdp/solve/monitor.hpp"
+
+namespace probdp::detail {
+
+/// A number for each of some states.
+class Column {
+ public:
+  Column() = default;
+  Column(const Column&) = delete;
+  Column& operator=(const Column&) = delete;
+  virtual ~Column() = default;
+
+  virtual bool has(Node state) const = 0;
+  virtual std::vector<Node> states() const = 0;
+  virtual Answer at(Node state) const = 0;
+  /// The same as rounding `at`, in floating point, but quick.
+  virtual double nearest(Node state) const { return to_number<double>(at(state)); }
+};
+
+enum class Status : std::uint8_t { unsolved, finite, plus_infinity, minus_infinity };
+
+constexpr int infinite_sign(Status status) {
+  return static_cast<int>(status == Status::plus_infinity) -
+         static_cast<int>(status == Status::minus_infinity);
+}
+
+template <Field F>
+class Values final : public Column {
+ public:
+  using Value = typename F::Value;
+
+  explicit Values(F field) : field_(std::move(field)) {}
+
+  const Value& operator[](Node node) const { return *values_.find(node); }
+  Status status(Node node) const { return status_.get(node); }
+  std::size_t bytes() const { return values_.bytes() + status_.bytes() + heap_bytes_; }
+
+  void set(Node node, Value value) {
+    heap_bytes_ += field_.heap_bytes(value);
+    values_[node] = std::move(value);
+    status_[node] = Status::finite;
+  }
+  void set_infinite(Node node, int sign) {
+    field_.clear(values_[node]);
+    status_[node] = sign > 0 ? Status::plus_infinity : Status::minus_infinity;
+  }
+
+  bool has(Node state) const override { return status(state) != Status::unsolved; }
+  std::vector<Node> states() const override { return status_.states(); }
+  Answer at(Node state) const override {
+    if (const int sign = infinite_sign(status(state)); sign != 0) return Infinity{sign};
+    return field_.answer((*this)[state]);
+  }
+  double nearest(Node state) const override {
+    if constexpr (std::same_as<F, Balls<double>>) {
+      if (status(state) == Status::finite) return (*this)[state].mid;
+    }
+    return Column::nearest(state);
+  }
+
+ private:
+  F field_;
+  Table<Value> values_;
+  Table<Status> status_;
+  std::size_t heap_bytes_ = 0;
+};
+
+/// Where a push ends.
+template <Field F>
+struct Arrivals {
+  explicit Arrivals(const F& field) : mass(std::make_shared<Values<F>>(field)) {}
+
+  std::shared_ptr<Values<F>> mass;  // of the states where the process stops
+  typename F::Value collected{};    // the part of the value that is not their payoff
+  int infinite = 0;
+};
+
+/// The action taken in a state, by its place among those offered.
+struct Decision {
+  std::uint32_t action = 0;
+  bool made = false;
+  bool doubtful = false;  // the bounds of another action overlap its own
+
+  bool operator==(const Decision&) const = default;
+};
+
+/// One table of decisions for each step kept; one in all if there is no step limit.
+using Policy = std::vector<Table<Decision>>;
+
+enum class Engine : std::uint8_t { push, pull, paths };
+
+struct Arithmetic {
+  enum class Kind : std::uint8_t { floating, exact, modular };
+
+  Kind kind = Kind::floating;
+  long bits = std::numeric_limits<double>::digits;  // to work with at first
+  std::uint64_t prime = 0;
+  /// The answer must fit a type of `bits` bits that spans 2^least_power to 2^greatest_power, so no
+  /// refining reaches beyond that.
+  bool bounded_type = false;
+  long least_power = 0;
+  long greatest_power = 0;
+};
+
+/// Push with a step limit, compiled for one model. It may decline.
+using DirectPush = std::function<std::optional<Arrivals<Balls<double>>>(std::int64_t, Monitor&)>;
+
+struct Request {
+  Engine engine = Engine::pull;
+  Arithmetic arithmetic = {};
+  Options options = {};
+  /// Replaces `options.tolerance`, for one that a double cannot hold.
+  std::optional<Wide> tolerance = std::nullopt;
+  bool shortcuts = true;
+  /// Lets exact modes take floating-point inputs at their binary values.
+  bool binary_inputs = false;
+  /// In the Monitor's units of work.
+  double budget = std::numeric_limits<double>::infinity();
+  DirectPush direct_push = nullptr;
+};
+
+struct Solution {
+  Answer value;
+  bool tight = true;
+  bool has_value = true;
+  bool kept_steps = false;
+  std::string method;
+  std::uint64_t states = 0;
+  std::optional<std::int64_t> steps;
+
+  /// Pull: values by step. Push: one column, the chance of stopping in each state.
+  std::vector<std::shared_ptr<const Column>> columns;
+  Policy policy;
+  Answer unfinished;
+  /// Some state was replaced by its `bounds`.
+  bool cut_short = false;
+};
+
+}  // namespace probdp::detail

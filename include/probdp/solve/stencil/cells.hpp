@@ -1,0 +1,266 @@
+// What a stencil cell holds, in three kinds of arithmetic. Each kind has
+//   Number, Total                     a cell, and a sum of cells over steps
+//   prepare(grid), begin_step(step)   `prepare` may decline
+//   enter(id), amount(id)             a start chance or payoff at step 0; an amount at this step
+//   gather(offsets, from, extra, to)  one chunk; false only if all of it is zero
+//   collect(total, x, step)           adds a cell of that step to a total
+//   leave(x, step), leave(total)      back to the job's field
+#pragma once
+
+#include "probdp/solve/stencil/vector_kernel.hpp"
+
+namespace probdp::detail {
+
+/// Cells in the job's own field, one at a time.
+template <Field F>
+class FieldCells {
+ public:
+  using Number = typename F::Value;
+  using Total = Number;
+  static constexpr bool vectorised = false;
+  static constexpr bool rescales = false;
+  static constexpr const char* name = "stencil";
+
+  explicit FieldCells(Job<F>& job) : job_(job) {}
+
+  bool prepare(const StencilGrid& grid) {
+    for (const Id chance : grid.chances) weights_.push_back(job_.number(chance));
+    return true;
+  }
+  static void begin_step(std::int64_t /*step*/) {}
+  Number enter(Id id) { return job_.number(id); }
+  Number amount(Id id) { return job_.number(id); }
+  bool is_zero(const Number& x) const { return job_.field.is_zero(x); }
+  void clear(Number& x) const { job_.field.clear(x); }
+  void add(Number& sum, const Number& x) const { job_.field.add(sum, x); }
+
+  bool gather(std::span<const std::int64_t> offsets, const Number* from, const Number* extra,
+              Number* to) const {
+    const F& field = job_.field;
+    bool any = false;
+    for (std::int64_t i = 0; i < chunk_size; ++i) {
+      field.clear(to[i]);
+      for (std::size_t move = 0; move < offsets.size(); ++move) {
+        field.add_product(to[i], weights_[move], from[i + offsets[move]]);
+      }
+      if (extra != nullptr) field.add(to[i], extra[i]);
+      field.settle(to[i]);
+      any = any || !field.is_zero(to[i]);
+    }
+    return any;
+  }
+
+  void collect(Total& total, const Number& x, std::int64_t /*step*/) const { add(total, x); }
+  static Number leave(const Number& x, std::int64_t /*step*/ = 0) { return x; }
+  double bytes_per_cell(std::int64_t /*step*/) const {
+    return static_cast<double>(sizeof(Number) + job_.field.heap_bytes({}));
+  }
+  double cost(std::int64_t /*step*/) const { return static_cast<double>(job_.cost({})); }
+
+ private:
+  Job<F>& job_;
+  std::vector<Number> weights_;
+};
+
+/// Exact cells: after t steps, integers over the common denominator scale * base^t.
+class IntegerCells {
+ public:
+  using Number = Integer;
+  struct Total {
+    Integer sum;
+    std::int64_t step = 0;
+  };
+  static constexpr bool vectorised = false;
+  static constexpr bool rescales = true;
+  static constexpr const char* name = "stencil, common denominator";
+
+  explicit IntegerCells(Job<Fractions>& job) : job_(job) {}
+
+  bool prepare(const StencilGrid& grid) {
+    for (const Id chance : grid.chances) base_ = lcm(base_, job_.number(chance).den);
+    for (const Id chance : grid.chances) weights_.push_back(scaled(chance, base_));
+    std::vector<bool> seen(job_.process.constants().size());
+    const auto include = [&](Id id) {
+      if (!seen[id]) scale_ = lcm(scale_, job_.number(id).den);
+      seen[id] = true;
+    };
+    if (job_.request.engine == Engine::push) {
+      for (const StencilGrid::Start& start : grid.starts) include(start.chance);
+    } else {
+      std::ranges::for_each(grid.payoffs, include);
+      std::ranges::for_each(grid.rewards, include);
+    }
+    current_ = scale_;
+    return true;
+  }
+
+  void begin_step(std::int64_t /*step*/) { current_ *= base_; }
+  Number enter(Id id) { return scaled(id, scale_); }
+  Number amount(Id id) { return scaled(id, current_); }
+  static bool is_zero(const Number& x) { return mpz_sgn(raw(x)) == 0; }
+  static void clear(Number& x) {
+    if (!is_zero(x)) mpz_set_ui(raw(x), 0);
+  }
+  static void add(Number& sum, const Number& x) { sum += x; }
+
+  bool gather(std::span<const std::int64_t> offsets, const Number* from, const Number* extra,
+              Number* to) const {
+    bool any = false;
+    for (std::int64_t i = 0; i < chunk_size; ++i) {
+      clear(to[i]);
+      for (std::size_t move = 0; move < offsets.size(); ++move) {
+        const Integer& x = from[i + offsets[move]];
+        if (is_zero(x)) continue;
+        mpz_cmp_ui(raw(weights_[move]), 1) == 0 ? mpz_add(raw(to[i]), raw(to[i]), raw(x))
+                                                : mpz_addmul(raw(to[i]), raw(weights_[move]), raw(x));
+      }
+      if (extra != nullptr) to[i] += extra[i];
+      any = any || !is_zero(to[i]);
+    }
+    return any;
+  }
+
+  void collect(Total& total, const Number& x, std::int64_t step) {
+    if (is_zero(x)) return;
+    if (!is_zero(total.sum)) total.sum *= power(step - total.step);
+    total.sum += x;
+    total.step = step;
+  }
+  Fraction leave(const Number& x, std::int64_t step) {
+    return is_zero(x) ? Fraction{} : Fraction{x, scale_ * power(step)};
+  }
+  Fraction leave(const Total& total) { return leave(total.sum, total.step); }
+
+  double bytes_per_cell(std::int64_t step) const {
+    const auto bits = [](const Integer& x) { return static_cast<double>(mpz_sizeinbase(raw(x), 2)); };
+    return 48 + (bits(scale_) + (base_ == 1 ? 0 : bits(base_ - 1)) * static_cast<double>(step)) / 8;
+  }
+  double cost(std::int64_t step) const { return bytes_per_cell(step) / 32; }
+
+ private:
+  Integer scaled(Id id, const Integer& scale) {
+    const Fraction& x = job_.number(id);
+    return Fractions::is_zero(x) ? Integer() : x.num * (scale / x.den);
+  }
+
+  const Integer& power(std::int64_t exponent) {
+    if (std::exchange(last_exponent_, exponent) != exponent) {
+      mpz_pow_ui(raw(last_power_), raw(base_), static_cast<unsigned long>(exponent));
+    }
+    return last_power_;
+  }
+
+  Job<Fractions>& job_;
+  Integer base_ = 1;
+  Integer scale_ = 1;
+  Integer current_;
+  std::vector<Integer> weights_;
+  Integer last_power_ = 1;
+  std::int64_t last_exponent_ = 0;
+};
+
+/// Plain doubles, vectorised. Their error follows from counting roundings: every term of a result
+/// passes through the same few in each step, so the error is at most that count times the unit
+/// roundoff times the same computation on the sizes of the inputs.
+class VectorCells {
+ public:
+  using Number = double;
+  using Total = double;
+  using Doubles = Balls<double>;
+  static constexpr bool vectorised = true;
+  static constexpr bool rescales = false;
+  static constexpr const char* name = "vectorised stencil";
+
+  explicit VectorCells(Job<Doubles>& job)
+      : job_(job), scale_(job.request.engine == Engine::push ? 0x1p500 : 1) {}
+
+  bool prepare(const StencilGrid& grid) {
+    double weight_roundings = 0;
+    for (const Id chance : grid.chances) {
+      weights_.push_back(job_.number(chance).mid);
+      weight_roundings = std::max(weight_roundings, roundings_in(chance));
+    }
+    double input_roundings = 0;
+    double least_input = 1;
+    const auto include = [&](Id id) {
+      if (id == Constants::zero) return;
+      input_roundings = std::max(input_roundings, roundings_in(id));
+      least_input = std::min(least_input, std::abs(job_.number(id).mid));
+      greatest_amount_ = std::max(greatest_amount_, std::abs(job_.number(id).mid));
+    };
+    for (const StencilGrid::Start& start : grid.starts) include(start.chance);
+    std::ranges::for_each(grid.payoffs, include);
+    std::ranges::for_each(grid.rewards, include);
+
+    const auto steps = static_cast<double>(*job_.steps);
+    const double least_weight = std::ranges::min(weights_);
+    roundings_ = steps * (static_cast<double>(weights_.size()) + weight_roundings + 1) +
+                 input_roundings + static_cast<double>(grid.starts.size());
+    flushes_ = std::log2(scale_ * least_input) + steps * std::log2(least_weight) < -790;
+    return least_weight >= least_stencil_weight && least_input >= 0x1p-700 &&
+           greatest_amount_ <= 0x1p700 && roundings_ < 0x1p40;
+  }
+
+  static void begin_step(std::int64_t /*step*/) {}
+  Number enter(Id id) { return scale_ * amount(id); }
+  Number amount(Id id) { return sizes_only ? std::abs(job_.number(id).mid) : job_.number(id).mid; }
+  static bool is_zero(Number x) { return x == 0; }
+  static void clear(Number& x) { x = 0; }
+  static void add(Number& sum, Number x) { sum += x; }
+
+  bool gather(std::span<const std::int64_t> offsets, const double* from, const double* extra,
+              double* to) const {  // NOLINT(readability-non-const-parameter)
+    return kernel_({offsets, weights_.data(), from, extra, to});
+  }
+
+  static void collect(Total& total, Number x, std::int64_t /*step*/) { total += x; }
+
+  /// `size` is the same cell computed with `sizes_only`.
+  Ball<double> leave_signed(double x, double size) const {
+    if (size == 0 && (scale_ != 1 || !flushes_)) return {};
+    Ball<double> ball{x / scale_, Doubles::rounded(size / scale_, roundings_).rad};
+    if (flushes_ && scale_ == 1) Doubles::widen(ball, 2 * stencil_floor * (roundings_ + 1));
+    return ball;
+  }
+  Ball<double> leave(double x, std::int64_t /*step*/ = 0) const {
+    return leave_signed(x, std::abs(x));
+  }
+
+  /// What a push's value may have lost with the mass that was flushed to zero: less than 2^-1400
+  /// from each of 2^30 cells in each of 2^40 steps, which could collect a reward 2^40 times.
+  double lost_value() const {
+    const bool paid = job_.process.payoff_signs().any() || job_.process.reward_signs().any();
+    return flushes_ && paid ? Doubles::tiny * std::max(1.0, greatest_amount_ * 0x1p-300) : 0;
+  }
+
+  static double bytes_per_cell(std::int64_t /*step*/) { return sizeof(double); }
+  static double cost(std::int64_t /*step*/) { return 1.0 / 32; }
+
+  bool sizes_only = false;
+
+ private:
+  double roundings_in(Id id) {
+    const Ball<double>& x = job_.number(id);
+    return x.rad == 0 ? 0 : x.rad / std::abs(x.mid) / Doubles::unit * 1.001;
+  }
+
+  Job<Doubles>& job_;
+  double scale_;  // a push carries its mass scaled up, so that any chance a double can hold is kept
+  GatherKernel kernel_ = gather_kernels().back();
+  std::vector<double> weights_;
+  double roundings_ = 0;
+  double greatest_amount_ = 0;
+  bool flushes_ = false;
+};
+
+template <Field F>
+struct CellsType : std::type_identity<FieldCells<F>> {};
+template <>
+struct CellsType<Fractions> : std::type_identity<IntegerCells> {};
+template <>
+struct CellsType<Balls<double>> : std::type_identity<VectorCells> {};
+
+template <Field F>
+using CellsFor = typename CellsType<F>::type;
+
+}  // namespace probdp::detail

@@ -1,0 +1,100 @@
+// The two layers of a stencil and their advance, shared by push and pull.
+#pragma once
+
+#include "probdp/solve/stencil/cells.hpp"
+#include "probdp/solve/stencil/schedule.hpp"
+
+namespace probdp::detail {
+
+template <class Cells>
+class StencilLayers {
+ public:
+  using Number = typename Cells::Number;
+
+  /// Each cell gathers from those at `direction` times the offset of each move.
+  StencilLayers(Task& task, const StencilGrid& grid, Cells& cells, int direction)
+      : task_(task), grid_(grid), cells_(cells), threads_(thread_count(task.options())) {
+    task.monitor.reserve(bytes(0));
+    for (const std::int64_t offset : grid.offsets) {
+      offsets_.push_back(direction * offset);
+      const std::int64_t shifted = offsets_.back() + grid.radius * chunk_size;
+      sources_.push_back(shifted / chunk_size - grid.radius);
+      sources_.push_back((shifted + chunk_size - 1) / chunk_size - grid.radius);
+    }
+    std::ranges::sort(sources_);
+    sources_.erase(std::unique(sources_.begin(), sources_.end()), sources_.end());
+    for (std::size_t side = 0; side < 2; ++side) {
+      storage_[side].resize(grid.kinds.size() + line);
+      // Aligned to a cache line, so that no vector store straddles two.
+      const auto address = reinterpret_cast<std::uintptr_t>(storage_[side].data());
+      numbers_[side] = storage_[side].data() + (line - address / sizeof(Number) % line) % line;
+      occupied_[side].resize(static_cast<std::size_t>(grid.chunks()));
+    }
+  }
+
+  Number* layer(std::int64_t step) { return numbers_[side(step)]; }
+  /// False only if the whole chunk is zero.
+  std::uint8_t& occupied(std::int64_t step, std::int64_t chunk) {
+    return occupied_[side(step)][static_cast<std::size_t>(chunk)];
+  }
+  bool empty(std::int64_t step) const { return std::ranges::count(occupied_[side(step)], 1) == 0; }
+
+  /// Fills a chunk of the layer after `step`. `extra` is null or the chunk's own addends.
+  void gather(std::int64_t step, std::int64_t chunk, const Number* extra) {
+    Number* to = layer(step + 1) + chunk * chunk_size;
+    std::uint8_t& result = occupied(step + 1, chunk);
+    const auto fed = [&](std::int64_t source) { return occupied(step, chunk + source) != 0; };
+    if (extra != nullptr || std::ranges::any_of(sources_, fed)) {
+      result = cells_.gather(offsets_, layer(step) + chunk * chunk_size, extra, to) ? 1 : 0;
+    } else if (std::exchange(result, 0) != 0) {
+      for (std::int64_t i = 0; i < chunk_size; ++i) cells_.clear(to[i]);
+    }
+  }
+
+  /// Takes one pass of at most `most` steps from `step`, and returns how many it took. Step s is
+  /// `update(s, chunk)` for the chunks in `range_of(s)`.
+  std::int64_t pass(std::int64_t step, std::int64_t most, auto range_of, auto update) {
+    PassShape shape;
+    if constexpr (Cells::vectorised) shape = pass_shape(range_of(step), grid_.radius, threads_);
+    ranges_.clear();
+    ChunkRange all = range_of(step);
+    for (std::int64_t level = 0; level < std::min(shape.depth, most); ++level) {
+      ranges_.push_back(range_of(step + level));
+      all = {std::min(all.first, ranges_.back().first), std::max(all.last, ranges_.back().last)};
+    }
+    run_pass(step, ranges_, all, grid_.radius, shape.slabs, update);
+    const auto taken = static_cast<std::int64_t>(ranges_.size());
+    task_.monitor.set_step(step + taken);
+    task_.monitor.tick(static_cast<std::uint64_t>(work(all, step, step + taken)),
+                       [&] { return static_cast<std::size_t>(bytes(step + taken)); });
+    return taken;
+  }
+
+  double bytes(std::int64_t step) const {
+    return static_cast<double>(grid_.cells()) * (2 * cells_.bytes_per_cell(step) + 9);
+  }
+
+  /// Of the steps from `first` to `last` over `range`, in the Monitor's units.
+  double work(ChunkRange range, std::int64_t first, std::int64_t last) const {
+    return static_cast<double>((range.last - range.first) * chunk_size) *
+           static_cast<double>(offsets_.size()) * static_cast<double>(last - first) *
+           cells_.cost(first + (last - first) / 2);
+  }
+
+ private:
+  static constexpr std::size_t line = 8;
+  static std::size_t side(std::int64_t step) { return static_cast<std::size_t>(step & 1); }
+
+  Task& task_;
+  const StencilGrid& grid_;
+  Cells& cells_;
+  int threads_;
+  std::vector<std::int64_t> offsets_;
+  std::vector<std::int64_t> sources_;  // the chunks that a chunk reads, relative to it
+  std::array<std::vector<Number>, 2> storage_;
+  std::array<Number*, 2> numbers_{};
+  std::array<std::vector<std::uint8_t>, 2> occupied_;
+  std::vector<ChunkRange> ranges_;
+};
+
+}  // namespace probdp::detail

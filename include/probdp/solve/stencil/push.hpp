@@ -1,0 +1,102 @@
+// Forward push for moves() in a box. Mass that lands on an absorbing cell moves to that cell's total.
+#pragma once
+
+#include "probdp/solve/stencil/layers.hpp"
+
+namespace probdp::detail {
+
+template <Field F>
+class StencilPush {
+ public:
+  using Cells = CellsFor<F>;
+
+  static std::optional<Arrivals<F>> run(Job<F>& job, Solution& solution) {
+    const std::optional<StencilGrid> grid = StencilGrid::make(job, false);
+    Cells cells(job);
+    if (!grid || !cells.prepare(*grid)) return std::nullopt;
+    solution.method = std::string("push, ") + Cells::name;
+    job.monitor.hold_states(grid->live_cells());
+    StencilPush push(job, *grid, cells);
+    return push.arrivals(push.advance());
+  }
+
+ private:
+  StencilPush(Job<F>& job, const StencilGrid& grid, Cells& cells)
+      : job_(job),
+        grid_(grid),
+        cells_(cells),
+        layers_(job, grid, cells, -1),
+        absorbed_(grid.dead.size()),
+        visits_(grid.rewards.size()) {
+    for (const StencilGrid::Start& start : grid.starts) {
+      cells.add(layers_.layer(0)[start.cell], cells.enter(start.chance));
+      layers_.occupied(0, start.cell / chunk_size) = 1;
+    }
+  }
+
+  /// Returns the step at which it stopped: the limit, or sooner if no mass is left.
+  std::int64_t advance() {
+    const std::int64_t steps = *job_.steps;
+    std::int64_t step = 0;
+    for (std::int64_t next_check = 4096; step < steps && !layers_.empty(step);) {
+      step += layers_.pass(
+          step, steps - step, [&](std::int64_t s) { return grid_.reach(s + 1); },
+          [&](std::int64_t s, std::int64_t chunk) { update(s, chunk); });
+      if (step < next_check) continue;
+      next_check *= 2;
+      const std::int64_t end = grid_.acyclic() ? std::min(steps, grid_.cells()) : steps;
+      job_.monitor.foresee(layers_.work(grid_.reach(step), step, end));
+    }
+    return step;
+  }
+
+  void update(std::int64_t step, std::int64_t chunk) {
+    if (!visits_.empty() && layers_.occupied(step, chunk) != 0) {
+      const auto* from = layers_.layer(step);
+      for (std::int64_t cell = chunk * chunk_size; cell < (chunk + 1) * chunk_size; ++cell) {
+        cells_.collect(visits_[static_cast<std::size_t>(cell)], from[cell], step);
+      }
+    }
+    layers_.gather(step, chunk, nullptr);
+    if (layers_.occupied(step + 1, chunk) == 0) return;
+    auto* to = layers_.layer(step + 1);
+    const auto c = static_cast<std::size_t>(chunk);
+    for (std::size_t d = grid_.dead_begin[c]; d < grid_.dead_begin[c + 1]; ++d) {
+      cells_.collect(absorbed_[d], to[grid_.dead[d]], step + 1);
+      cells_.clear(to[grid_.dead[d]]);
+    }
+  }
+
+  Arrivals<F> arrivals(std::int64_t step) {
+    Arrivals<F> result(job_.field);
+    const auto arrive = [&](std::int64_t cell, typename F::Value mass) {
+      if (job_.field.is_zero(mass)) return;
+      result.mass->set(job_.process.node_at(grid_.place(cell)), std::move(mass));
+    };
+    for (std::int64_t cell = 0; cell < grid_.cells(); ++cell) {
+      arrive(cell, cells_.leave(layers_.layer(step)[cell], step));
+    }
+    for (std::size_t d = 0; d < absorbed_.size(); ++d) {
+      arrive(grid_.dead[d], cells_.leave(absorbed_[d]));
+    }
+    PairwiseSum<F> collected(job_.field);
+    for (std::size_t cell = 0; cell < visits_.size(); ++cell) {
+      if (grid_.rewards[cell] == Constants::zero) continue;
+      collected.add_product(job_.number(grid_.rewards[cell]), cells_.leave(visits_[cell]));
+    }
+    result.collected = collected.total();
+    if constexpr (Cells::vectorised) {
+      if (const double lost = cells_.lost_value(); lost != 0) F::widen(result.collected, lost);
+    }
+    return result;
+  }
+
+  Job<F>& job_;
+  const StencilGrid& grid_;
+  Cells& cells_;
+  StencilLayers<Cells> layers_;
+  std::vector<typename Cells::Total> absorbed_;  // parallel to grid_.dead
+  std::vector<typename Cells::Total> visits_;    // by cell, if there are rewards
+};
+
+}  // namespace probdp::detail

@@ -1,0 +1,91 @@
+// One chunk of the stencil in doubles. Written on the compiler's vector types, not Eigen's, so that
+// one binary holds a version for each instruction set and picks the widest when it runs.
+#pragma once
+
+#include <cstring>
+
+#include "probdp/solve/stencil/grid.hpp"
+
+namespace probdp::detail {
+
+/// Smaller results become 0. With no weight under 2^-100, no product is then subnormal (slow).
+inline constexpr double stencil_floor = 0x1p-900;
+inline constexpr double least_stencil_weight = 0x1p-100;
+
+struct Gather {
+  std::span<const std::int64_t> offsets;
+  const double* weights;
+  const double* from;
+  const double* extra;  // added to each cell; may be null
+  double* to;
+};
+
+/// Returns whether any result is not zero.
+template <class Vector, class Mask>
+[[gnu::always_inline]] inline bool gather_vectors(const Gather& job) {
+  constexpr std::int64_t lanes = sizeof(Vector) / sizeof(double);
+  constexpr std::int64_t group = 8;
+  Mask any{};
+  for (std::int64_t i = 0; i < chunk_size; i += lanes * group) {
+    Vector sums[group] = {};  // NOLINT(*-c-arrays): std::array drops the vector attribute
+    Vector loaded;
+    for (std::size_t move = 0; move < job.offsets.size(); ++move) {
+      const double* from = job.from + i + job.offsets[move];
+      const double weight = job.weights[move];
+#pragma GCC unroll 8
+      for (std::int64_t v = 0; v < group; ++v) {
+        std::memcpy(&loaded, from + v * lanes, sizeof loaded);
+        sums[v] += weight * loaded;
+      }
+    }
+#pragma GCC unroll 8
+    for (std::int64_t v = 0; v < group; ++v) {
+      if (job.extra != nullptr) {
+        std::memcpy(&loaded, job.extra + i + v * lanes, sizeof loaded);
+        sums[v] += loaded;
+      }
+      const auto bits = reinterpret_cast<Mask>(sums[v]);
+      const auto size = reinterpret_cast<Vector>(bits & std::numeric_limits<std::int64_t>::max());
+      const Mask kept = size < stencil_floor ? Mask{} : bits;
+      any |= kept;
+      std::memcpy(job.to + i + v * lanes, &kept, sizeof kept);
+    }
+  }
+  std::int64_t found = 0;
+  for (std::int64_t lane = 0; lane < lanes; ++lane) found |= any[lane];
+  return found != 0;
+}
+
+inline bool gather_16(const Gather& job) {
+  using Vector [[gnu::vector_size(16)]] = double;
+  using Mask [[gnu::vector_size(16)]] = std::int64_t;
+  return gather_vectors<Vector, Mask>(job);
+}
+
+#ifdef __x86_64__
+[[gnu::target("avx2,fma")]] inline bool gather_32(const Gather& job) {
+  using Vector [[gnu::vector_size(32)]] = double;
+  using Mask [[gnu::vector_size(32)]] = std::int64_t;
+  return gather_vectors<Vector, Mask>(job);
+}
+
+[[gnu::target("avx512f,avx512dq,fma")]] inline bool gather_64(const Gather& job) {
+  using Vector [[gnu::vector_size(64)]] = double;
+  using Mask [[gnu::vector_size(64)]] = std::int64_t;
+  return gather_vectors<Vector, Mask>(job);
+}
+#endif
+
+using GatherKernel = bool (*)(const Gather&);
+
+/// The kernels that this processor can run, widest last.
+inline std::vector<GatherKernel> gather_kernels() {
+  std::vector<GatherKernel> kernels{gather_16};
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) kernels.push_back(gather_32);
+  if (__builtin_cpu_supports("avx512dq")) kernels.push_back(gather_64);
+#endif
+  return kernels;
+}
+
+}  // namespace probdp::detail

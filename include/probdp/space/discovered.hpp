@@ -1,0 +1,144 @@
+// Numbers states in the order they are met.
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
+#include <memory>
+#include <vector>
+
+#include "probdp/model/coordinates.hpp"
+#include "probdp/space/table.hpp"
+
+namespace probdp::detail {
+
+/// Any state. The set holds numbers only and looks the states up in the list.
+template <class State>
+class HashedStates {
+ public:
+  std::size_t size() const { return states_->size(); }
+  State state(Node number) const { return (*states_)[number]; }
+  std::size_t bytes() const { return vector_bytes(*states_) + size() * 24 + heap_bytes_; }
+
+  Node find(const State& state) const {
+    const auto place = entries_.find(Query{&state, hash_state(state)});
+    return place == entries_.end() ? no_node : place->number;
+  }
+
+  Node insert(const State& state) {
+    const Query query{&state, hash_state(state)};
+    if (const auto place = entries_.find(query); place != entries_.end()) return place->number;
+    const auto number = static_cast<Node>(size());
+    states_->push_back(state);
+    entries_.insert({number, static_cast<std::uint32_t>(query.hash)});
+    heap_bytes_ += state_heap_bytes(state);
+    return number;
+  }
+
+ private:
+  struct Entry {
+    Node number;
+    std::uint32_t hash;
+  };
+  struct Query {
+    const State* state;
+    std::uint64_t hash;
+  };
+  struct Hash {
+    using is_transparent = void;
+    using is_avalanching = void;
+    std::size_t operator()(const auto& key) const {
+      return mix(0, static_cast<std::uint32_t>(key.hash));
+    }
+  };
+  struct Equal {
+    using is_transparent = void;
+    const std::vector<State>* states = nullptr;
+
+    bool operator()(Entry a, Entry b) const { return a.number == b.number; }
+    bool operator()(Query a, Entry b) const {
+      return static_cast<std::uint32_t>(a.hash) == b.hash && *a.state == (*states)[b.number];
+    }
+    bool operator()(Entry a, Query b) const { return (*this)(b, a); }
+  };
+
+  std::unique_ptr<std::vector<State>> states_ = std::make_unique<std::vector<State>>();
+  boost::unordered_flat_set<Entry, Hash, Equal> entries_{0, Hash{}, Equal{states_.get()}};
+  std::size_t heap_bytes_ = 0;
+};
+
+/// States of a few integers. Sixteen neighbours share one hashed tile, a cache line of numbers, so
+/// the map is small and most lookups hit the tile that was just used.
+template <Lattice State>
+class TiledStates {
+ public:
+  std::size_t size() const { return states_.size(); }
+  State state(Node number) const { return states_[number]; }
+  std::size_t bytes() const {
+    return vector_bytes(states_) + vector_bytes(tiles_) + tiles_.size() * 3 * (sizeof(Key) + 8);
+  }
+
+  Node find(const State& state) const {
+    const auto [key, slot] = locate(state);
+    const auto place = numbers_.find(key);
+    return place == numbers_.end() ? no_node : tiles_[place->second][slot] - 1;
+  }
+
+  Node insert(const State& state) {
+    const auto [key, slot] = locate(state);
+    if (tiles_.empty() || !Equal{}(key, last_key_)) {
+      const auto [place, fresh] = numbers_.try_emplace(key, static_cast<Node>(tiles_.size()));
+      if (fresh) tiles_.emplace_back();
+      last_key_ = key;
+      last_tile_ = place->second;
+    }
+    Node& entry = tiles_[last_tile_][slot];
+    if (entry == 0) {
+      states_.push_back(state);
+      entry = static_cast<Node>(size());
+    }
+    return entry - 1;
+  }
+
+ private:
+  using Key = Coordinates<State>;
+  using Tile = std::array<Node, 16>;  // each number plus one; 0 is empty
+
+  struct Hash {
+    using is_avalanching = void;
+    std::size_t operator()(const Key& key) const { return hash_state(key); }
+  };
+  struct Equal {
+    bool operator()(const Key& a, const Key& b) const { return all_axes(a, b, std::equal_to()); }
+  };
+
+  static std::pair<Key, std::size_t> locate(const State& state) {
+    constexpr std::size_t tiled_axes = axes<State> == 1 ? 1 : 2;
+    constexpr std::size_t side = tiled_axes == 1 ? 16 : 4;
+    Key key = coordinates(state);
+    std::size_t slot = 0;
+    for (std::size_t axis = axes<State> - tiled_axes; axis < axes<State>; ++axis) {
+      slot = slot * side + key[axis] % side;
+      key[axis] /= side;
+    }
+    return {key, slot};
+  }
+
+  std::vector<State> states_;
+  std::vector<Tile> tiles_;
+  boost::unordered_flat_map<Key, Node, Hash, Equal> numbers_;
+  Key last_key_{};
+  Node last_tile_ = 0;
+};
+
+template <class State>
+concept Tileable = Lattice<State> && axes<State> <= 3 && (Scalar<State> || !StdHashed<State>);
+
+template <class State>
+struct DiscoveredType : std::type_identity<HashedStates<State>> {};
+template <Tileable State>
+struct DiscoveredType<State> : std::type_identity<TiledStates<State>> {};
+
+template <class State>
+using Discovered = typename DiscoveredType<State>::type;
+
+}  // namespace probdp::detail

@@ -1,0 +1,199 @@
+// A model with its type erased: states are Nodes and numbers are Ids. Solvers see only this, so
+// each is compiled once per kind of arithmetic, however many models a program has.
+#pragma once
+
+#include <charconv>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "probdp/space/row_builder.hpp"
+
+namespace probdp::detail {
+
+/// What a model declares.
+struct Shape {
+  std::optional<std::int64_t> steps = std::nullopt;
+  bool timed = false;
+  bool choices = false;
+  bool shortcut = false;
+  bool state_rewards = false;
+  bool box_too_large = false;
+};
+
+/// A cell counted from the first corner of the box; unused leading axes are 0.
+using Place = std::array<std::int64_t, 3>;
+
+/// `moves()` in a box of up to three axes.
+struct Moves {
+  Place extent{1, 1, 1};
+  std::vector<Place> offsets = {};
+  std::vector<Id> chances = {};
+};
+
+struct Cell {
+  bool absorbing = false;
+  Id payoff = Constants::zero;
+  Id reward = Constants::zero;
+};
+
+class Process {
+ public:
+  Process() = default;
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  virtual ~Process() = default;
+
+  virtual Shape shape() const = 0;
+  /// Whether the model has a payoff or a reward of any kind.
+  virtual bool has_value() const = 0;
+
+  /// Appends one row: the distribution of the first state.
+  virtual void starts(Rows& rows) = 0;
+  /// Throws for a state that is not absorbing and lies outside the box.
+  virtual bool absorbing(Node state) = 0;
+  virtual Id payoff(Node state) = 0;
+  virtual bool maximizes(Node state) = 0;
+  virtual std::optional<Bounds> shortcut(Node state) = 0;
+  virtual std::string name(Node state) const = 0;
+
+  /// Appends a row for each action of a node that is not absorbing.
+  RowSpan expand(Node node, std::int64_t step, Rows& rows) {
+    const std::uint32_t first = rows.size();
+    if (is_sum(node)) {
+      for (const Node child : children(node)) rows.add_edge(child, Constants::one);
+      rows.close_row();
+    } else {
+      expand_state(node, step, rows);
+    }
+    return {first, rows.size()};
+  }
+
+  std::array<Node, 2> children(Node sum) {
+    const auto [left, right] = sums_.children(sum);
+    return {node_of(left), node_of(right)};
+  }
+  /// How many states a node stands for.
+  std::uint64_t width(Node node) const { return is_sum(node) ? sums_.run(node).width : 1; }
+  std::size_t rank(Node sum) const { return sums_.rank(sum); }
+
+  virtual std::optional<Moves> moves() = 0;
+  /// The next three need `moves()`. `probe` fills `cells` along the last axis.
+  virtual void probe(Place first, std::span<Cell> cells) = 0;
+  virtual Node node_at(const Place& place) = 0;
+  virtual std::optional<Place> place_of(Node state) const = 0;
+
+  virtual std::size_t flat_cells() const = 0;
+  /// States that had to be discovered, as no flat box holds them.
+  virtual std::size_t discovered() const = 0;
+  /// Forgets every discovered state but these, which get new numbers, and every sum node.
+  virtual void retain(std::span<Node> states) = 0;
+  /// Every Id but zero and one loses its meaning.
+  void forget_constants() { constants_ = Constants(); }
+
+  std::size_t bytes() const { return state_bytes() + constants_.bytes() + sums_.bytes(); }
+
+  Constants& constants() { return constants_; }
+  Signs payoff_signs() const { return payoff_signs_; }
+  Signs reward_signs() const { return reward_signs_; }
+
+  /// `exact_only` refuses floating-point inputs; `widest` is the most states in one range.
+  void configure(bool exact_only, std::uint64_t widest) {
+    exact_only_ = exact_only;
+    widest_ = widest;
+    payoff_signs_ = reward_signs_ = {};
+  }
+  void note_payoff(Signs signs) { payoff_signs_ |= signs; }
+  void note_reward(Signs signs) { reward_signs_ |= signs; }
+
+ protected:
+  virtual void expand_state(Node state, std::int64_t step, Rows& rows) = 0;
+  virtual Node state_on_line(Node line, Coordinate position) = 0;
+  virtual std::size_t state_bytes() const = 0;
+
+  RowBuilder& builder() { return builder_; }
+  void forget_sums() { sums_ = {}; }
+
+  template <class T>
+  Id intern(const T& x, const char* what) {
+    if constexpr (std::same_as<T, Ratio>) {
+      return constants_.ratio(unreduced_parts(x));
+    } else if constexpr (std::same_as<T, bool>) {
+      return x ? Constants::one : Constants::zero;
+    } else if constexpr (std::derived_from<T, Given>) {
+      if (x.kind() == Given::Kind::not_finite) {
+        throw Fault(std::string(what) + " is NaN or infinite; give a finite number");
+      }
+      return constants_.given(x);
+    } else {
+      return intern(Given(x), what);
+    }
+  }
+
+  template <class T>
+  Id intern_amount(const T& x, const char* what) {
+    const Id id = intern(x, what);
+    if (exact_only_ && constants_[id].floating()) require_short(id, what);
+    return id;
+  }
+
+  void check_width(std::uint64_t width) const {
+    if (width != 0 && width <= widest_) return;
+    throw LimitError("a range holds more than the limit of " + std::to_string(widest_) +
+                     " states; narrow it, or raise max_states (--max-states)");
+  }
+
+  /// Ends the row. `self` is the state it belongs to: no sum node of this row will hold it, so a
+  /// range that overlaps its own state is a plain self-loop.
+  void finish_row(Rows& rows, Id reward, const Run& self) {
+    for (const auto& [run, chance] : builder_.settle(exact_only_)) {
+      const std::uint64_t before = self.first - run.first;
+      if (self.width == 0 || self.line != run.line || before >= run.width) {
+        add_run(rows, run, chance);
+        continue;
+      }
+      add_run(rows, run.split(before)[0], chance);
+      add_run(rows, self, chance);
+      add_run(rows, run.split(before + 1)[1], chance);
+    }
+    rows.close_row(reward);
+  }
+
+ private:
+  static constexpr std::uint64_t listed_width = 6;  // narrower ranges are cheaper as plain edges
+
+  Node node_of(const Run& run) {
+    return run.width == 1 ? state_on_line(run.line, run.first) : sums_.node(run);
+  }
+
+  void add_run(Rows& rows, const Run& run, Id chance) {
+    if (run.width > listed_width) {
+      for (const Run& part : run.split_at_alignment()) rows.add_edge(node_of(part), chance);
+      return;
+    }
+    for (std::uint64_t i = 0; i < run.width; ++i) {
+      rows.add_edge(state_on_line(run.line, run.first + i), chance);
+    }
+  }
+
+  /// 0.5 and 3.0 mean the same in binary and in decimal; 0.1 does not.
+  void require_short(Id id, const char* what) const {
+    const Rational x = constants_.exact(id);
+    std::array<char, 32> text{};
+    std::to_chars(text.begin(), text.end() - 1, Wide(x, 53, MPFR_RNDN).to<double>());
+    if (denominator(x) == 1 || parse_rational(text.data()) == x) return;
+    throw Fault(std::string(what) + ", " + text.data() +
+                ", is rounded floating point, so no exact answer follows. Write it as "
+                "Ratio{1, 10}, 0.1_p or a Rational");
+  }
+
+  Constants constants_;
+  RowBuilder builder_{constants_};
+  SumNodes sums_;
+  Signs payoff_signs_;
+  Signs reward_signs_;
+  bool exact_only_ = false;
+  std::uint64_t widest_ = first_sum_node;
+};
+
+}  // namespace probdp::detail

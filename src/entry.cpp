@@ -1,0 +1,9 @@
+#include "probdp/solve/precision.hpp"
+
+namespace probdp::detail {
+
+template Solution solve<Arithmetic::Kind::floating>(Process&, const Request&);
+template Solution solve<Arithmetic::Kind::exact>(Process&, const Request&);
+template Solution solve<Arithmetic::Kind::modular>(Process&, const Request&);
+
+}  // namespace probdp::detail

@@ -1,0 +1,7 @@
+#include "probdp/solve/methods.hpp"
+
+namespace probdp::detail {
+
+template Solution solve_in(const Balls<long double>&, const Task&);
+
+}  // namespace probdp::detail

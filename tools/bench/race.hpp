@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+/// Two ways to one number. Ours includes its bounds, and takes a thread count.
+struct Race {
+  std::string work;
+  std::string rival_name;
+  double floor = 0;  // the least ratio that we promise
+  std::function<double()> rival;
+  std::function<double(int)> ours;
+};
+
+std::vector<Race> stepping_races();
+
+}  // namespace bench

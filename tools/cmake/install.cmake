@@ -1,0 +1,25 @@
+include(CMakePackageConfigHelpers)
+set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/probdp)
+
+install(TARGETS probdp EXPORT probdpTargets)
+install(DIRECTORY include/probdp TYPE INCLUDE)
+install(FILES LICENSE TYPE DOC)
+if(PROBDP_BUILD_COMMAND)
+  install(TARGETS probdp_command)
+endif()
+
+install(EXPORT probdpTargets NAMESPACE probdp:: DESTINATION ${config_dir})
+configure_package_config_file(tools/cmake/probdpConfig.cmake.in probdpConfig.cmake
+                              INSTALL_DESTINATION ${config_dir})
+write_basic_package_version_file(probdpConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/probdpConfig.cmake
+              ${PROJECT_BINARY_DIR}/probdpConfigVersion.cmake
+              tools/cmake/dependencies.cmake
+        DESTINATION ${config_dir})
+
+# Paths relative to the .pc file, so that the installation can be moved.
+file(RELATIVE_PATH pc_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+file(RELATIVE_PATH pc_includedir ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+file(RELATIVE_PATH pc_libdir ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_LIBDIR})
+configure_file(tools/cmake/probdp.pc.in probdp.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/probdp.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
