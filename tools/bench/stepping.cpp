@@ -39,7 +39,8 @@ T knight_loop(int n, int k) {
   return total;
 }
 
-/// A walk whose pull to the left or right depends on the row, so no stencil applies.
+/// A walk whose pull to the left or right depends on the row, or on the cell: no stencil applies.
+template <bool ByCell>
 struct Current {
   using State = Point<2>;
   int n, k;
@@ -49,16 +50,18 @@ struct Current {
   probdp::Box<State> space() const { return {{0, 0}, {n - 1, n - 1}}; }
   void transitions(State at, auto& next) const {
     const auto [row, col] = at;
+    const int pull = (ByCell ? row + col : row) % 4;
     next({row - 1, col}, Ratio{2, 10});
     next({row + 1, col}, Ratio{2, 10});
-    next({row, col - 1}, Ratio{1 + row % 4, 10});
-    next({row, col + 1}, Ratio{4 - row % 4, 10});
+    next({row, col - 1}, Ratio{1 + pull, 10});
+    next({row, col + 1}, Ratio{4 - pull, 10});
     next(at, Ratio{1, 10});
   }
   bool absorbing(State at) const { return !space().contains(at); }
   bool payoff(State at) const { return !absorbing(at); }
 };
 
+template <bool ByCell>
 double current_loop(int n, int k) {
   const auto size = static_cast<std::size_t>(n);
   std::vector<double> now(size * size);
@@ -67,11 +70,12 @@ double current_loop(int n, int k) {
   for (int step = 0; step < k; ++step) {
     std::ranges::fill(next, 0);
     for (std::size_t row = 0; row < size; ++row) {
-      const double left = static_cast<double>(1 + row % 4) / 10;
-      const double right = static_cast<double>(4 - row % 4) / 10;
       for (std::size_t col = 0, cell = row * size; col < size; ++col, ++cell) {
         const double mass = now[cell];
         if (mass == 0) continue;
+        const int pull = static_cast<int>(ByCell ? row + col : row) % 4;
+        const double left = (1 + pull) / 10.0;
+        const double right = (4 - pull) / 10.0;
         if (row > 0) next[cell - size] += mass * 0.2;
         if (row + 1 < size) next[cell + size] += mass * 0.2;
         if (col > 0) next[cell - 1] += mass * left;
@@ -100,15 +104,23 @@ Race knight_race(const std::string& name, const std::string& rival, double floor
           }};
 }
 
+template <bool ByCell>
+Race current_race() {
+  return {std::string("transitions() in a 300x300 box, k=1000, chances by ") + (ByCell ? "cell" : "row"),
+          "flat-array loop", 0.7, [] { return current_loop<ByCell>(opaque(300), 1000); },
+          [](int threads) {
+            return probdp::push(Current<ByCell>{opaque(300), 1000}, {.threads = threads}).value();
+          }};
+}
+
 }  // namespace
 
 std::vector<Race> stepping_races() {
   return {
       knight_race<double>("knight", "tutorial loop", 10, 500, 1000),
       knight_race<Rational>("exact knight", "the same loop in Rational", 15, 50, 500),
-      {"transitions() in a 300x300 box, k=1000", "flat-array loop", 0.7,
-       [] { return current_loop(opaque(300), 1000); },
-       [](int threads) { return probdp::push(Current{opaque(300), 1000}, {.threads = threads}).value(); }},
+      current_race<false>(),
+      current_race<true>(),
   };
 }
 

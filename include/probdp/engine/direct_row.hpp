@@ -20,6 +20,8 @@ template <class T>
 double direct_amount(const T& x) {
   if constexpr (std::integral<T> || std::same_as<T, Ratio> || std::same_as<T, double>) {
     return static_cast<double>(x);
+  } else if constexpr (std::same_as<T, NoReward>) {
+    return 0;
   } else {
     return std::numeric_limits<double>::quiet_NaN();
   }
@@ -51,11 +53,10 @@ class DirectRow {
     }
   }
 
-  template <class R>
-  void rest(const State& target, [[maybe_unused]] const R& reward) {
+  void rest(const State& target, const auto& reward) {
     common_ &= !rest_;
     rest_ = target;
-    if constexpr (!std::same_as<R, NoReward>) rest_reward_ = direct_amount(reward);
+    rest_reward_ = direct_amount(reward);
   }
 
   void range(const auto&... /*all*/) { common_ = false; }

@@ -1,32 +1,15 @@
 // Forward push in doubles for transitions() in a box, compiled with the model: the loop that one
 // would write by hand. A row is checked when its state is first reached (or at every step, if it
 // depends on the step), and the most edges into any cell bound the roundings in a step.
+// Where neighbouring cells turn out to have the same row, it is read once for them all.
 #pragma once
 
-#include <cstdlib>
-
 #include "probdp/engine/direct_row.hpp"
+#include "probdp/engine/flat_arrays.hpp"
 #include "probdp/solve/solution.hpp"
 #include "probdp/space/model_process.hpp"
 
 namespace probdp::detail {
-
-/// Zeros whose pages the system provides only when they are written.
-template <class T>
-class ZeroArray {
- public:
-  explicit ZeroArray(std::size_t size) : data_(static_cast<T*>(std::calloc(size, sizeof(T)))) {
-    if (!data_) throw std::bad_alloc();
-  }
-  T* data() const { return data_.get(); }
-  T& operator[](std::size_t i) const { return data()[i]; }
-
- private:
-  struct Free {
-    void operator()(T* data) const { std::free(data); }
-  };
-  std::unique_ptr<T, Free> data_;
-};
 
 template <class M>
 class FlatPush {
@@ -47,7 +30,12 @@ class FlatPush {
   /// subnormal (slow) or zero (which would hide a state), and what is added is far below `tiny`.
   static constexpr double scale = 0x1p500;
   static constexpr double floor = 0x1p-900;
-  enum class Kind : std::uint8_t { unchecked, live, absorbing };
+  enum class Kind : std::uint8_t {
+    unchecked,
+    inner,  // its row is checked, and stays in the box
+    outer,  // its row leaves the box
+    absorbing,
+  };
 
   FlatPush(ModelProcess<M>& process, Monitor& monitor)
       : process_(process), model_(process.model()), monitor_(monitor) {}
@@ -124,43 +112,137 @@ class FlatPush {
     }
   };
 
-  [[gnu::flatten]] void sweep_line(std::int64_t first, std::int64_t end, std::int64_t step) {
+  static State along(State state, std::int64_t distance) {
+    auto& last = std::get<axes<State> - 1>(scalars(state));
+    last = static_cast<std::remove_reference_t<decltype(last)>>(underlying(last) + static_cast<decltype(+underlying(last))>(distance));
+    return state;
+  }
+
+  void sweep_line(std::int64_t first, std::int64_t end, std::int64_t step) {
+    while (first < end && now_.data()[first] == 0) ++first;
+    while (first < end && now_.data()[end - 1] == 0) --end;
+    if (first == end) return;
+    lowest_ = std::min(lowest_, first);
+    highest_ = end - 1;
+    raise_to({now_.data() + first, now_.data() + end}, floor);
+    const State origin = box_.state(static_cast<Node>(first));
+    Earnings earnings;
+    for (std::int64_t cell = first; cell < end && common_; ++cell) {
+      if constexpr (!Timed<M>) cell = sweep_inner(along(origin, cell - first), cell, end, earnings);
+      if (cell == end || now_.data()[cell] == 0) continue;
+      if (begins_run(repeats_.data(), cell)) {
+        cell = sweep_run(along(origin, cell - first), cell, end, earnings) - 1;
+      } else {
+        expand(along(origin, cell - first), cell, step, earnings);
+      }
+    }
+    std::fill(now_.data() + first, now_.data() + end, 0);
+    if (earnings.signs.any() || !earnings.common) bank(earnings);
+  }
+
+  /// The hot loop: no checks and no calls. Returns the first cell with mass that it leaves to others.
+  [[gnu::noinline, gnu::flatten]] std::int64_t sweep_inner(State origin, std::int64_t first,
+                                                           std::int64_t end, Earnings& total) {
     const BoxCells<State> box = box_;
-    double* const now = now_.data();
+    const double* const now = now_.data();
     double* const next = next_.data();
     const Kind* const kinds = kinds_.data();
-    const State origin = box.state(static_cast<Node>(first));
-    Earnings earnings;
-    std::int64_t lowest = end;
-    std::int64_t highest = -1;
+    const bool* const repeats = repeats_.data();
+    Earnings earnings = total;
     std::uint64_t expanded = 0;
-    for (std::int64_t cell = first; cell < end; ++cell) {
-      if (now[cell] == 0) continue;
-      const double mass = std::max(std::exchange(now[cell], 0), floor);
-      State state = origin;
-      auto& along = std::get<axes<State> - 1>(scalars(state));
-      set_scalar(along, static_cast<Coordinate>(underlying(along)) + static_cast<Coordinate>(cell - first));
-      if (kinds[cell] != Kind::live) [[unlikely]] {
-        if (!admit(state, cell, mass)) continue;
-      }
-      if (expanded++ == 0) lowest = cell;
-      highest = cell;
-      earnings.add(mass, call_reward(model_, state, {}));
-      const bool common = read(state, step, [&](const State& to, double weight, const auto& reward) {
-        earnings.add(mass * weight, reward);
-        if (std::uint64_t target = 0; box.find(to, target)) [[likely]] {
+    std::int64_t cell = first;
+    for (State state = origin;; state = along(state, 1)) {
+      if (std::bit_cast<std::uint64_t>(now[cell]) != 0) {
+        if (kinds[cell] != Kind::inner || begins_run(repeats, cell)) break;
+        const double mass = now[cell];
+        ++expanded;
+        earnings.add(mass, call_reward(model_, state, {}));
+        read(state, 0, [&](const State& to, double weight, const auto& reward) {
+          earnings.add(mass * weight, reward);
+          // The test guards memory against a model that answers differently than when checked.
+          const std::uint64_t target = static_cast<std::uint64_t>(cell) + box.distance(state, to);
+          if (target >= box.count) [[unlikely]] return;
           next[target] += mass * weight;
-          if constexpr (Timed<M>) note_edge(cell, target);
-        } else {
-          leave(to, mass * weight);
-        }
-      });
-      if constexpr (Timed<M>) common_ &= common;
+        });
+      }
+      if (++cell == end) break;
     }
-    lowest_ = expanded == 0 ? lowest_ : std::min(lowest_, lowest);
-    highest_ = std::max(highest_, highest);
+    total = earnings;
     expanded_ += expanded;
-    if (earnings.signs.any() || !earnings.common) bank(earnings);
+    return cell;
+  }
+
+  static bool begins_run(const bool* repeats, std::int64_t cell) {
+    constexpr std::array<bool, 4> run{true, true, true, true};
+    return std::memcmp(repeats + cell + 1, run.data(), run.size()) == 0;
+  }
+
+  /// Cells with the same row, shifted: reads it once and moves all their mass with vectors.
+  /// Returns the cell after the run.
+  std::int64_t sweep_run(const State& state, std::int64_t first, std::int64_t end,
+                         Earnings& earnings) {
+    const bool* repeats = repeats_.data();
+    if (const void* stop = std::memchr(repeats + first + 1, 0, static_cast<std::size_t>(end - first - 1))) {
+      end = static_cast<const bool*>(stop) - repeats;
+    }
+    const std::span from(now_.data() + first, now_.data() + end);
+    const double mass = std::reduce(from.begin(), from.end());  // dropped if nothing is earned
+    expanded_ += from.size();
+    earnings.terms += static_cast<double>(from.size());
+    earnings.add(mass, call_reward(model_, state, {}));
+    read(state, 0, [&](const State& to, double weight, const auto& reward) {
+      earnings.add(mass * weight, reward);
+      if (std::uint64_t target = 0; box_.find(to, target) && target + from.size() <= box_.count) {
+        add_multiple(&next_[target], weight, from);
+      }
+    });
+    return end;
+  }
+
+  /// Notes whether two neighbours on a line, both inner, have the same row.
+  [[gnu::noinline]] void compare_rows(const State& left, std::size_t cell) {
+    for (std::size_t side = 0; side < 2; ++side) {
+      const State state = along(left, static_cast<std::int64_t>(side));
+      const auto note = [&](const State& to, double weight, const auto& reward) {
+        rows_[side].emplace_back(box_.distance(state, to), weight, direct_amount(reward));
+      };
+      rows_[side].clear();
+      note(state, 1, call_reward(model_, state, {}));
+      read(state, 0, note);
+    }
+    repeats_[cell + 1] = rows_[0] == rows_[1];
+  }
+
+  void find_repeats(const State& state, std::size_t cell) {
+    const std::uint64_t position = cell % box_.extent.back();
+    if (position > 0 && kinds_[cell - 1] == Kind::inner) compare_rows(along(state, -1), cell - 1);
+    if (position + 1 < box_.extent.back() && kinds_[cell + 1] == Kind::inner) compare_rows(state, cell);
+  }
+
+  [[gnu::flatten]] void expand(const State& state, std::int64_t cell, std::int64_t step,
+                               Earnings& earnings) {
+    const auto at = static_cast<std::size_t>(cell);
+    const double mass = now_[at];
+    const bool fresh = kinds_[at] == Kind::unchecked;
+    ++expanded_;
+    if (fresh) admit(state, cell);
+    if (kinds_[at] == Kind::absorbing) {
+      absorbed_[at] += mass;
+      return;
+    }
+    earnings.add(mass, call_reward(model_, state, {}));
+    const bool common = read(state, step, [&](const State& to, double weight, const auto& reward) {
+      earnings.add(mass * weight, reward);
+      if (std::uint64_t target = 0; box_.find(to, target)) {
+        next_[target] += mass * weight;
+        if (fresh || Timed<M>) note_edge(cell, target);
+      } else {
+        kinds_[at] = Kind::outer;
+        leave(to, mass * weight);
+      }
+    });
+    common_ &= common;
+    if (!Timed<M> && fresh && common_ && kinds_[at] == Kind::inner) find_repeats(state, at);
   }
 
   [[gnu::always_inline]] bool read(const State& state, std::int64_t step, auto take) const {
@@ -176,25 +258,11 @@ class FlatPush {
     farthest_forth_ = std::max(farthest_forth_, static_cast<std::int64_t>(target) - cell);
   }
 
-  /// For a cell not known to be live: absorbs its mass, or checks its row. True if it goes on.
-  [[gnu::noinline]] bool admit(State state, std::int64_t cell, double mass) {
-    const auto at = static_cast<std::size_t>(cell);
-    if (kinds_[at] == Kind::unchecked) {
-      kinds_[at] = model_.absorbing(state) ? Kind::absorbing : Kind::live;
-      monitor_.hold_states(++reached_);
-      lowest_reached_ = std::min(lowest_reached_, cell);
-      highest_reached_ = std::max(highest_reached_, cell);
-    }
-    if (kinds_[at] == Kind::absorbing) {
-      absorbed_[at] += mass;
-      return false;
-    }
-    if constexpr (!Timed<M>) {
-      common_ &= read(state, 0, [&](const State& to, double /*weight*/, const auto& /*reward*/) {
-        if (std::uint64_t target = 0; box_.find(to, target)) note_edge(cell, target);
-      });
-    }
-    return common_;
+  [[gnu::noinline]] void admit(State state, std::int64_t cell) {
+    kinds_.data()[cell] = model_.absorbing(state) ? Kind::absorbing : Kind::inner;
+    monitor_.hold_states(++reached_);
+    lowest_reached_ = std::min(lowest_reached_, cell);
+    highest_reached_ = std::max(highest_reached_, cell);
   }
 
   /// Sums in long double, as one state outside the box may take mass from every cell at every step.
@@ -244,6 +312,8 @@ class FlatPush {
   ZeroArray<double> next_{box_.count};
   ZeroArray<double> absorbed_{box_.count};
   ZeroArray<Kind> kinds_{box_.count};
+  ZeroArray<bool> repeats_{box_.count + 4};  // whether a cell has the row of the one before
+  std::array<std::vector<std::tuple<std::uint64_t, double, double>>, 2> rows_;
   ZeroArray<std::uint32_t> edges_in_{box_.count};
   Table<Exit> exits_;
   Doubles field_;
@@ -256,7 +326,7 @@ class FlatPush {
   std::uint64_t reached_ = 0;
   std::int64_t first_ = no_node;  // the cells that may hold mass
   std::int64_t last_ = -1;
-  std::int64_t lowest_ = 0;  // the cells that were expanded in this step
+  std::int64_t lowest_ = 0;  // the cells that held mass in this step
   std::int64_t highest_ = 0;
   std::int64_t lowest_reached_ = no_node;
   std::int64_t highest_reached_ = -1;

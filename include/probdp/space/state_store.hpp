@@ -41,6 +41,15 @@ struct BoxCells<State> {
     }(std::make_index_sequence<axes<State>>());
   }
 
+  /// From one cell's number to another's, modulo 2^64.
+  std::uint64_t distance(const State& from, const State& to) const {
+    std::uint64_t cells = 0;
+    [&]<std::size_t... I>(std::index_sequence<I...>) {
+      ((cells = cells * extent[I] + (coordinates(to)[I] - coordinates(from)[I])), ...);
+    }(std::make_index_sequence<axes<State>>());
+    return cells;
+  }
+
   State state(Node cell) const {
     Coordinates<State> at = first;
     for (std::size_t axis = axes<State> - 1; axis > 0; --axis) {

@@ -32,6 +32,23 @@ template <class Vector, class Mask>
     for (std::size_t move = 0; move < job.offsets.size(); ++move) {
       const double* from = job.from + i + job.offsets[move];
       const double weight = job.weights[move];
+#ifndef __clang__
+      // A 64-byte load that straddles two cache lines costs more than a shuffle of two that do not.
+      if (const std::int64_t skew = job.offsets[move] & (lanes - 1); lanes == 8 && skew != 0) {
+        Mask order;
+#pragma GCC unroll 8
+        for (std::int64_t lane = 0; lane < lanes; ++lane) order[lane] = lane;
+        order += skew;
+        std::memcpy(&loaded, from - skew, sizeof loaded);
+#pragma GCC unroll 8
+        for (std::int64_t v = 0; v < group; ++v) {
+          const Vector before = loaded;
+          std::memcpy(&loaded, from - skew + (v + 1) * lanes, sizeof loaded);
+          sums[v] += weight * __builtin_shuffle(before, loaded, order);
+        }
+        continue;
+      }
+#endif
 #pragma GCC unroll 8
       for (std::int64_t v = 0; v < group; ++v) {
         std::memcpy(&loaded, from + v * lanes, sizeof loaded);

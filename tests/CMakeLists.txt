@@ -1,0 +1,58 @@
+find_package(Catch2 REQUIRED)
+
+set(groups numbers trait properties stencil problems)
+list(TRANSFORM groups APPEND .cpp OUTPUT_VARIABLE sources)
+add_executable(probdp_tests ${sources})
+target_link_libraries(probdp_tests PRIVATE probdp_problems)
+if(Catch2_VERSION VERSION_LESS 3)
+  target_sources(probdp_tests PRIVATE main.cpp)
+  set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+  target_link_libraries(probdp_tests PRIVATE Catch2::Catch2)
+else()
+  target_link_libraries(probdp_tests PRIVATE Catch2::Catch2WithMain)
+endif()
+# The tests hold many models, and the solvers that take the time are in the library.
+target_compile_options(probdp_tests PRIVATE -O0)
+if(NOT APPLE)
+  # Linked first, the library's optimised copy of each inline function is the one that is kept.
+  target_link_options(probdp_tests PRIVATE "LINKER:--whole-archive,$<TARGET_FILE:probdp>,--no-whole-archive")
+endif()
+target_precompile_headers(probdp_tests PRIVATE support.hpp)
+probdp_warnings(probdp_tests)
+foreach(group ${groups})
+  add_test(NAME ${group} COMMAND probdp_tests [${group}])
+endforeach()
+
+# The first example from the headers alone, with no ready-made solvers and no OpenMP.
+add_executable(headers_alone ../examples/first.cpp)
+target_include_directories(headers_alone PRIVATE ../include)
+target_link_libraries(headers_alone PRIVATE Boost::headers Eigen3::Eigen probdp::mpfr probdp::gmp)
+target_compile_features(headers_alone PRIVATE cxx_std_20)
+target_compile_options(headers_alone PRIVATE -O0)
+probdp_warnings(headers_alone)
+add_test(NAME headers-alone COMMAND headers_alone)
+set_tests_properties(headers-alone PROPERTIES PASS_REGULAR_EXPRESSION "17492167/60466176.*verified")
+
+add_executable(no_mistake mistakes.cpp)
+target_link_libraries(no_mistake PRIVATE probdp::probdp)
+target_compile_options(no_mistake PRIVATE -O0)
+add_test(NAME mistake-0 COMMAND no_mistake)
+set(includes "$<FILTER:$<TARGET_PROPERTY:no_mistake,INCLUDE_DIRECTORIES>,EXCLUDE,^/usr/include$>")
+file(STRINGS mistakes.cpp mistakes REGEX "// [0-9]+ says: ")
+list(LENGTH mistakes mistake_count)
+foreach(mistake RANGE 1 ${mistake_count})
+  add_test(NAME mistake-${mistake}
+           COMMAND ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_CXX_COMPILER} -DMISTAKE=${mistake}
+                   "-DFLAGS=-DPROBDP_PREBUILT|-I$<JOIN:${includes},|-I>"
+                   -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cpp
+                   -P ${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cmake)
+endforeach()
+
+if(PROBDP_BUILD_COMMAND)
+  add_test(NAME command COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/command.sh $<TARGET_FILE:probdp_command>)
+  add_test(NAME docs COMMAND bash ${PROJECT_SOURCE_DIR}/tools/lib/docs.sh ${PROJECT_BINARY_DIR})
+endif()
+if(PROBDP_INSTALL)
+  add_test(NAME installed COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/installed.sh ${PROJECT_BINARY_DIR}
+                                  ${CMAKE_CXX_COMPILER})
+endif()

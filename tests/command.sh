@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# The command as a user meets it. The argument is its path.
+set -u
+probdp=$1
+passed=0 failed=0
+
+# expect STATUS PATTERN ARGUMENTS...: PATTERN is sought in stdout for status 0 or 1, else in stderr.
+expect() {
+  local wanted=$1 pattern=$2 output status
+  shift 2
+  if ((wanted < 2)); then output=$("$probdp" "$@" 2>/dev/null); else output=$("$probdp" "$@" 2>&1 >/dev/null); fi
+  status=$?
+  if ((status == wanted)) && tr '\n' ' ' <<<"$output" | grep -qE -- "$pattern"; then
+    ((++passed))
+  else
+    ((++failed))
+    printf 'probdp %s\n  wanted status %s and /%s/, got %s:\n%s\n' "$*" "$wanted" "$pattern" "$status" "$output"
+  fi
+}
+
+expect 0 '^probdp [0-9]+\.[0-9]+' --version
+expect 0 'list.*run.*verify' --help
+expect 0 'knight.*new21.*soup' list
+expect 0 '"name": "knight"' list --json
+expect 0 '--exact.*--row' run knight --help
+
+expect 0 '^value +0\.0625 bounds +\[0\.0624.*, 0\.0625' run knight --n 3 --k 2
+expect 0 '"value": "0.0625", +"lower": "0\.0624[0-9]*", +"upper": "0\.0625' run knight --n 3 --k 2 --json
+expect 0 '"value": "935854081"' run knight --n 3 --k 2 --mod 998244353 --json
+expect 0 'value +0\.88888888888888888888888888888[9] ' run new21 --n 3 --k 2 --w 3 --digits 30
+for engine in push pull paths; do
+  expect 0 'value +8/9 ' run new21 --n 3 --k 2 --w 3 --exact --engine $engine
+done
+expect 0 'value +8\.70980981621721[0-9]*e-603' run knight --n 3 --k 1000
+expect 0 'value +1/10 ' run new21 --n 1 --k 1 --w 010 --exact
+expect 0 'value +1\.0{499} ' run soup --n 1e9 --digits 500
+expect 0 'double +0\.0474287606938.*hold.*ulps.*exact +120767614807.*verified' \
+  verify knight --n 25 --k 100 --row 12 --col 12
+expect 0 '"exact": "23/32".*"ok": true' verify soup --n 100 --json
+
+expect 2 "unknown problem 'nite'.*knight" run nite
+expect 2 'name a problem' run
+expect 2 "unknown command 'walk'" walk
+expect 2 '--k is required' run knight --n 3
+expect 2 '--row must be a whole number from 0 to 2' run knight --n 3 --k 1 --row 3
+expect 2 '--k must be a whole number' run knight --n 3 --k -1
+expect 2 '--n must be a whole number' run knight --n 2.5 --k 1
+expect 2 "--n: 'x' is not a number" run knight --n x --k 1
+expect 2 '--mod must be a prime' run knight --n 3 --k 1 --mod 1000000008
+expect 2 'multiple of 2' run knight --n 3 --k 1 --mod 2
+expect 2 'excludes' run knight --n 3 --k 1 --exact --digits 5
+expect 2 '--engine must be' run knight --n 3 --k 1 --engine shove
+expect 2 'too many paths' run knight --n 8 --k 30 --engine paths
+expect 2 'limit of [0-9]+ states.*floating-point' run soup --n 1000000000 --exact
+
+echo "$passed passed, $failed failed"
+((failed == 0))

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <probdp/probdp.hpp>
+#include <random>
+
+#include "catch.hpp"
+
+using namespace probdp;
+
+using Mod = Modular<998244353>;
+
+/// The same numbers on every platform, unlike the standard distributions.
+class Random {
+ public:
+  explicit Random(unsigned seed) : engine_(seed) {}
+  int between(int low, int high) {
+    return low + static_cast<int>(engine_() % static_cast<unsigned>(high - low + 1));
+  }
+  bool one_in(int n) { return between(1, n) == 1; }
+
+ private:
+  std::mt19937 engine_;
+};
+
+template <class T>
+Rational exactly(const T& x) {
+  return detail::to_wide(x).to_rational();
+}
+
+inline Rational power(const Rational& base, unsigned exponent) {
+  return {pow(numerator(base), exponent), pow(denominator(base), exponent)};
+}
+
+template <class R>
+void check_encloses(const R& result, const Rational& truth) {
+  INFO(result.method() << ": " << result.value() << " for " << truth.convert_to<double>());
+  CHECK(exactly(result.lower()) <= truth);
+  CHECK(truth <= exactly(result.upper()));
+  CHECK(result.lower() <= result.value());
+  CHECK(result.value() <= result.upper());
+}
+
+template <class R>
+void check_tight(const R& result, const Rational& truth) {
+  check_encloses(result, truth);
+  CHECK(result.tight());
+}
+
+/// Pull in every number type against the truth.
+template <class M>
+void check_pull(const M& model, const Rational& truth, const Options& options = {}) {
+  CHECK(pull<Rational>(model, options).value() == truth);
+  CHECK(pull<Mod>(model, options).value() == Mod(truth));
+  check_tight(pull(model, options), truth);
+  check_tight(pull<long double>(model, options), truth);
+  check_tight(pull<BigFloat<30>>(model, options), truth);
+}
+
+/// Push and pull in every number type against the truth.
+template <class M>
+void check_engines(const M& model, const Rational& truth, const Options& options = {}) {
+  check_pull(model, truth, options);
+  CHECK(push<Rational>(model, options).value() == truth);
+  CHECK(push<Mod>(model, options).value() == Mod(truth));
+  check_tight(push(model, options), truth);
+  check_tight(push<long double>(model, options), truth);
+  check_tight(push<BigFloat<30>>(model, options), truth);
+}

@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# Keeps code and output in the docs true. A fenced block that follows one of
+#   <!-- file: PATH -->   <!-- output: examples/NAME -->   <!-- command: ARGUMENTS -->
+# must hold that file, or what that example or the command prints.
+# Usage: docs.sh BUILD_FOLDER [--fix]
+set -eu
+build=$(cd "$1" && pwd)
+cd "$(dirname "$0")/../.."
+
+content() {
+  local words
+  read -ra words <<<"$2"
+  case $1 in
+    file) cat "$2" ;;
+    output) "$build/$2" ;;
+    command) echo "\$ probdp $2" && { "$build/probdp" "${words[@]}" 2>&1 || true; } ;;
+  esac
+}
+
+refresh() {
+  local line kind='' argument inside=false
+  while IFS= read -r line; do
+    if $inside && [[ $line != '```' ]]; then continue; fi
+    printf '%s\n' "$line"
+    if $inside; then
+      inside=false kind=''
+    elif [[ $line =~ ^\<!--\ (file|output|command):\ (.*)\ --\>$ ]]; then
+      kind=${BASH_REMATCH[1]} argument=${BASH_REMATCH[2]}
+    elif [[ -n $kind && $line == '```'* ]]; then
+      content "$kind" "$argument" </dev/null
+      inside=true
+    fi
+  done
+}
+
+status=0
+while IFS= read -r page; do
+  fresh=$(refresh <"$page")
+  if [[ ${2:-} == --fix ]]; then
+    printf '%s\n' "$fresh" >"$page"
+  elif ! diff -u "$page" - <<<"$fresh"; then
+    echo "$page is out of date; run tools/lib/docs.sh build --fix"
+    status=1
+  fi
+done < <(find README.md docs -name '*.md')
+exit $status
