@@ -5,9 +5,17 @@
 
 TEST_CASE("numbers are read exactly", "[numbers]") {
   const std::vector<std::pair<std::string, Ratio>> cases{
-      {"0.1", {1, 10}},     {"1/3", {1, 3}},  {"5e-8", {1, 20'000'000}}, {"12.5%", {1, 8}},
-      {"010", Ratio(10)},   {"-.5", {-1, 2}}, {"+2.E+3", Ratio(2000)},   {" 6 / 4 ", {3, 2}},
-      {"0e99", Ratio(0)},   {"0.6 %", {3, 500}}, {"0.50000000000000000000000000000000000000000", {1, 2}}};
+      {"0.1", {1, 10}},
+      {"1/3", {1, 3}},
+      {"5e-8", {1, 20'000'000}},
+      {"12.5%", {1, 8}},
+      {"010", Ratio(10)},
+      {"-.5", {-1, 2}},
+      {"+2.E+3", Ratio(2000)},
+      {" 6 / 4 ", {3, 2}},
+      {"0e99", Ratio(0)},
+      {"0.6 %", {3, 500}},
+      {"0.50000000000000000000000000000000000000000", {1, 2}}};
   for (const auto& [text, value] : cases) {
     CHECK(Ratio::parse(text) == value);
     CHECK(parse_rational(text) == Rational(value));
@@ -17,7 +25,8 @@ TEST_CASE("numbers are read exactly", "[numbers]") {
 }
 
 TEST_CASE("what is not a number is refused", "[numbers]") {
-  for (const char* text : {"", ".", "abc", "1e", "1/", "1/2/3", "0x10", "1,5", "nan", "--1", "1 2"}) {
+  for (const char* text :
+       {"", ".", "abc", "1e", "1/", "1/2/3", "0x10", "1,5", "nan", "--1", "1 2"}) {
     CHECK_THROWS_WITH(parse_rational(text), mentions("not a number"));
   }
   CHECK_THROWS_WITH(parse_rational("1/0.0"), mentions("divides by zero"));

@@ -28,8 +28,10 @@ TEST_CASE("knight", "[problems]") {
   check_engines(Knight{1, 0, {0, 0}}, 1);
   check_engines(Knight{8, 30, {6, 4}},
                 parse_rational("235859346718464697567065/1237940039285380274899124224"));
-  CHECK(paths<Rational>(Knight{5, 4, {1, 2}}).value() == push<Rational>(Knight{5, 4, {1, 2}}).value());
-  CHECK(pull<Rational>(Knight{8, 2, {0, 0}}).at({3, 3}) == push<Rational>(Knight{8, 2, {3, 3}}).value());
+  CHECK(paths<Rational>(Knight{5, 4, {1, 2}}).value() ==
+        push<Rational>(Knight{5, 4, {1, 2}}).value());
+  CHECK(pull<Rational>(Knight{8, 2, {0, 0}}).at({3, 3}) ==
+        push<Rational>(Knight{8, 2, {3, 3}}).value());
   check_engines(Knight{1'000'000'000, 2, {0, 0}}, Rational(3, 16));
 }
 
@@ -66,9 +68,12 @@ TEST_CASE("soup", "[problems]") {
   const auto cut = pull(soup);
   check_tight(cut, exact.value());
   CHECK(cut.states() < exact.states());
-  CHECK(std::abs(push(soup).chance({0, 0}) / push<Rational>(soup).chance({0, 0}).convert_to<double>() - 1) < 1e-9);
+  CHECK(std::abs(push(soup).chance({0, 0}) /
+                     push<Rational>(soup).chance({0, 0}).convert_to<double>() -
+                 1) < 1e-9);
   for (std::int64_t turns = 0; turns < 110; ++turns) {  // the proof, against exact values
-    for (std::int64_t from_a = turns; from_a < std::min<std::int64_t>(4 * turns, 360); from_a += 7) {
+    for (std::int64_t from_a = turns; from_a < std::min<std::int64_t>(4 * turns, 360);
+         from_a += 7) {
       const Soup::State left{360 - from_a, 360 - 4 * turns + from_a};
       if (const auto bounds = soup.bounds(left)) CHECK(bounds->lower <= exact.at(left));
     }

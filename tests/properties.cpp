@@ -37,7 +37,8 @@ struct Doubles {
   void transitions(State s, auto& next) const {
     for (const Step& step : chain.row(s)) {
       const auto chance = static_cast<double>(step.chance);
-      step.first == step.last ? next(step.first, chance) : next.uniform(step.first, step.last, chance);
+      step.first == step.last ? next(step.first, chance)
+                              : next.uniform(step.first, step.last, chance);
     }
     if (with_rest) next.otherwise(chain.size() + 2);
   }
@@ -133,7 +134,8 @@ TEST_CASE("doubles mean their binary values over their exact sum", "[properties]
   for (unsigned seed = 0; seed < 200; ++seed) {
     CAPTURE(seed);
     Random random(seed);
-    const Doubles model{random_chain(random, {.cycles = true, .ranges = seed % 3 == 0}), seed % 2 == 0};
+    const Doubles model{random_chain(random, {.cycles = true, .ranges = seed % 3 == 0}),
+                        seed % 2 == 0};
     const int steps = random.between(1, 4);
     const Options options{.steps = steps, .tolerance = 1e-35};
     const Rational truth = model.naive(0, steps);

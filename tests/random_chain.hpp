@@ -75,12 +75,14 @@ inline Chain random_chain(Random& random, const ChainShape& shape) {
   Chain chain;
   for (int s = 0; s < shape.size; ++s) {
     chain.rows.push_back(random.one_in(8) ? std::vector<Step>() : random_row(random, s, shape));
-    chain.rewards.push_back(shape.most_reward > 0 ? random.between(shape.least, shape.most_reward) : 0);
+    chain.rewards.push_back(shape.most_reward > 0 ? random.between(shape.least, shape.most_reward)
+                                                  : 0);
   }
   for (int s = 0; s < shape.size + 3; ++s) {
     chain.payoffs.emplace_back(random.between(shape.least, 5), random.between(1, 4));
   }
-  chain.first = {{0, 0, Ratio{1, 3}, 0}, {0, shape.ranges ? random.between(0, 9) : 0, Ratio{2, 3}, 0}};
+  chain.first = {{0, 0, Ratio{1, 3}, 0},
+                 {0, shape.ranges ? random.between(0, 9) : 0, Ratio{2, 3}, 0}};
   return chain;
 }
 

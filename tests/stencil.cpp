@@ -91,7 +91,8 @@ void compare_thread_counts(int side, int steps) {
   const auto wide = push<long double>(model, {.steps = steps});
   CHECK((pushed.lower() <= wide.upper() && wide.lower() <= pushed.upper()));
   for (const int threads : {2, 3, 7}) {
-    CHECK((push(model, {.steps = steps, .threads = threads}).distribution() == pushed.distribution()));
+    CHECK((push(model, {.steps = steps, .threads = threads}).distribution() ==
+           pushed.distribution()));
     CHECK(pull(model, {.steps = steps, .threads = threads}).value() == pulled.value());
   }
 }
@@ -152,7 +153,8 @@ TEST_CASE("the stencil accounts for underflow", "[stencil]") {
   for (const int k : {400, 500, 530, 1000}) {
     const problems::Knight knight{3, k, {0, 0}};
     const Rational truth = power(Rational(1, 4), static_cast<unsigned>(k));
-    for (const Result<double>& result : {Result<double>(push(knight)), Result<double>(pull(knight))}) {
+    for (const Result<double>& result :
+         {Result<double>(push(knight)), Result<double>(pull(knight))}) {
       check_encloses(result, truth);
       CHECK(result.tight() == (k <= 500));
     }

@@ -141,7 +141,8 @@ TEST_CASE("faults in a row name the state and the remedy", "[trait]") {
   check_fault([](auto& next) { next(1, std::nan("")); }, "NaN");
   const OneStep rounded{[](auto& next) { next(1, 0.1), next(2, 0.9); }};
   CHECK_THROWS_WITH(pull<Rational>(rounded), mentions("Ratio{1, 10}"));
-  CHECK_THROWS_WITH(pull(OneStep{[](auto& next) { next(1, 0.333), next(2, 0.666); }}), mentions("0.999"));
+  CHECK_THROWS_WITH(pull(OneStep{[](auto& next) { next(1, 0.333), next(2, 0.666); }}),
+                    mentions("0.999"));
 }
 
 TEST_CASE("chances of every type", "[trait]") {
@@ -152,24 +153,30 @@ TEST_CASE("chances of every type", "[trait]") {
     for (const int d : {2147483647, 2147483629, 2147483587}) next(2, Ratio{1, d});
     next.otherwise(1);
   }};
-  check_engines(coprime, 1 + Rational(1, 2147483647) + Rational(1, 2147483629) + Rational(1, 2147483587),
+  check_engines(coprime,
+                1 + Rational(1, 2147483647) + Rational(1, 2147483629) + Rational(1, 2147483587),
                 {.steps = 1});
   const OneStep residues{[](auto& next) { next(2, Mod(1) / 3), next.otherwise(5); }};
   CHECK(pull<Mod>(residues).value() == 4);
   CHECK_THROWS_WITH(pull(residues), mentions("Modular<998244353>"));
-  const OneStep wide{[](auto& next) { next(2, BigFloat<50>(1) / 3), next(5, BigFloat<50>(2) / 3); }};
+  const OneStep wide{
+      [](auto& next) { next(2, BigFloat<50>(1) / 3), next(5, BigFloat<50>(2) / 3); }};
   CHECK(abs(pull<BigFloat<50>>(wide).value() - 4) < 1e-48);
-  CHECK(pull<Modular<7>>(OneStep{[](auto& next) { next(2, Ratio{7, 14}), next.otherwise(4); }}).value() == 3);
+  CHECK(pull<Modular<7>>(OneStep{[](auto& next) {
+          next(2, Ratio{7, 14}), next.otherwise(4);
+        }}).value() == 3);
 }
 
 TEST_CASE("adapters replace both payoff and reward", "[trait]") {
   const OneStep paid{[](auto& next) { next(3, Ratio{1, 2}, 100), next.otherwise(5); }};
   check_engines(paid, 54);
   CHECK(pull<Rational>(with_payoff(paid, [](int s) { return s == 3; })).value() == Rational(1, 2));
-  CHECK(push<Rational>(with_reward(paid, [](int) { return Ratio{-2, 3}; })).value() == Rational(-2, 3));
+  CHECK(push<Rational>(with_reward(paid, [](int) { return Ratio{-2, 3}; })).value() ==
+        Rational(-2, 3));
   CHECK(pull<Rational>(expected_steps(with_payoff(paid, [](int) { return 9; }))).value() == 1);
   CHECK(pull<Rational>(with_payoff(paid, [](int) { return 0.5; })).value() == Rational(1, 2));
-  CHECK_THROWS_WITH(pull<Rational>(with_payoff(paid, [](int) { return 0.1; })), mentions("rounded"));
+  CHECK_THROWS_WITH(pull<Rational>(with_payoff(paid, [](int) { return 0.1; })),
+                    mentions("rounded"));
   const auto bare = push<Rational>(Wait<int>{0, 1}, {.steps = 2});
   CHECK(bare.chance(1) == Rational(7, 16));
   CHECK(bare.chance(5) == 0);

@@ -36,8 +36,8 @@ bool report(const bench::Race& race) {
     one.run([&] { return race.ours(1); });
     two.run([&] { return race.ours(2); });
   }
-  const bool agree =
-      one.answer == two.answer && std::abs(one.answer - rival.answer) <= 1e-9 * std::abs(one.answer);
+  const bool agree = one.answer == two.answer &&
+                     std::abs(one.answer - rival.answer) <= 1e-9 * std::abs(one.answer);
   const double ratio = rival.best / std::min(one.best, two.best);
   const char* verdict = ratio < race.floor ? " (missed)" : "";
   std::printf("| %s | %s | %.3g s | %.3g s | %.3gx | %.3gx | %gx%s |\n", race.work.c_str(),
@@ -52,7 +52,8 @@ bool report(const bench::Race& race) {
 int main(int argc, char** argv) try {
   const std::span words(argv, static_cast<std::size_t>(argc));
   const std::string wanted = words.size() > 1 ? words[1] : "";
-  std::puts("| Work | Against | Theirs | Ours, 1 thread | Ratio, 1 thread | Ratio, 2 threads | Floor |");
+  std::puts(
+      "| Work | Against | Theirs | Ours, 1 thread | Ratio, 1 thread | Ratio, 2 threads | Floor |");
   std::puts("|---|---|---|---|---|---|---|");
   bool agree = true;
   for (const auto& races : {bench::stepping_races()}) {

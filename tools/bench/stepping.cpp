@@ -106,7 +106,8 @@ Race knight_race(const std::string& name, const std::string& rival, double floor
 
 template <bool ByCell>
 Race current_race() {
-  return {std::string("transitions() in a 300x300 box, k=1000, chances by ") + (ByCell ? "cell" : "row"),
+  return {std::string("transitions() in a 300x300 box, k=1000, chances by ") +
+              (ByCell ? "cell" : "row"),
           "flat-array loop", 0.7, [] { return current_loop<ByCell>(opaque(300), 1000); },
           [](int threads) {
             return probdp::push(Current<ByCell>{opaque(300), 1000}, {.threads = threads}).value();

@@ -10,8 +10,8 @@ namespace {
 using Texts = std::map<std::string, std::string>;
 
 /// Values stay text until our own parser reads them: CLI11 would take 010 for 8.
-CLI::Option* add_text(CLI::App& app, Texts& texts, const std::string& name,
-                      const std::string& type, const std::string& meaning) {
+CLI::Option* add_text(CLI::App& app, Texts& texts, const std::string& name, const std::string& type,
+                      const std::string& meaning) {
   const auto store = [&texts, name](const std::string& text) { texts[name] = text; };
   return app.add_option_function<std::string>("--" + name, store, meaning)->type_name(type);
 }
@@ -87,7 +87,8 @@ int dispatch(std::span<char*> words) {
   for (const bool running : {true, false}) {
     auto* verb = running ? app.add_subcommand("run", "Solve a problem")
                          : app.add_subcommand("verify", "Compare the double with the exact value");
-    verb->require_subcommand(1)->footer("For the flags: probdp " + verb->get_name() + " PROBLEM --help");
+    verb->require_subcommand(1)->footer("For the flags: probdp " + verb->get_name() +
+                                        " PROBLEM --help");
     for (const Problem& problem : problems) {
       auto* command = verb->add_subcommand(problem.name, problem.question)->group("Problems");
       command->footer("");
@@ -99,7 +100,8 @@ int dispatch(std::span<char*> words) {
       }
       add_flags(*command, running, settings, flags);
       command->callback([&, running] {
-        for (const Parameter& each : problem.parameters) parameters.emplace(each.name, each.fallback);
+        for (const Parameter& each : problem.parameters)
+          parameters.emplace(each.name, each.fallback);
         read_flags(flags, settings);
         status = (running ? run : verify)(problem.make(Arguments(parameters)), settings);
       });
@@ -121,7 +123,8 @@ int dispatch(std::span<char*> words) {
 int main(int argc, char** argv) {
   try {
     const int status = probdp::cli::dispatch({argv, static_cast<std::size_t>(argc)});
-    if (!std::cout.flush()) throw probdp::Error("the result could not be written to standard output");
+    if (!std::cout.flush())
+      throw probdp::Error("the result could not be written to standard output");
     return status;
   } catch (const std::bad_alloc&) {
     std::cerr << "probdp: out of memory; make the job smaller\n";

@@ -64,14 +64,16 @@ class DirectRow {
   /// Whether the row was a common one.
   [[gnu::always_inline]] bool finish() {
     const auto [num, den] = ratios_.sum;
-    const double left = real_ ? reals_.shortfall() : static_cast<double>(den - num) / static_cast<double>(den);
+    const double left =
+        real_ ? reals_.shortfall() : static_cast<double>(den - num) / static_cast<double>(den);
     if (rest_ && left > 0) {
       rest_reward_ == 0 ? take_(*rest_, left, NoReward{}) : take_(*rest_, left, rest_reward_);
     }
     if (!common_ || !ratios_.exact) return false;
     if (!real_) return rest_ ? num <= den : num == den;
     if (num != 0 || !reals_.exact) return false;
-    // 1 - high is exact or nearly so; a low part far below the result keeps the difference accurate.
+    // 1 - high is exact or nearly so; a low part far below the result keeps the difference
+    // accurate.
     const bool accurate = left >= least_direct_weight && std::abs(reals_.low) <= left;
     return rest_ && left > 0 ? accurate : std::abs(left) <= 0x1p-51;
   }

@@ -21,7 +21,8 @@ Arithmetic arithmetic_of() {
     using Limits = std::numeric_limits<T>;
     arithmetic.bits = Limits::digits;
     arithmetic.bounded_type = true;
-    arithmetic.least_power = is_big_float<T> ? mpfr_get_emin() : Limits::min_exponent - Limits::digits + 1;
+    arithmetic.least_power =
+        is_big_float<T> ? mpfr_get_emin() : Limits::min_exponent - Limits::digits + 1;
     arithmetic.greatest_power = is_big_float<T> ? mpfr_get_emax() : Limits::max_exponent;
   }
   return arithmetic;
@@ -65,7 +66,8 @@ auto push(const M& model, const Options& options = {}) {
     return push<T>(detail::Placeholder{});
   } else {
     detail::Solved solved = detail::solve_model<T, detail::Engine::push>(model, options);
-    auto again = solved.solution.cut_short ? detail::push_without_shortcut<T>(model, options) : nullptr;
+    auto again =
+        solved.solution.cut_short ? detail::push_without_shortcut<T>(model, options) : nullptr;
     return PushResult<detail::StateOf<M>, T>(std::move(solved), std::move(again));
   }
 }

@@ -114,7 +114,8 @@ class FlatPush {
 
   static State along(State state, std::int64_t distance) {
     auto& last = std::get<axes<State> - 1>(scalars(state));
-    last = static_cast<std::remove_reference_t<decltype(last)>>(underlying(last) + static_cast<decltype(+underlying(last))>(distance));
+    last = static_cast<std::remove_reference_t<decltype(last)>>(
+        underlying(last) + static_cast<decltype(+underlying(last))>(distance));
     return state;
   }
 
@@ -140,7 +141,8 @@ class FlatPush {
     if (earnings.signs.any() || !earnings.common) bank(earnings);
   }
 
-  /// The hot loop: no checks and no calls. Returns the first cell with mass that it leaves to others.
+  /// The hot loop: no checks and no calls. Returns the first cell with mass that it leaves to
+  /// others.
   [[gnu::noinline, gnu::flatten]] std::int64_t sweep_inner(State origin, std::int64_t first,
                                                            std::int64_t end, Earnings& total) {
     const BoxCells<State> box = box_;
@@ -161,7 +163,8 @@ class FlatPush {
           earnings.add(mass * weight, reward);
           // The test guards memory against a model that answers differently than when checked.
           const std::uint64_t target = static_cast<std::uint64_t>(cell) + box.distance(state, to);
-          if (target >= box.count) [[unlikely]] return;
+          if (target >= box.count) [[unlikely]]
+            return;
           next[target] += mass * weight;
         });
       }
@@ -182,7 +185,8 @@ class FlatPush {
   std::int64_t sweep_run(const State& state, std::int64_t first, std::int64_t end,
                          Earnings& earnings) {
     const bool* repeats = repeats_.data();
-    if (const void* stop = std::memchr(repeats + first + 1, 0, static_cast<std::size_t>(end - first - 1))) {
+    if (const void* stop =
+            std::memchr(repeats + first + 1, 0, static_cast<std::size_t>(end - first - 1))) {
       end = static_cast<const bool*>(stop) - repeats;
     }
     const std::span from(now_.data() + first, now_.data() + end);
@@ -216,7 +220,8 @@ class FlatPush {
   void find_repeats(const State& state, std::size_t cell) {
     const std::uint64_t position = cell % box_.extent.back();
     if (position > 0 && kinds_[cell - 1] == Kind::inner) compare_rows(along(state, -1), cell - 1);
-    if (position + 1 < box_.extent.back() && kinds_[cell + 1] == Kind::inner) compare_rows(state, cell);
+    if (position + 1 < box_.extent.back() && kinds_[cell + 1] == Kind::inner)
+      compare_rows(state, cell);
   }
 
   [[gnu::flatten]] void expand(const State& state, std::int64_t cell, std::int64_t step,
@@ -292,8 +297,9 @@ class FlatPush {
       const Exit exit = exits_.get(i);
       if (exit.terms == 0) continue;
       const auto added = static_cast<double>(exit.terms * Balls<long double>::unit / Doubles::unit);
-      result.mass->set(i + static_cast<Node>(box_.count),
-                       Doubles::rounded(static_cast<double>(exit.mass / scale), roundings_ + added + 1));
+      result.mass->set(
+          i + static_cast<Node>(box_.count),
+          Doubles::rounded(static_cast<double>(exit.mass / scale), roundings_ + added + 1));
     }
     result.collected = collected_.total();
     return result;

@@ -177,7 +177,8 @@ class PushResult : public Result<T> {
       all.emplace_back(solved.store->state(node), detail::number_at<T>(column, node));
     }
     if constexpr (std::totally_ordered<State>) {
-      std::sort(all.begin(), all.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+      std::sort(all.begin(), all.end(),
+                [](const auto& a, const auto& b) { return a.first < b.first; });
     }
     return all;
   }

@@ -17,7 +17,8 @@ inline std::string place_point(std::string digits, long power) {
     return digits + (power < 0 ? "e" : "e+") + std::to_string(power);
   }
   if (power < 0) return "0." + std::string(static_cast<std::size_t>(-power - 1), '0') + digits;
-  if (count <= power + 1) return digits + std::string(static_cast<std::size_t>(power + 1 - count), '0');
+  if (count <= power + 1)
+    return digits + std::string(static_cast<std::size_t>(power + 1 - count), '0');
   return digits.insert(static_cast<std::size_t>(power + 1), ".");
 }
 
@@ -58,8 +59,9 @@ struct AnswerText {
 /// `digits` is 0 for a double. The bounds are rounded outward and hold the printed value too.
 inline AnswerText estimate_text(const Estimate& x, long digits) {
   const long count = digits == 0 ? 17 : digits + 3;
-  AnswerText text{digits == 0 ? shortest_decimal(x.value) : decimal(x.value, digits, MPFR_RNDN, true),
-                  decimal(x.lower, count, MPFR_RNDD), decimal(x.upper, count, MPFR_RNDU)};
+  AnswerText text{
+      digits == 0 ? shortest_decimal(x.value) : decimal(x.value, digits, MPFR_RNDN, true),
+      decimal(x.lower, count, MPFR_RNDD), decimal(x.upper, count, MPFR_RNDU)};
   const auto read = [&](const std::string& number) {
     Wide back(0.0, 4 * count + 16);
     mpfr_set_str(back.get(), number.c_str(), 10, MPFR_RNDN);
@@ -71,7 +73,8 @@ inline AnswerText estimate_text(const Estimate& x, long digits) {
 }
 
 inline AnswerText answer_text(const Answer& answer, long digits, bool inexact) {
-  if (const auto* estimate = std::get_if<Estimate>(&answer)) return estimate_text(*estimate, digits);
+  if (const auto* estimate = std::get_if<Estimate>(&answer))
+    return estimate_text(*estimate, digits);
   if (const auto* exact = std::get_if<Rational>(&answer)) return {exact->str()};
   if (const auto* residue = std::get_if<Residue>(&answer)) return {std::to_string(residue->value)};
   const std::string infinity = infinite_sign(answer) > 0 ? "inf" : "-inf";

@@ -92,8 +92,9 @@ consteval bool check_chance() {
   static_assert(!std::integral<T>,
                 "probdp: a bare integer is not a chance, because 1/6 is 0 in C++. Write "
                 "Ratio{1, 6}, or next(state) for a sure step");
-  static_assert(std::integral<T> || ChanceType<T>,
-                "probdp: write a chance as a Ratio, a Rational, a double or the engine's number type");
+  static_assert(
+      std::integral<T> || ChanceType<T>,
+      "probdp: write a chance as a Ratio, a Rational, a double or the engine's number type");
   return ChanceType<T>;
 }
 
@@ -132,7 +133,8 @@ template <class State, std::ranges::sized_range Offsets = std::initializer_list<
 std::vector<Move<State>> equally_likely(const Offsets& offsets) {
   std::vector<Move<State>> moves;
   moves.reserve(std::ranges::size(offsets));
-  for (const auto& offset : offsets) moves.push_back({offset, Ratio{1, std::ranges::size(offsets)}});
+  for (const auto& offset : offsets)
+    moves.push_back({offset, Ratio{1, std::ranges::size(offsets)}});
   return moves;
 }
 

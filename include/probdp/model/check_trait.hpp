@@ -19,13 +19,12 @@ concept Adapter = requires { typename M::probdp_adapter; };
 
 // A member of any kind, even a template or a private one, makes its name ambiguous in a class that
 // also derives from TraitNames. A final class cannot be derived from, so there we try what we can.
-#define PROBDP_DETECT(Concept, member)                                                            \
-  template <class M>                                                                              \
-  concept Concept =                                                                               \
-      !Adapter<M> &&                                                                              \
-      ((!std::is_final_v<M> && !requires { &WithTraitNames<M>::member; }) ||                      \
-       requires { &M::member; } || requires(M& m, StateOf<M>& s) { m.member(s); } ||              \
-       requires(M& m, AnyNext<M>& next) { m.member(next); })
+#define PROBDP_DETECT(Concept, member)                                                             \
+  template <class M>                                                                               \
+  concept Concept = !Adapter<M> &&                                                                 \
+                    ((!std::is_final_v<M> && !requires { &WithTraitNames<M>::member; }) ||         \
+                     requires { &M::member; } || requires(M& m, StateOf<M>& s) { m.member(s); } || \
+                     requires(M& m, AnyNext<M>& next) { m.member(next); })
 PROBDP_DETECT(NamesStart, start);
 PROBDP_DETECT(NamesStarts, starts);
 PROBDP_DETECT(NamesTransitions, transitions);
@@ -109,10 +108,11 @@ template <class M>
 consteval bool check_trait() {
   constexpr Flaw flaw = first_flaw<M>();
   static_assert(flaw != Flaw::no_state, "probdp: a model needs `using State = ...;`");
-  static_assert(flaw != Flaw::state_kind,
-                "probdp: State must be an integer, enum, Point, array, pair, tuple, vector, string, "
-                "or a plain struct of those with `bool operator==(const State&) const = default;`. "
-                "Any other class also needs std::hash");
+  static_assert(
+      flaw != Flaw::state_kind,
+      "probdp: State must be an integer, enum, Point, array, pair, tuple, vector, string, "
+      "or a plain struct of those with `bool operator==(const State&) const = default;`. "
+      "Any other class also needs std::hash");
   static_assert(flaw != Flaw::start,
                 "probdp: a model needs `State start() const`, or `void starts(auto& next) const`");
   static_assert(flaw != Flaw::starts, "probdp: write `void starts(auto& next) const`");
@@ -135,15 +135,17 @@ consteval bool check_trait() {
                 "probdp: write `probdp::Box<State> space() const`, or rename the member");
   static_assert(flaw != Flaw::steps,
                 "probdp: write `int steps() const` (any integer type), or rename the member");
-  static_assert(flaw != Flaw::payoff,
-                "probdp: write `auto payoff(State) const`, returning a bool, an integer, a Ratio, a "
-                "Rational or a double; or rename the member");
+  static_assert(
+      flaw != Flaw::payoff,
+      "probdp: write `auto payoff(State) const`, returning a bool, an integer, a Ratio, a "
+      "Rational or a double; or rename the member");
   static_assert(flaw != Flaw::reward,
                 "probdp: write `auto reward(State) const` or, with choices, `auto reward(State, "
                 "Action) const`, returning a number; or rename the member");
-  static_assert(flaw != Flaw::two_rewards,
-                "probdp: keep either `reward(State)` or `reward(State, Action)`; add them up in the "
-                "second");
+  static_assert(
+      flaw != Flaw::two_rewards,
+      "probdp: keep either `reward(State)` or `reward(State, Action)`; add them up in the "
+      "second");
   static_assert(flaw != Flaw::bounds,
                 "probdp: write `std::optional<probdp::Bounds> bounds(State) const`, or rename the "
                 "member");

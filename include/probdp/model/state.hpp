@@ -131,9 +131,8 @@ void print_state(std::ostream& out, const T& x) {
   } else if constexpr (std::ranges::range<T> || Record<T>) {
     const char* separator = "";
     out << (Record<T> ? '(' : '[');
-    for_each_part(x, [&](const auto& part) {
-      print_state(out << std::exchange(separator, ", "), part);
-    });
+    for_each_part(
+        x, [&](const auto& part) { print_state(out << std::exchange(separator, ", "), part); });
     out << (Record<T> ? ')' : ']');
   } else {
     out << "<unnamed: give the model a name(State)>";

@@ -59,7 +59,8 @@ T to_number(const Answer& answer, mpfr_rnd_t mode = MPFR_RNDN) {
     return (mode == MPFR_RNDD ? estimate.lower : estimate.upper).template to<T>(mode);
   } else {
     if (infinite != 0) {
-      throw Error("the value is infinite, which this number type cannot hold; ask infinite() first");
+      throw Error(
+          "the value is infinite, which this number type cannot hold; ask infinite() first");
     }
     if constexpr (prime_of<T> != 0) {
       return std::get<Residue>(answer).value;

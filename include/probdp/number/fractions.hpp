@@ -12,7 +12,7 @@ namespace probdp::detail {
 
 struct Fraction {
   Integer num;
-  Integer den;              // positive; means nothing while num is 0
+  Integer den;               // positive; means nothing while num is 0
   std::size_t patience = 2;  // limbs that den may reach before it is reduced
 };
 

@@ -59,7 +59,9 @@ class WideBalls {
     mpfr_add(x.rad.get(), x.rad.get(), extra.get(), MPFR_RNDU);
   }
 
-  std::size_t heap_bytes(const Value& /*x*/) const { return static_cast<std::size_t>(bits_) / 8 + 64; }
+  std::size_t heap_bytes(const Value& /*x*/) const {
+    return static_cast<std::size_t>(bits_) / 8 + 64;
+  }
   static Answer answer(const Value& x) { return Estimate::around(x.mid, x.rad); }
 
  private:

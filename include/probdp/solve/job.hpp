@@ -29,7 +29,8 @@ Ball<T> convert(const Balls<T>& field, const Constants& constants, Id id) {
     }
     case Constant::Kind::real: return {x.real(0), 0};
     case Constant::Kind::share:
-      return field.rounded(x.real(0) / ((T{x.real(1)} + x.real(2)) * static_cast<T>(x.words[3])), 4);
+      return field.rounded(x.real(0) / ((T{x.real(1)} + x.real(2)) * static_cast<T>(x.words[3])),
+                           4);
     case Constant::Kind::rest: {
       Ball<T> rest{1, 0};
       field.add(rest, {-x.real(0), 0});
@@ -64,8 +65,9 @@ struct Task {
     if (!bounds) return bounds;
     const auto& [lower, upper] = *bounds;
     if (lower > upper) {
-      throw Error("state " + process.name(state) + ": bounds() gives the lower end " + brief(lower) +
-                  " above the upper end " + brief(upper) + "; return Bounds{lower, upper}");
+      throw Error("state " + process.name(state) + ": bounds() gives the lower end " +
+                  brief(lower) + " above the upper end " + brief(upper) +
+                  "; return Bounds{lower, upper}");
     }
     if (upper - lower > *shortcut_tolerance * std::min(abs(lower), abs(upper))) return std::nullopt;
     process.note_payoff({upper > 0, lower < 0, upper > 1});

@@ -5,7 +5,8 @@
 #include "probdp/solve/entry.hpp"
 #include "probdp/solve/methods.hpp"
 
-// Functions that take `auto& attempts` are templates so that only a file that needs one compiles it.
+// Functions that take `auto& attempts` are templates so that only a file that needs one compiles
+// it.
 
 namespace probdp::detail {
 
@@ -26,7 +27,8 @@ class Attempts {
     }
     if (options.threads < 0) throw Error("threads must be 1 or more, or 0 for every core");
     if (shape_.timed && !steps_) {
-      throw Error("transitions() takes the step, which needs a limit; give steps() or Options::steps");
+      throw Error(
+          "transitions() takes the step, which needs a limit; give steps() or Options::steps");
     }
     if (shape_.choices && request.engine == Engine::push) {
       throw Error("push cannot choose actions; use pull, or fix them with with_policy(model, f)");
@@ -67,9 +69,9 @@ class Attempts {
     Monitor monitor(request_.options, process_, steps_.value_or(0));
     monitor.set_budget(request_.budget);
     const bool exact = request_.arithmetic.kind != Arithmetic::Kind::floating;
-    process_.configure(exact && !request_.binary_inputs,
-                       std::min<std::uint64_t>(monitor.max_discovered() + process_.flat_cells(),
-                                               first_sum_node));
+    process_.configure(
+        exact && !request_.binary_inputs,
+        std::min<std::uint64_t>(monitor.max_discovered() + process_.flat_cells(), first_sum_node));
     Task task{process_, request_, monitor, steps_};
     if (shape_.shortcut && !steps_ && request_.engine != Engine::paths) {
       if (!exact && request_.shortcuts) {
@@ -151,7 +153,8 @@ Solution solve_floating(std::same_as<Attempts> auto& attempts) {
   Wide scale;
   for (long bits = arithmetic.bits;;) {
     Solution solution = attempt_floating(attempts, bits, scale);
-    if (bits > Balls<double>::bits()) solution.method += ", " + std::to_string(bits) + "-bit floats";
+    if (bits > Balls<double>::bits())
+      solution.method += ", " + std::to_string(bits) + "-bit floats";
     const auto* estimate = std::get_if<Estimate>(&solution.value);
     if (estimate == nullptr) return solution;
     solution.tight = is_tight(*estimate, arithmetic, attempts.tolerance() * scale);

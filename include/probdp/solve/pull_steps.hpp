@@ -76,7 +76,7 @@ class PullSteps {
       const double growth = BallField<F> ? 1 : static_cast<double>(heap_bytes_) / 16 / 8192;
       const auto left = static_cast<double>(step_);
       job_.monitor.foresee(std::max(static_cast<double>(layer_work) * left,
-                                BallField<F> || heap_bytes_ < 256 ? 0 : growth * left * left));
+                                    BallField<F> || heap_bytes_ < 256 ? 0 : growth * left * left));
     }
   }
 

@@ -16,7 +16,8 @@ namespace probdp::detail {
 void for_each_fresh_state(Process& process, Node node, auto& fresh, auto& visit) {
   if (!fresh(node)) return;
   if (!is_sum(node)) return visit(node);
-  for (const Node child : process.children(node)) for_each_fresh_state(process, child, fresh, visit);
+  for (const Node child : process.children(node))
+    for_each_fresh_state(process, child, fresh, visit);
 }
 
 /// For transitions that change with the step: keeps each step's states, as runs of nodes.
@@ -79,7 +80,8 @@ class TimedPlan {
       if (absorbing) seen_[state] = always;
       task_.monitor.tick(1, [&] { return bytes(); });
     };
-    for (const Edge& edge : rows_.edges) for_each_fresh_state(task_.process, edge.target, fresh, visit);
+    for (const Edge& edge : rows_.edges)
+      for_each_fresh_state(task_.process, edge.target, fresh, visit);
     work_ += rows_.edge_count();
   }
 

@@ -166,7 +166,7 @@ class Constants {
 
   Signs signs_of(const Constant& x) const {
     const auto of = [](const auto& value, const auto& unit) {
-      return Signs{value > 0, value < 0, value > unit};
+      return Signs{value > 0, value<0, value> unit};
     };
     switch (x.kind) {
       case Kind::ratio: return of(x.whole(0), x.whole(1));

@@ -38,8 +38,13 @@ inline EngineCheck check_engine(Engine engine, const Solution& solution, const A
   const auto value = to_number<double>(solution.value);
   const auto lower = to_number<double>(solution.value, MPFR_RNDD);
   const auto upper = to_number<double>(solution.value, MPFR_RNDU);
-  return {engine_name(engine), solution.method, value, lower, upper,
-          may_enclose(lower, upper, reference), discrepancy(value, reference)};
+  return {engine_name(engine),
+          solution.method,
+          value,
+          lower,
+          upper,
+          may_enclose(lower, upper, reference),
+          discrepancy(value, reference)};
 }
 
 inline void describe_reference(Verification& report, const Answer& reference) {

@@ -111,8 +111,9 @@ class IntegerCells {
       for (std::size_t move = 0; move < offsets.size(); ++move) {
         const Integer& x = from[i + offsets[move]];
         if (is_zero(x)) continue;
-        mpz_cmp_ui(raw(weights_[move]), 1) == 0 ? mpz_add(raw(to[i]), raw(to[i]), raw(x))
-                                                : mpz_addmul(raw(to[i]), raw(weights_[move]), raw(x));
+        mpz_cmp_ui(raw(weights_[move]), 1) == 0
+            ? mpz_add(raw(to[i]), raw(to[i]), raw(x))
+            : mpz_addmul(raw(to[i]), raw(weights_[move]), raw(x));
       }
       if (extra != nullptr) to[i] += extra[i];
       any = any || !is_zero(to[i]);
@@ -132,7 +133,9 @@ class IntegerCells {
   Fraction leave(const Total& total) { return leave(total.sum, total.step); }
 
   double bytes_per_cell(std::int64_t step) const {
-    const auto bits = [](const Integer& x) { return static_cast<double>(mpz_sizeinbase(raw(x), 2)); };
+    const auto bits = [](const Integer& x) {
+      return static_cast<double>(mpz_sizeinbase(raw(x), 2));
+    };
     return 48 + (bits(scale_) + (base_ == 1 ? 0 : bits(base_ - 1)) * static_cast<double>(step)) / 8;
   }
   double cost(std::int64_t step) const { return bytes_per_cell(step) / 32; }

@@ -146,7 +146,8 @@ class StencilGrid {
       before_[i] = std::min<std::int64_t>(back[i], 0);
       after_[i] = std::max<std::int64_t>(forth[i], 0);
       box_last_[i] = moves_.extent[i] - 1;
-      first_[i] = static_cast<std::int64_t>(std::max<Int128>(low[i] + Int128{steps_} * before_[i], 0));
+      first_[i] =
+          static_cast<std::int64_t>(std::max<Int128>(low[i] + Int128{steps_} * before_[i], 0));
       last_[i] = static_cast<std::int64_t>(
           std::min<Int128>(high[i] + Int128{steps_} * after_[i], box_last_[i]));
     }
@@ -170,7 +171,8 @@ class StencilGrid {
     const double padded = volume(origin_, end);
     const double region = volume(first_, last_);
     if (padded > std::max(small, std::min(8 * region, 64 * most_reached())) || padded > 1e9 ||
-        region > static_cast<double>(task.monitor.max_states()) || !task.monitor.fits(padded * 64)) {
+        region > static_cast<double>(task.monitor.max_states()) ||
+        !task.monitor.fits(padded * 64)) {
       return false;
     }
     for (const Place& offset : moves_.offsets) {

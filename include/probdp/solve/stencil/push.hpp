@@ -1,4 +1,5 @@
-// Forward push for moves() in a box. Mass that lands on an absorbing cell moves to that cell's total.
+// Forward push for moves() in a box. Mass that lands on an absorbing cell moves to that cell's
+// total.
 #pragma once
 
 #include "probdp/solve/stencil/layers.hpp"

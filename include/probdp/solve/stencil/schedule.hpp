@@ -1,7 +1,8 @@
 // The order in which chunks are advanced. A pass takes several steps at once, each trailing the one
-// before by the stencil's radius, so that a chunk is reused while it is still in cache. Threads take
-// slabs that shrink by the radius at each step, then fill in the wedges left between them. A chunk
-// is computed from the same inputs in any order, so results do not depend on the thread count.
+// before by the stencil's radius, so that a chunk is reused while it is still in cache. Threads
+// take slabs that shrink by the radius at each step, then fill in the wedges left between them. A
+// chunk is computed from the same inputs in any order, so results do not depend on the thread
+// count.
 #pragma once
 
 #include <thread>
@@ -42,7 +43,9 @@ void run_pass(std::int64_t first_step, std::span<const ChunkRange> ranges, Chunk
       update(first_step + level, chunk);
     }
   };
-  const auto border = [&](std::int64_t i) { return all.first + (all.last - all.first) * i / slabs; };
+  const auto border = [&](std::int64_t i) {
+    return all.first + (all.last - all.first) * i / slabs;
+  };
   const std::int64_t stride = std::max<std::int64_t>(4 * radius, 16);
   in_parallel(slabs, [&](std::int64_t slab) {
     const std::int64_t end = border(slab + 1);
