@@ -33,8 +33,8 @@ function(probdp_warnings target)
 endfunction()
 
 # The headers work alone. This target adds the solvers ready-made, so that users compile only models.
-add_library(probdp STATIC src/doubles.cpp src/entry.cpp src/fractions.cpp src/long_doubles.cpp
-                          src/residues.cpp src/wide_floats.cpp)
+add_library(probdp STATIC src/doubles.cpp src/eigen.cpp src/entry.cpp src/fractions.cpp
+                          src/long_doubles.cpp src/residues.cpp src/wide_floats.cpp)
 add_library(probdp::probdp ALIAS probdp)
 set_target_properties(probdp PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_features(probdp PUBLIC cxx_std_20)

@@ -1,4 +1,4 @@
-#include "probdp/solve/precision.hpp"
+#include "probdp/solve/solve.hpp"
 
 namespace probdp::detail {
 

@@ -17,6 +17,7 @@ Request request_for(const Shape& shape, const Settings& settings) {
   const bool forward = !shape.choices && (settings.options.steps || shape.steps);
   Request request{.engine = settings.engine.value_or(forward ? Engine::push : Engine::pull),
                   .options = settings.options};
+  request.question = settings.question;
   if (settings.exact) request.arithmetic.kind = Arithmetic::Kind::exact;
   if (settings.prime != 0) {
     request.arithmetic = {.kind = Arithmetic::Kind::modular, .prime = settings.prime};
@@ -86,7 +87,7 @@ int run(const AnyModel& model, const Settings& settings) {
 }
 
 int verify(const AnyModel& model, const Settings& settings) {
-  const Verification report = verify_any(model, settings.options);
+  const Verification report = verify_any(model, settings.options, settings.question);
   if (!settings.json) {
     std::cout << report;
     return report.ok() ? 0 : 1;

@@ -10,6 +10,7 @@ namespace probdp::cli {
 struct Settings {
   Options options;
   std::optional<detail::Engine> engine;
+  detail::Question question = detail::Question::value;
   bool exact = false;
   long digits = 0;
   std::uint64_t prime = 0;

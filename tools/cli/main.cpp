@@ -25,6 +25,7 @@ void add_flags(CLI::App& app, bool running, Settings& settings, Texts& texts) {
     digits->excludes(mod);
     add_text(app, texts, "engine", "NAME", "push, pull or paths");
   }
+  add_text(app, texts, "expect", "WHAT", "steps or reward: its expected total until the process stops");
   app.add_flag("--json", settings.json, "Print one JSON object");
   add_text(app, texts, "threads", "N", "Use at most N threads");
   add_text(app, texts, "max-states", "N", "Hold at most N states");
@@ -44,6 +45,12 @@ void read_flags(const Texts& texts, Settings& settings) {
   read("max-bytes", settings.options.max_bytes, std::uint64_t{1}, most);
   if (texts.contains("mod") && !detail::is_prime(settings.prime)) {
     given.reject("mod", "a prime, such as 998244353 or 1000000007");
+  }
+  if (texts.contains("expect")) {
+    const std::string& what = given.text("expect");
+    if (what != "steps" && what != "reward") given.reject("expect", "steps or reward");
+    settings.question = what == "steps" ? detail::Question::steps : detail::Question::reward;
+    settings.options.must_stop = true;
   }
   if (!texts.contains("engine")) return;
   for (const auto engine : {detail::Engine::push, detail::Engine::pull, detail::Engine::paths}) {

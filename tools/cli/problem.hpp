@@ -31,6 +31,22 @@ class Arguments {
     return numerator(x).convert_to<T>();
   }
 
+  Rational chance(const std::string& name) const {
+    Rational x = number(name);
+    if (x < 0 || x > 1) reject(name, "a chance from 0 to 1, such as 0.45, 18/38 or 45%");
+    return x;
+  }
+
+  /// The place of the text among `words`.
+  std::size_t one_of(const std::string& name, const std::vector<std::string>& words) const {
+    std::string listed;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      if (words[i] == text(name)) return i;
+      listed += (i == 0 ? "" : ", ") + words[i];
+    }
+    reject(name, "one of " + listed);
+  }
+
   Rational number(const std::string& name) const {
     try {
       return parse_rational(text(name));

@@ -23,7 +23,8 @@ class AnyModel {
             ModelProcess<M> process;
           };
           const auto owner = std::make_shared<Owner>(model, cell_limit(request.options));
-          request.direct_push = direct_push_of(owner->process);
+          owner->process.ask(request.question);
+          if (request.question == Question::value) request.direct_push = direct_push_of(owner->process);
           return {owner, &owner->process};
         }) {}
 

@@ -39,6 +39,20 @@ Solved<StateOf<M>> solve_model(const M& model, const Options& options, bool shor
   return {solve<kind_of<T>()>(process, request), process.store()};
 }
 
+template <HasAction M>
+auto list_offers(const M& model, const Solved<StateOf<M>>& solved) {
+  auto offers = std::make_shared<Offers<ActionOf<M>>>();
+  Offer offer(offers->actions);
+  for (const Table<Decision>& decisions : solved.solution.policy) {
+    for (const Node node : decisions.states()) {
+      if (offers->first[node] != 0) continue;
+      offers->first[node] = offers->actions.size() + 1;
+      model.actions(solved.store->state(node), offer);
+    }
+  }
+  return offers;
+}
+
 /// How a push gets its distribution if the model's shortcut hid it.
 template <Number T, class M>
 std::function<Solved<StateOf<M>>()> push_without_shortcut(const M& model, Options options) {
@@ -73,14 +87,20 @@ auto push(const M& model, const Options& options = {}) {
 }
 
 /// Works backward from where the process stops. Gives the value, and that of each state reached.
+/// With choices, these are under the best policy, which it gives too.
 template <Number T = double, detail::ModelClass M>
 auto pull(const M& model, const Options& options = {}) {
   if constexpr (!detail::check_trait<M>()) {
     return pull<T>(detail::Placeholder{});
   } else {
     using State = detail::StateOf<M>;
-    return PullResult<State, T>(std::make_shared<const detail::Solved<State>>(
-        detail::solve_model<T, detail::Engine::pull>(model, options)));
+    const auto solved = std::make_shared<const detail::Solved<State>>(
+        detail::solve_model<T, detail::Engine::pull>(model, options));
+    if constexpr (detail::HasAction<M>) {
+      return ChoiceResult<State, detail::ActionOf<M>, T>(solved, detail::list_offers(model, *solved));
+    } else {
+      return PullResult<State, T>(solved);
+    }
   }
 }
 

@@ -158,7 +158,7 @@ class FlatPush {
         if (kinds[cell] != Kind::inner || begins_run(repeats, cell)) break;
         const double mass = now[cell];
         ++expanded;
-        earnings.add(mass, call_reward(model_, state, {}));
+        earnings.add(mass, call_reward(model_, state, {}, 0));
         read(state, 0, [&](const State& to, double weight, const auto& reward) {
           earnings.add(mass * weight, reward);
           // The test guards memory against a model that answers differently than when checked.
@@ -193,7 +193,7 @@ class FlatPush {
     const double mass = std::reduce(from.begin(), from.end());  // dropped if nothing is earned
     expanded_ += from.size();
     earnings.terms += static_cast<double>(from.size());
-    earnings.add(mass, call_reward(model_, state, {}));
+    earnings.add(mass, call_reward(model_, state, {}, 0));
     read(state, 0, [&](const State& to, double weight, const auto& reward) {
       earnings.add(mass * weight, reward);
       if (std::uint64_t target = 0; box_.find(to, target) && target + from.size() <= box_.count) {
@@ -211,7 +211,7 @@ class FlatPush {
         rows_[side].emplace_back(box_.distance(state, to), weight, direct_amount(reward));
       };
       rows_[side].clear();
-      note(state, 1, call_reward(model_, state, {}));
+      note(state, 1, call_reward(model_, state, {}, 0));
       read(state, 0, note);
     }
     repeats_[cell + 1] = rows_[0] == rows_[1];
@@ -235,7 +235,7 @@ class FlatPush {
       absorbed_[at] += mass;
       return;
     }
-    earnings.add(mass, call_reward(model_, state, {}));
+    earnings.add(mass, call_reward(model_, state, {}, step));
     const bool common = read(state, step, [&](const State& to, double weight, const auto& reward) {
       earnings.add(mass * weight, reward);
       if (std::uint64_t target = 0; box_.find(to, target)) {

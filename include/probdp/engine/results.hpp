@@ -32,6 +32,13 @@ struct Solved {
   std::shared_ptr<const StateStore<State>> store;
 };
 
+/// The actions that each state offers, so that a result need not call the model.
+template <class Action>
+struct Offers {
+  Table<std::size_t> first;  // a state's place in `actions`, from 1
+  std::vector<Action> actions;
+};
+
 }  // namespace detail
 
 /// What every engine returns. Owns all it needs, and is cheap to copy and safe to share.
@@ -116,6 +123,29 @@ class PullResult : public Result<T> {
 
  private:
   std::shared_ptr<const detail::Solved<State>> solved_;
+};
+
+/// Adds the best action in each state that was solved.
+template <class State, class Action, Number T>
+class ChoiceResult : public PullResult<State, T> {
+ public:
+  /// An action that attains `at(state, step)`; in floating point, to within the bounds. O(1).
+  Action action(const State& state, std::int64_t step = 0) const {
+    const detail::Node node = this->solved_node(state, step);
+    const detail::Decision decision = (*policy_)[this->layer(step)].get(node);
+    if (!decision.made) {
+      throw Error("the process stops in state " + detail::describe(state) + ", so it takes no action there");
+    }
+    return offers_->actions[offers_->first.get(node) - 1 + decision.action];
+  }
+
+  ChoiceResult(const std::shared_ptr<const detail::Solved<State>>& solved,
+               std::shared_ptr<const detail::Offers<Action>> offers)
+      : PullResult<State, T>(solved), policy_(&solved->solution.policy), offers_(std::move(offers)) {}
+
+ private:
+  const detail::Policy* policy_;  // owned by the base
+  std::shared_ptr<const detail::Offers<Action>> offers_;
 };
 
 /// Adds where the process stopped.

@@ -1,6 +1,7 @@
 // One model, many questions.
 #pragma once
 
+#include <algorithm>
 #include <utility>
 
 #include "probdp/model/check_trait.hpp"
@@ -116,6 +117,12 @@ concept GivesAmount = requires(const F& f, const Arguments&... arguments) {
   { f(arguments...) } -> Amount;
 };
 
+template <class F, class M>
+concept PayoffFor = GivesAmount<F, StateOf<M>>;
+
+template <class F, class M>
+concept RewardFor = PayoffFor<F, M> || (HasAction<M> && GivesAmount<F, StateOf<M>, ActionOf<M>>);
+
 template <class M, class F>
 class WithPayoff : public Dynamics<M> {
  public:
@@ -147,6 +154,76 @@ class WithReward : public Dynamics<M> {
   F f_;
 };
 
+template <class F, class Result, class... Arguments>
+concept Gives = requires(const F& f, const Arguments&... arguments) {
+  { f(arguments...) } -> std::convertible_to<Result>;
+};
+
+template <class F, class M>
+concept SteadyPolicy = Gives<F, ActionOf<M>, StateOf<M>>;
+
+template <class F, class M>
+concept PolicyFor = HasAction<M> && (SteadyPolicy<F, M> || Gives<F, ActionOf<M>, StateOf<M>, std::int64_t>);
+
+template <class M, class F>
+class WithPolicy : public Forwarder<M> {
+ public:
+  using State = StateOf<M>;
+
+  WithPolicy(M model, F f) : Forwarder<M>(std::move(model)), f_(std::move(f)) {}
+
+  void transitions(const State& state, auto& next) const
+    requires(Untimed<M> && SteadyPolicy<F, M>)
+  {
+    call_transitions(this->inner(), state, offered(state, 0), 0, next);
+  }
+  void transitions(const State& state, std::int64_t step, auto& next) const
+    requires(Timed<M> || !SteadyPolicy<F, M>)
+  {
+    call_transitions(this->inner(), state, offered(state, step), step, next);
+  }
+  auto payoff(const State& state) const
+    requires HasPayoff<M>
+  {
+    return this->inner().payoff(state);
+  }
+  auto reward(const State& state) const
+    requires(HasReward<M> && SteadyPolicy<F, M>)
+  {
+    return call_reward(this->inner(), state, choose(state, 0), 0);
+  }
+  auto timed_reward(const State& state, std::int64_t step) const
+    requires(HasReward<M> && !SteadyPolicy<F, M>)
+  {
+    return call_reward(this->inner(), state, choose(state, step), step);
+  }
+
+ private:
+  ActionOf<M> choose(const State& state, [[maybe_unused]] std::int64_t step) const {
+    if constexpr (SteadyPolicy<F, M>) {
+      return f_(state);
+    } else {
+      return f_(state, step);
+    }
+  }
+
+  ActionOf<M> offered(const State& state, std::int64_t step) const {
+    ActionOf<M> action = choose(state, step);
+    if constexpr (std::equality_comparable<ActionOf<M>>) {
+      std::vector<ActionOf<M>> all;
+      Offer offer(all);
+      this->inner().actions(state, offer);
+      if (std::find(all.begin(), all.end(), action) == all.end()) {
+        throw Error("state " + state_name(this->inner(), state) + ": the policy picks " +
+                    describe(action) + ", but actions() offers only " + describe(all));
+      }
+    }
+    return action;
+  }
+
+  F f_;
+};
+
 /// Stands in for an adapted model that was already reported as wrong, so that nothing else is.
 struct Placeholder {
   using State = int;
@@ -155,40 +232,44 @@ struct Placeholder {
   static void transitions(State /*state*/, auto& /*next*/) {}
 };
 
+template <bool Valid, template <class, class> class Adapted, class M, class F>
+auto adapt([[maybe_unused]] M model, [[maybe_unused]] F f) {
+  if constexpr (Valid) {
+    return Adapted<M, F>(std::move(model), std::move(f));
+  } else {
+    return Placeholder{};
+  }
+}
+
 }  // namespace detail
 
 /// A copy of `model` that pays `f(state)` where it stops, and has no other payoff or reward.
 template <detail::ModelClass M, std::copy_constructible F>
 auto with_payoff(M model, F f) {
-  if constexpr (detail::check_trait<M>()) {
-    constexpr bool callable = detail::GivesAmount<F, detail::StateOf<M>>;
-    static_assert(callable, "probdp: with_payoff needs a function like [](State s) { return 1; }");
-    if constexpr (callable) {
-      return detail::WithPayoff<M, F>(std::move(model), std::move(f));
-    } else {
-      return detail::Placeholder{};
-    }
-  } else {
-    return detail::Placeholder{};
-  }
+  constexpr bool valid = detail::check_trait<M>();
+  constexpr bool callable = detail::PayoffFor<F, M>;
+  static_assert(!valid || callable, "probdp: with_payoff needs a function like [](State s) { return 1; }");
+  return detail::adapt<valid && callable, detail::WithPayoff>(std::move(model), std::move(f));
 }
 
 /// A copy of `model` that collects `f(state)` or `f(state, action)` on each step, and nothing else.
 template <detail::ModelClass M, std::copy_constructible F>
 auto with_reward(M model, F f) {
-  if constexpr (detail::check_trait<M>()) {
-    constexpr bool callable =
-        detail::GivesAmount<F, detail::StateOf<M>> ||
-        (detail::HasAction<M> && detail::GivesAmount<F, detail::StateOf<M>, detail::ActionOf<M>>);
-    static_assert(callable, "probdp: with_reward needs a function like [](State s) { return 1; }");
-    if constexpr (callable) {
-      return detail::WithReward<M, F>(std::move(model), std::move(f));
-    } else {
-      return detail::Placeholder{};
-    }
-  } else {
-    return detail::Placeholder{};
-  }
+  constexpr bool valid = detail::check_trait<M>();
+  constexpr bool callable = detail::RewardFor<F, M>;
+  static_assert(!valid || callable, "probdp: with_reward needs a function like [](State s) { return 1; }");
+  return detail::adapt<valid && callable, detail::WithReward>(std::move(model), std::move(f));
+}
+
+/// A copy of `model` with no choices left: it takes the action `f(state)` or `f(state, step)`.
+template <detail::ModelClass M, std::copy_constructible F>
+auto with_policy(M model, F f) {
+  constexpr bool valid = detail::check_trait<M>();
+  constexpr bool callable = detail::PolicyFor<F, M>;
+  static_assert(!valid || callable,
+                "probdp: with_policy needs a model with choices, and a function from a State, or a "
+                "State and a step, to an Action");
+  return detail::adapt<valid && callable, detail::WithPolicy>(std::move(model), std::move(f));
 }
 
 /// A copy of `model` whose value is the expected number of steps.

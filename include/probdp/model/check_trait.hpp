@@ -13,10 +13,6 @@ struct TraitNames {
 template <class M>
 struct WithTraitNames : M, TraitNames {};
 
-/// Adapters declare every member and switch off those that do not apply.
-template <class M>
-concept Adapter = requires { typename M::probdp_adapter; };
-
 // A member of any kind, even a template or a private one, makes its name ambiguous in a class that
 // also derives from TraitNames. A final class cannot be derived from, so there we try what we can.
 #define PROBDP_DETECT(Concept, member)                                                             \

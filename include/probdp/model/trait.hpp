@@ -111,6 +111,18 @@ concept HasActionReward =
       { m.reward(s, a) } -> Amount;
     };
 
+/// Adapters declare every member and switch off those that do not apply.
+template <class M>
+concept Adapter = requires { typename M::probdp_adapter; };
+
+/// The reward of an action that a policy picks by the step.
+template <class M>
+concept HasTimedReward =
+    Adapter<M> && requires(const M& m, const StateOf<M>& s) { m.timed_reward(s, 0); };
+
+template <class M>
+concept HasReward = HasStateReward<M> || HasActionReward<M> || HasTimedReward<M>;
+
 template <class M>
 concept HasActions = HasAction<M> && requires(const M& m, const StateOf<M>& s,
                                               Offer<ActionOf<M>>& offer) { m.actions(s, offer); };
@@ -161,8 +173,11 @@ void call_transitions(const M& model, const StateOf<M>& state, const ActionOf<M>
 }
 
 template <class M>
-auto call_reward(const M& model, const StateOf<M>& state, const ActionOf<M>& action) {
-  if constexpr (HasActionReward<M>) {
+auto call_reward(const M& model, const StateOf<M>& state, const ActionOf<M>& action,
+                 [[maybe_unused]] std::int64_t step) {
+  if constexpr (HasTimedReward<M>) {
+    return model.timed_reward(state, step);
+  } else if constexpr (HasActionReward<M>) {
     return model.reward(state, action);
   } else if constexpr (HasStateReward<M>) {
     return model.reward(state);

@@ -16,6 +16,9 @@ struct Ball {
   Real rad{};
 };
 
+inline double to_double(std::floating_point auto x) { return static_cast<double>(x); }
+inline double to_double(const Wide& x) { return x.to<double>(); }
+
 /// The proofs assume rounding to nearest and gradual underflow. The caller's settings come back.
 class DefaultFloatingPoint {
  public:
@@ -95,6 +98,21 @@ class Balls {
 
   /// Adds `extra` to the radius.
   static void widen(Value& x, T extra) { x.rad = (x.rad + extra) * grow; }
+
+  /// No less than any number in the ball.
+  static T upper(const Value& x) {
+    const T sum = x.mid + x.rad;
+    return sum + 4 * unit * std::abs(sum);
+  }
+  static bool is_finite(T x) { return std::isfinite(x); }
+  /// Whether a positive number is far from both underflow and overflow.
+  static bool is_normal(T x) { return x >= tiny * 0x1p70 && x <= 1 / tiny; }
+  /// The relative error of so many roundings.
+  static T in_roundings(double count) { return unit * count; }
+  /// The radius, in roundings of the midpoint.
+  static double roundings_in(const Value& x) {
+    return x.rad == 0 ? 0 : static_cast<double>(x.rad / std::abs(x.mid) / unit) * 1.001;
+  }
 
   static std::size_t heap_bytes(const Value& /*x*/) { return 0; }
   static Answer answer(const Value& x) { return Estimate::around(x.mid, x.rad); }

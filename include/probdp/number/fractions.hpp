@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "probdp/number/field.hpp"
 
@@ -24,6 +25,14 @@ class Fractions {
   static Value from(const Rational& x) { return {numerator(x), denominator(x)}; }
   static Rational to_rational(const Value& x) {
     return is_zero(x) ? Rational() : Rational(x.num, x.den);
+  }
+
+  /// Within four roundings, if a double can hold it; `x` is not zero.
+  static double approximate(const Value& x) {
+    long num_power = 0;
+    long den_power = 0;
+    const double quotient = mpz_get_d_2exp(&num_power, raw(x.num)) / mpz_get_d_2exp(&den_power, raw(x.den));
+    return std::scalbln(quotient, num_power - den_power);
   }
 
   static int sign(const Value& x) { return mpz_sgn(raw(x.num)); }

@@ -59,6 +59,16 @@ class WideBalls {
     mpfr_add(x.rad.get(), x.rad.get(), extra.get(), MPFR_RNDU);
   }
 
+  static Wide upper(const Value& x) { return Wide::apply(mpfr_add, x.mid, x.rad, MPFR_RNDU); }
+  static bool is_finite(const Wide& x) { return x.finite(); }
+  static bool is_normal(const Wide& x) {
+    return x.finite() && x.sign() > 0 && mpfr_get_exp(x.get()) > mpfr_get_emin() / 2;
+  }
+  Wide in_roundings(double count) const { return ldexp(Wide(count), -bits_); }
+  double roundings_in(const Value& x) const {
+    return x.rad.zero() ? 0 : to_double(ldexp(x.rad / abs(x.mid), bits_)) * 1.001;
+  }
+
   std::size_t heap_bytes(const Value& /*x*/) const {
     return static_cast<std::size_t>(bits_) / 8 + 64;
   }

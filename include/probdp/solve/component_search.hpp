@@ -1,30 +1,32 @@
-// Tarjan's search for strongly connected components, with explicit stacks, run on a process as it
-// is discovered. Components come out last first, and only the rows of unfinished ones are held.
+// Finds the components of a process as it is discovered, last first. Only the rows of components
+// that are still unfinished are held.
 #pragma once
 
 #include "probdp/solve/job.hpp"
+#include "probdp/solve/tarjan.hpp"
 
 namespace probdp::detail {
 
 /// A view of one component, valid while it is being visited.
-struct Component {
-  struct Member {
-    Node node = 0;
-    std::uint32_t first_row = 0;
-  };
-
-  std::span<const Member> members;
+struct Component : Members {
+  std::span<const std::uint32_t> first_rows;
   const Rows& rows;  // those of the members are the last
-  const Table<std::uint32_t>& slots;
-  std::uint32_t first_slot = 0;
 
-  std::uint32_t size() const { return static_cast<std::uint32_t>(members.size()); }
-  Node node(std::uint32_t i) const { return members[i].node; }
   RowSpan span(std::uint32_t i) const {
-    return {members[i].first_row, i + 1 < size() ? members[i + 1].first_row : rows.size()};
+    return {first_rows[i], i + 1 < size() ? first_rows[i + 1] : rows.size()};
   }
-  /// The place of a node among the members, or `size()` or more for one outside.
-  std::uint32_t local(Node node) const { return slots.get(node) - first_slot; }
+
+  /// Whether this is one node, and each of its rows has a way out.
+  bool is_transient_node() const {
+    const auto leaves = [&](const Edge& edge) { return edge.target != nodes[0]; };
+    const auto can_leave = [&](const Row& row) {
+      return std::ranges::any_of(rows.edges_of(row), leaves);
+    };
+    return size() == 1 && std::all_of(rows.rows.begin() + first_rows[0], rows.rows.end(), can_leave);
+  }
+
+  /// A state to name in messages. A cycle cannot consist of sum nodes alone.
+  Node some_state() const { return *std::ranges::find_if_not(nodes, is_sum); }
 };
 
 /// A Visitor has `absorbed(state)`, `cut(state, bounds)`, `solve(component)` and `bytes()`.
@@ -33,102 +35,53 @@ class ComponentSearch {
  public:
   ComponentSearch(Task& task, Visitor& visitor) : task_(task), visitor_(visitor) {}
 
-  /// Visits all that `root` reaches and that no earlier call did.
-  void search(Node root) {
-    if (slots_[root] == unseen) enter(root);
-    while (!frames_.empty()) {
-      Frame& frame = frames_.back();
-      if (frame.edge == frame.end) {
-        leave();
-        continue;
-      }
-      const Node target = rows_.edges[frame.edge++].target;
-      if (const std::uint32_t slot = slots_[target]; slot == unseen) {
-        enter(target);
-      } else {
-        frame.low = std::min(frame.low, slot);
-      }
-    }
-  }
+  void search(Node root) { tarjan_.search(root); }
 
  private:
-  static constexpr std::uint32_t unseen = 0;
-  static constexpr std::uint32_t finished = no_node;
+  friend Tarjan<ComponentSearch>;
 
-  struct Frame {
-    std::uint32_t slot;  // the node's place in open_, from 1
-    std::uint32_t low;
-    std::uint32_t edge;
-    std::uint32_t end;
-  };
-
-  std::size_t bytes() const {
-    return visitor_.bytes() + slots_.bytes() + rows_.bytes() + vector_bytes(open_) +
-           vector_bytes(frames_);
+  void tick(std::uint64_t work) {
+    task_.monitor.tick(work, [&] {
+      return visitor_.bytes() + tarjan_.bytes() + rows_.bytes() + vector_bytes(first_rows_);
+    });
   }
 
   bool ends_at(Node state) {
     task_.monitor.hold_states(++states_);
     if (task_.process.absorbing(state)) {
       visitor_.absorbed(state);
-    } else if (const std::optional<Bounds> bounds = task_.shortcut(state)) {
-      visitor_.cut(state, *bounds);
-    } else {
-      return false;
+      return true;
     }
-    slots_[state] = finished;
-    return true;
+    const std::optional<Bounds> bounds = task_.shortcut(state);
+    if (bounds) visitor_.cut(state, *bounds);
+    return bounds.has_value();
   }
 
-  void enter(Node node) {
+  std::optional<EdgeRange> open(Node node) {
+    tick(1);
+    if (!is_sum(node) && ends_at(node)) return std::nullopt;
     const std::uint32_t first_edge = rows_.edge_count();
-    if (is_sum(node) || !ends_at(node)) {
-      open_.push_back({node, task_.expand(node, 0, rows_).first});
-      const auto slot = static_cast<std::uint32_t>(open_.size());
-      slots_[node] = slot;
-      frames_.push_back({slot, slot, first_edge, rows_.edge_count()});
-    }
-    task_.monitor.tick(1 + rows_.edge_count() - first_edge, [&] { return bytes(); });
+    first_rows_.push_back(task_.expand(node, 0, rows_).first);
+    tick(rows_.edge_count() - first_edge);
+    return EdgeRange{first_edge, rows_.edge_count()};
   }
 
-  void leave() {
-    const Frame frame = frames_.back();
-    frames_.pop_back();
-    if (frame.low < frame.slot) {
-      frames_.back().low = std::min(frames_.back().low, frame.low);
-      return;
-    }
-    const auto members = std::span(open_).subspan(frame.slot - 1);
-    const std::uint64_t work = visitor_.solve(Component{members, rows_, slots_, frame.slot});
-    for (const Component::Member& member : members) slots_[member.node] = finished;
-    rows_.truncate(members.front().first_row);
-    open_.resize(frame.slot - 1);
-    task_.monitor.tick(work, [&] { return bytes(); });
+  Node target(std::uint32_t edge) const { return rows_.edges[edge].target; }
+
+  void close(const Members& members) {
+    const auto first_rows = std::span(first_rows_).last(members.size());
+    const std::uint64_t work = visitor_.solve(Component{members, first_rows, rows_});
+    rows_.truncate(first_rows.front());
+    first_rows_.resize(first_rows_.size() - members.size());
+    tick(work);
   }
 
   Task& task_;
   Visitor& visitor_;
-  Table<std::uint32_t> slots_;
+  Tarjan<ComponentSearch> tarjan_{*this};
   Rows rows_;
-  std::vector<Component::Member> open_;
-  std::vector<Frame> frames_;
+  std::vector<std::uint32_t> first_rows_;
   std::uint64_t states_ = 0;
 };
-
-/// Whether a component is one node and each of its rows has a way out.
-inline bool is_transient_node(const Component& component) {
-  if (component.size() != 1) return false;
-  const RowSpan span = component.span(0);
-  for (std::uint32_t r = span.first; r < span.last; ++r) {
-    const auto leaves = [&](const Edge& edge) { return edge.target != component.node(0); };
-    if (std::ranges::none_of(component.rows.edges_of(component.rows.rows[r]), leaves)) return false;
-  }
-  return true;
-}
-
-[[noreturn]] inline void reject_cycle(const Process& process, const Component& component) {
-  throw Error("state " + process.name(component.node(component.size() - 1)) +
-              " lies on a cycle, which needs a step limit; set Options::steps");
-}
 
 }  // namespace probdp::detail

@@ -12,5 +12,5 @@ Solution solve(Process& process, const Request& request);
 }  // namespace probdp::detail
 
 #ifndef PROBDP_PREBUILT
-#include "probdp/solve/precision.hpp"
+#include "probdp/solve/solve.hpp"
 #endif

@@ -41,6 +41,12 @@ Ball<T> convert(const Balls<T>& field, const Constants& constants, Id id) {
   }
 }
 
+/// The bounds do not show which action is best in a state that the value depends on.
+class Doubt : public Error {
+ public:
+  Doubt() : Error("the best action is in doubt") {}
+};
+
 /// The part of a job that does not depend on the field.
 struct Task {
   Process& process;
@@ -52,10 +58,22 @@ struct Task {
   /// Counts every payoff and reward by its size, which gives the scale for `tolerance`.
   bool absolute = false;
 
+  /// Record the decisions of every step, and whether the bounds prove each.
+  bool wants_proof = false;
+  /// Follow these decisions. With `wants_proof`, a doubtful one throws Doubt.
+  const Policy* fixed = nullptr;
+  /// What must_stop makes of a run that never stops; 0 until it is known.
+  int endless_sign = 0;
+
   const Options& options() const { return request.options; }
 
   RowSpan expand(Node node, std::int64_t step, Rows& rows) const {
-    return process.expand(node, step, rows);
+    const RowSpan span = process.expand(node, step, rows);
+    if (fixed == nullptr || span.size() == 1) return span;
+    const Decision decision = (*fixed)[static_cast<std::size_t>(step)].get(node);
+    if (wants_proof && decision.doubtful) throw Doubt();
+    rows.keep_only(span.first, span.first + decision.action);
+    return {span.first, span.first + 1};
   }
 
   /// The model's bounds for a state, if they are tight enough to stop there.

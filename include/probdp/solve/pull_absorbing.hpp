@@ -1,8 +1,7 @@
 // Backward pull until absorption: each component is solved from the values of those after it.
 #pragma once
 
-#include "probdp/solve/best.hpp"
-#include "probdp/solve/component_search.hpp"
+#include "probdp/solve/cycles/pull_component.hpp"
 
 namespace probdp::detail {
 
@@ -14,13 +13,21 @@ class PullAbsorbing {
   explicit PullAbsorbing(Job<F>& job) : job_(job) {}
 
   Solution run() {
-    solution_.method = "pull, memoised search";
-    if (job_.process.shape().choices) policy_ = &solution_.policy.emplace_back();
+    if (job_.process.shape().choices && job_.fixed == nullptr) {
+      policy_ = &solution_.policy.emplace_back();
+    }
     Rows starts;
     job_.process.starts(starts);
     ComponentSearch search(job_, *this);
     for (const Edge& edge : starts.edges) search.search(edge.target);
-    solution_.value = job_.field.answer(row_value(no_node, starts, starts.rows[0]));
+    for (const Node state : states_off_policy()) search.search(state);
+    if (const int sign = infinities(starts.edges).sign(); sign != 0) {
+      solution_.value = Infinity{sign};
+    } else {
+      solution_.value = job_.field.answer(row_value(no_node, starts, starts.rows[0]));
+    }
+    solution_.method = "pull, memoised search" + cycles_.text();
+    solution_.endless_sign = job_.endless_sign;
     solution_.columns = {values_};
     return std::move(solution_);
   }
@@ -33,9 +40,18 @@ class PullAbsorbing {
   }
 
   std::uint64_t solve(const Component& component) {
-    if (!is_transient_node(component)) reject_cycle(job_.process, component);
-    const Node node = component.node(0);
-    Value value = best_row(job_, node, component.rows, component.span(0), policy_,
+    const Node node = component.nodes[0];
+    const RowSpan span = component.span(0);
+    if (!component.is_transient_node() ||
+        (players_.endless != no_node && infinities(component.rows.edges_of(span)).any())) {
+      PullComponent<F>(job_, component, players_, *values_).solve(policy_, cycles_);
+      return component.size();
+    }
+    if (span.size() > 1) {
+      players_.add(job_.process.maximizes(node));
+      players_.check(job_.process);
+    }
+    Value value = best_row(job_, node, component.rows, span, policy_,
                            [&](const Row& row) { return row_value(node, component.rows, row); });
     job_.field.settle(value);
     const std::uint64_t work = job_.cost(value);
@@ -46,6 +62,21 @@ class PullAbsorbing {
   std::size_t bytes() const { return values_->bytes() + (policy_ ? policy_->bytes() : 0); }
 
  private:
+  /// A fixed policy that is proven everywhere gives a value to every state that it was found for.
+  std::vector<Node> states_off_policy() const {
+    if (job_.fixed == nullptr || !job_.wants_proof) return {};
+    const Table<Decision>& decisions = job_.fixed->front();
+    std::vector<Node> states = decisions.states();
+    if (std::ranges::any_of(states, [&](Node s) { return decisions.get(s).doubtful; })) return {};
+    return states;
+  }
+
+  Infinities infinities(std::span<const Edge> edges) const {
+    Infinities found;
+    for (const Edge& edge : edges) found.add(infinite_sign(values_->status(edge.target)));
+    return found;
+  }
+
   /// The value of following `row` until it leaves `node`.
   Value row_value(Node node, const Rows& rows, const Row& row) {
     Value sum{};
@@ -66,6 +97,8 @@ class PullAbsorbing {
   Solution solution_;
   std::shared_ptr<Values<F>> values_ = std::make_shared<Values<F>>(job_.field);
   Table<Decision>* policy_ = nullptr;
+  Players players_;
+  CycleNote cycles_;
 };
 
 }  // namespace probdp::detail

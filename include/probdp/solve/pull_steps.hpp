@@ -17,7 +17,7 @@ class PullSteps {
     solution_.method = "pull, two layers";
     Rows starts;
     job_.process.starts(starts);
-    if (job_.process.shape().timed) {
+    if (job_.process.shape().timed || job_.fixed != nullptr) {
       follow(TimedPlan(job_, starts));
     } else {
       follow(SteadyPlan(job_, starts));
@@ -36,10 +36,11 @@ class PullSteps {
     const bool keep = job_.options().keep_steps;
     const bool choices = job_.process.shape().choices;
     job_.monitor.foresee(plan.work() * static_cast<double>(job_.cost({})));
-    if (keep) job_.monitor.reserve(static_cast<double>(plan.horizon()) * 4096);
-    const auto kept = static_cast<std::size_t>(keep ? plan.horizon() + 1 : 1);
-    solution_.columns.resize(kept);
-    solution_.policy.resize(choices ? kept : 0);
+    const bool keep_policy = keep || job_.wants_proof;
+    if (keep_policy) job_.monitor.reserve(static_cast<double>(plan.horizon()) * 4096);
+    const auto layers = static_cast<std::size_t>(plan.horizon()) + 1;
+    solution_.columns.resize(keep ? layers : 1);
+    if (choices && job_.fixed == nullptr) solution_.policy.resize(keep_policy ? layers : 1);
 
     const auto pay = [&](Node state) { known_[state] = job_.number(job_.process.payoff(state)); };
     for (const Node state : plan.absorbing()) {

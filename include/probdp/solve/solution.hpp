@@ -120,6 +120,7 @@ struct Request {
   Options options = {};
   /// Replaces `options.tolerance`, for one that a double cannot hold.
   std::optional<Wide> tolerance = std::nullopt;
+  Question question = Question::value;
   bool shortcuts = true;
   /// Lets exact modes take floating-point inputs at their binary values.
   bool binary_inputs = false;
@@ -143,6 +144,7 @@ struct Solution {
   Answer unfinished;
   /// Some state was replaced by its `bounds`.
   bool cut_short = false;
+  int endless_sign = 0;
 };
 
 }  // namespace probdp::detail

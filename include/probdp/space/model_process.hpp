@@ -42,16 +42,16 @@ class ModelProcess final : public Process {
   Shape shape() const override {
     Shape shape{.timed = Timed<M>,
                 .choices = HasAction<M>,
-                .shortcut = HasBounds<M>,
-                .state_rewards = HasStateReward<M> || HasActionReward<M>,
+                .shortcut = HasBounds<M> && question() == Question::value,
+                .state_rewards = HasReward<M> || question() == Question::steps,
                 .box_too_large = box_too_large_};
     if constexpr (HasSteps<M>) shape.steps = static_cast<std::int64_t>(model_.steps());
     return shape;
   }
 
   bool has_value() const override {
-    return HasPayoff<M> || HasStateReward<M> || HasActionReward<M> || has_edge_rewards<M> ||
-           reward_signs().any();
+    return (HasPayoff<M> && question() == Question::value) || question() == Question::steps ||
+           HasReward<M> || has_edge_rewards<M> || reward_signs().any();
   }
 
   void starts(Rows& rows) override {
@@ -132,7 +132,7 @@ class ModelProcess final : public Process {
       for (Cell& cell : cells) {
         const State state = state_at(place);
         cell = {model_.absorbing(state), payoff_of(state)};
-        if (!cell.absorbing) cell.reward = reward_id(call_reward(model_, state, {}));
+        if (!cell.absorbing) cell.reward = step_reward(state, {}, 0);
         ++place[2];
       }
     }
@@ -188,7 +188,7 @@ class ModelProcess final : public Process {
         static_cast<void>(&note_edge_rewards<M>);
         if (starting) throw Fault("a start takes no reward; call next(state, chance)");
       }
-      return process.reward_id(reward);
+      return process.question() == Question::steps ? Constants::zero : process.reward_id(reward);
     }
 
     bool ranged = false;
@@ -236,9 +236,15 @@ class ModelProcess final : public Process {
     return id;
   }
 
+  Id step_reward(const State& state, const Action& action, std::int64_t step) {
+    return question() == Question::steps ? reward_id(true)
+                                         : reward_id(call_reward(model_, state, action, step));
+  }
+
   Id payoff_of([[maybe_unused]] const State& state) {
     Id id = Constants::zero;
     if constexpr (HasPayoff<M>) {
+      if (question() != Question::value) return id;
       id = intern_amount(model_.payoff(state), "the payoff");
       note_payoff(constants().signs(id));
     }
@@ -283,7 +289,7 @@ class ModelProcess final : public Process {
 
   void expand_action(const State& state, const Action& action, std::int64_t step, Rows& rows) {
     try {
-      build_row(rows, &state, reward_id(call_reward(model_, state, action)), [&](auto& next) {
+      build_row(rows, &state, step_reward(state, action, step), [&](auto& next) {
         if constexpr (HasMoves<M>) {
           for (const auto& move : moves_) next(shifted(state, move.offset), move.chance);
         } else {

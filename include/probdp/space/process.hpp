@@ -11,6 +11,9 @@
 
 namespace probdp::detail {
 
+/// What the value counts: all that the model pays, its steps, or its rewards alone.
+enum class Question : std::uint8_t { value, steps, reward };
+
 /// What a model declares.
 struct Shape {
   std::optional<std::int64_t> steps = std::nullopt;
@@ -103,6 +106,8 @@ class Process {
     widest_ = widest;
     payoff_signs_ = reward_signs_ = {};
   }
+  Question question() const { return question_; }
+  void ask(Question question) { question_ = question; }
   void note_payoff(Signs signs) { payoff_signs_ |= signs; }
   void note_reward(Signs signs) { reward_signs_ |= signs; }
 
@@ -192,6 +197,7 @@ class Process {
   SumNodes sums_;
   Signs payoff_signs_;
   Signs reward_signs_;
+  Question question_ = Question::value;
   bool exact_only_ = false;
   std::uint64_t widest_ = first_sum_node;
 };

@@ -70,6 +70,18 @@ struct Rows {
     edges.resize(rows.empty() ? 0 : rows.back().last);
     if (edge_rewards.size() > edges.size()) edge_rewards.resize(edges.size());
   }
+  /// Of the last rows, from `first` on, keeps only the one at `kept`.
+  void keep_only(std::uint32_t first, std::uint32_t kept) {
+    const Row row = rows[kept];
+    const std::uint32_t to = rows[first].first;
+    edge_rewards.resize(edge_rewards.size() > to ? edges.size() : edge_rewards.size());
+    for (std::uint32_t i = 0; i < row.last - row.first; ++i) {
+      edges[to + i] = edges[row.first + i];
+      if (to < edge_rewards.size()) edge_rewards[to + i] = edge_rewards[row.first + i];
+    }
+    rows[first] = {to, to + row.last - row.first, row.reward};
+    truncate(first + 1);
+  }
   void clear() { truncate(0); }
 
   std::size_t bytes() const {

@@ -242,10 +242,7 @@ class VectorCells {
   bool sizes_only = false;
 
  private:
-  double roundings_in(Id id) {
-    const Ball<double>& x = job_.number(id);
-    return x.rad == 0 ? 0 : x.rad / std::abs(x.mid) / Doubles::unit * 1.001;
-  }
+  double roundings_in(Id id) { return Doubles::roundings_in(job_.number(id)); }
 
   Job<Doubles>& job_;
   double scale_;  // a push carries its mass scaled up, so that any chance a double can hold is kept

@@ -1,0 +1,104 @@
+#pragma once
+
+#include "probdp/solve/methods.hpp"
+
+namespace probdp::detail {
+
+inline void as_asked(Task& /*task*/) {}
+
+/// Checks a request, and makes attempts at it.
+class Attempts {
+ public:
+  using Adjust = std::function<void(Task&)>;
+
+  Attempts(Process& process, const Request& request)
+      : process_(process), request_(request), shape_(process.shape()) {
+    const Options& options = request.options;
+    steps_ = options.steps ? options.steps : shape_.steps;
+    if (steps_.value_or(0) < 0) {
+      throw Error("the step limit is " + std::to_string(*steps_) + "; it must be 0 or more");
+    }
+    if (!(options.tolerance >= 0) || !std::isfinite(options.tolerance)) {
+      throw Error("the tolerance must be a finite number, 0 or more, such as 1e-9");
+    }
+    if (options.threads < 0) throw Error("threads must be 1 or more, or 0 for every core");
+    if (shape_.timed && !steps_) {
+      throw Error(
+          "transitions() takes the step, which needs a limit; give steps() or Options::steps");
+    }
+    if (shape_.choices && request.engine == Engine::push) {
+      throw Error("push cannot choose actions; use pull, or fix them with with_policy(model, f)");
+    }
+  }
+
+  const Process& process() const { return process_; }
+  bool has_choices() const { return shape_.choices; }
+  const Request& request() const { return request_; }
+  Wide tolerance() const { return request_.tolerance.value_or(request_.options.tolerance); }
+
+  /// `adjust(task)` may change the task before it runs.
+  template <Field F>
+  Solution run(const F& field, const Adjust& adjust) {
+    return with_task([&](Task& task) {
+      adjust(task);
+      return solve_in(field, task);
+    });
+  }
+
+  template <Field F>
+  Solution list_paths(const F& field) {
+    return with_task([&](Task& task) { return solve_by_paths(field, task); });
+  }
+
+  template <Field F>
+  Solution run(const F& field) {
+    return request_.engine == Engine::paths ? list_paths(field) : run(field, as_asked);
+  }
+
+  Solution run_within(const Field auto& field, double budget) {
+    return run(field, [&](Task& task) { task.monitor.set_budget(std::min(budget, request_.budget)); });
+  }
+
+  Solution run_floating(std::integral auto bits, const Adjust& adjust) {
+    if (bits <= Balls<double>::bits()) return run(Balls<double>(), adjust);
+    if (bits <= Balls<long double>::bits()) return run(Balls<long double>(), adjust);
+    return run(WideBalls(bits), adjust);
+  }
+
+ private:
+  Solution with_task(auto method) {
+    Monitor monitor(request_.options, process_, steps_.value_or(0));
+    monitor.set_budget(request_.budget);
+    const bool exact = request_.arithmetic.kind != Arithmetic::Kind::floating;
+    process_.configure(
+        exact && !request_.binary_inputs,
+        std::min<std::uint64_t>(monitor.max_discovered() + process_.flat_cells(), first_sum_node));
+    Task task{process_, request_, monitor, steps_};
+    if (shape_.shortcut && !steps_ && request_.engine != Engine::paths) {
+      if (!exact && request_.shortcuts) {
+        task.shortcut_tolerance = tolerance().to_rational() / 2;
+      } else if (shape_.box_too_large) {
+        monitor.expect_few_states(1'000'000,
+                                  "Only a floating-point value can use the model's bounds() to "
+                                  "skip them: ask for that, make the model smaller");
+      }
+    }
+    Solution solution = method(task);
+    solution.states = monitor.states();
+    solution.steps = steps_;
+    solution.kept_steps = request_.options.keep_steps;
+    solution.has_value = process_.has_value();
+    return solution;
+  }
+
+  Process& process_;
+  const Request& request_;
+  Shape shape_;
+  std::optional<std::int64_t> steps_;
+};
+
+/// Lets a generic function take Attempts, so that it is compiled only in files that call it.
+template <class T>
+concept AttemptsType = std::same_as<T, Attempts>;
+
+}  // namespace probdp::detail

@@ -1,0 +1,233 @@
+// Settles all that the graph of a component decides, before any arithmetic: which nodes are worth
+// an infinity, and which can circle among themselves for free and so share one value. What remains
+// has a policy that leaves, and any policy that does not is infinitely bad, so policy iteration works.
+//
+// "Good" is the infinity that the player wants, "bad" the other. A chain counts as maximising.
+#pragma once
+
+#include "probdp/solve/cycles/endless.hpp"
+#include "probdp/solve/cycles/graph.hpp"
+
+namespace probdp::detail {
+
+/// Who has had a real choice, and whether a run can go on for ever. Together they are an error.
+struct Players {
+  bool maximizer = false;
+  bool minimizer = false;
+  Node endless = no_node;
+
+  void add(bool maximizes) { (maximizes ? maximizer : minimizer) = true; }
+
+  void check(const Process& process) const {
+    if (!maximizer || !minimizer || endless == no_node) return;
+    throw Error("this game need not end: the players can keep it circling through state " +
+                process.name(endless) +
+                ". Set a step limit, or give every cycle a chance of ending whatever they choose");
+  }
+};
+
+class Analysis {
+ public:
+  /// Stands for the row of a free loop that is never left.
+  static constexpr Local stay = none - 1;
+
+  /// `infinite(node)` is the sign of the infinity at a node outside the component, or 0.
+  Analysis(Task& task, const Component& component, Players& players, auto infinite)
+      : task_(task), component_(component), graph_(read(players, infinite)), search_(graph_) {
+    find_end_components(players);
+    find_safe_rows();
+    find_infinities();
+  }
+
+  /// Node i is member i, and row r is `first_row() + r` of the component's rows.
+  const Graph& graph() const { return graph_; }
+  std::uint32_t first_row() const { return component_.first_rows[0]; }
+
+  int infinite(Local node) const { return infinite_[node]; }
+  /// +1 or -1 for a node that maximises or minimises.
+  int side(Local node) const { return sides_[node] != 0 ? sides_[node] : side_; }
+  /// The node that stands for all those of the same free loop.
+  Local leader(Local node) const { return free_loops_[node] == none ? node : free_loops_[node]; }
+  bool may_stay(Local node) const { return free_loops_[node] != none && !task_.options().must_stop; }
+
+  /// Whether a row of a finite node is worth considering: safe, and not confined to its own loop.
+  bool useful(Local row) const {
+    const auto moves_on = [&](Local to) { return leader(to) != leader(search_.owner(row)); };
+    return safe_[row] != 0 &&
+           (facts_[row].exits || std::ranges::any_of(graph_.successors(row), moves_on));
+  }
+
+  /// For each leader of finite nodes, a row (or `stay`) such that together they leave for sure.
+  const Strategy& way_out() const { return way_out_; }
+
+  /// From a row (or `stay`) for each leader of finite nodes, one for every node.
+  Strategy complete(const Strategy& by_leader) const {
+    Strategy chosen = toward_good_;
+    for (const Local node : graph_.nodes()) {
+      if (infinite_[node] == -side_) chosen[node] = graph_.row_begin[node];
+      if (infinite_[node] != 0 || leader(node) != node) continue;
+      const Local row = by_leader[node] == stay ? first_of(node, free_rows_) : by_leader[node];
+      chosen[search_.owner(row)] = row;
+    }
+    search_.attract(chosen, free_rows_);
+    return chosen;
+  }
+
+ private:
+  struct Facts {
+    bool exits = false;
+    Infinities beyond;
+    Signs rewards;
+  };
+
+  Graph read(Players& players, auto infinite) {
+    Graph graph;
+    const Rows& rows = component_.rows;
+    for (Local node = 0; node < component_.size(); ++node) {
+      const RowSpan span = component_.span(node);
+      for (std::uint32_t r = span.first; r < span.last; ++r) {
+        Facts& facts = facts_.emplace_back();
+        facts.rewards = reward_signs(task_.process.constants(), rows, rows.rows[r]);
+        for (const Edge& edge : rows.edges_of(rows.rows[r])) {
+          if (const Local to = component_.local(edge.target); to >= component_.size()) {
+            facts.exits = true;
+            facts.beyond.add(infinite(edge.target));
+          } else if (to != node) {
+            graph.targets.push_back(to);
+          }
+        }
+        graph.close_row();
+      }
+      graph.close_node();
+      sides_.push_back(0);
+      if (span.size() == 1) continue;
+      side_ = sides_.back() = task_.process.maximizes(component_.nodes[node]) ? 1 : -1;
+      players.add(side_ > 0);
+    }
+    return graph;
+  }
+
+  Local first_of(Local node, const Flags& flags) const {
+    for (const Local row : graph_.rows(node)) {
+      if (flags[row] != 0) return row;
+    }
+    return none;
+  }
+
+  bool earns(Signs rewards) const { return side_ > 0 ? rewards.positive : rewards.negative; }
+
+  /// Sets toward_good_ in the end components that are good to stay in, and finds the free loops.
+  void find_end_components(Players& players) {
+    Flags inside(graph_.row_count());
+    for (Local row = 0; row < graph_.row_count(); ++row) inside[row] = facts_[row].exits ? 0 : 1;
+    const std::vector<Local> sets = search_.end_components(inside);
+    std::vector<Signs> rewards(graph_.size());
+    std::vector<Node> states(graph_.size(), no_node);
+    for (Local row = 0; row < graph_.row_count(); ++row) {
+      const Local node = search_.owner(row);
+      if (inside[row] == 0 || is_sum(component_.nodes[node])) continue;
+      rewards[sets[node]] |= facts_[row].rewards;
+      players.endless = states[sets[node]] = component_.nodes[node];
+    }
+    players.check(task_.process);
+
+    toward_good_.assign(graph_.size(), none);
+    free_rows_.assign(graph_.row_count(), 0);
+    for (Local row = 0; row < graph_.row_count(); ++row) {
+      if (inside[row] == 0) continue;
+      const Local node = search_.owner(row);
+      const Signs own = facts_[row].rewards;
+      if (endless_worth(task_, states[sets[node]], rewards[sets[node]]) != side_) {
+        free_rows_[row] = own.any() ? 0 : 1;
+        if (earns(own)) tempting_.push_back(node);
+      } else if (task_.options().must_stop || own.any()) {
+        toward_good_[node] = row;
+      }
+    }
+    search_.attract(toward_good_, inside);
+    free_loops_ = players.endless == no_node ? sets : search_.end_components(free_rows_);
+  }
+
+  /// The rows that a policy can use and still be sure to avoid the bad infinity.
+  void find_safe_rows() {
+    safe_.resize(graph_.row_count());
+    for (Local row = 0; row < graph_.row_count(); ++row) {
+      safe_[row] = facts_[row].beyond.has(-side_) ? 0 : 1;
+    }
+    Strategy chosen;
+    std::vector<Local> nearest_first;
+    do {
+      search_.prune(safe_);
+      chosen = toward_good_;
+      for (const Local node : graph_.nodes()) {
+        for (const Local row : graph_.rows(node)) {
+          if (safe_[row] != 0 && facts_[row].exits) chosen[node] = row;
+        }
+        if (may_stay(node)) chosen[node] = stay;
+      }
+      nearest_first = search_.attract(chosen, safe_);
+    } while (drop_rows_of_unreached(chosen));
+    way_out_.assign(graph_.size(), none);
+    for (const Local node : std::views::reverse(nearest_first)) way_out_[leader(node)] = chosen[node];
+  }
+
+  bool drop_rows_of_unreached(const Strategy& chosen) {
+    bool dropped = false;
+    for (Local row = 0; row < graph_.row_count(); ++row) {
+      if (chosen[search_.owner(row)] == none && std::exchange(safe_[row], 0) != 0) dropped = true;
+    }
+    return dropped;
+  }
+
+  /// Adds to `chosen` the nodes from which these rows can lead to the good infinity.
+  void reach_good(Strategy& chosen, const Flags& usable) const {
+    for (Local row = 0; row < graph_.row_count(); ++row) {
+      Local& choice = chosen[search_.owner(row)];
+      if (usable[row] != 0 && facts_[row].beyond.has(side_) && choice == none) choice = row;
+    }
+    search_.attract(chosen, usable);
+  }
+
+  void find_infinities() {
+    Strategy at_any_risk = toward_good_;
+    reach_good(at_any_risk, Flags(graph_.row_count(), 1));
+    reach_good(toward_good_, safe_);
+    infinite_.assign(graph_.size(), 0);
+    for (const Local node : graph_.nodes()) {
+      if (toward_good_[node] != none) {
+        infinite_[node] = side_;
+      } else if (first_of(node, safe_) == none) {
+        if (at_any_risk[node] != none) {
+          const Node at = component_.nodes[node];
+          reject_both_infinities(is_sum(at) ? "a range" : "state " + task_.process.name(at));
+        }
+        infinite_[node] = -side_;
+      }
+    }
+    for (const Local node : tempting_) {
+      if (infinite_[node] != 0) continue;
+      throw Error("no policy is best: each further turn of the cycle through state " +
+                  task_.process.name(component_.nodes[node]) +
+                  " improves the total, but must_stop forbids turning for ever. Set a step limit, "
+                  "or leave must_stop off");
+    }
+  }
+
+  Task& task_;
+  const Component& component_;
+  std::vector<Facts> facts_;  // by row
+  std::vector<int> sides_;    // 0 for a node with one row
+  int side_ = 1;
+  Graph graph_;
+  GraphSearch search_;
+
+  Strategy toward_good_;
+  Flags free_rows_;
+  std::vector<Local> free_loops_;
+  std::vector<Local> tempting_;  // nodes that can earn on a cycle that must not be kept to
+  Flags safe_;
+  Strategy way_out_;
+  std::vector<int> infinite_;
+};
+
+}  // namespace probdp::detail

@@ -1,0 +1,89 @@
+// Solves modulo a prime. Residues have no order and a pivot may vanish, so choices are proven in
+// another arithmetic, and a division by the prime is tried again in fractions.
+#pragma once
+
+#include "probdp/solve/floating.hpp"
+
+namespace probdp::detail {
+
+inline Answer reduce(const Answer& answer, std::uint64_t prime) {
+  const auto* exact = std::get_if<Rational>(&answer);
+  return exact == nullptr ? answer : Residue{residue_of(*exact, prime)};
+}
+
+class ReducedColumn final : public Column {
+ public:
+  ReducedColumn(std::shared_ptr<const Column> exact, std::uint64_t prime)
+      : exact_(std::move(exact)), prime_(prime) {}
+
+  bool has(Node state) const override { return exact_->has(state); }
+  std::vector<Node> states() const override { return exact_->states(); }
+  Answer at(Node state) const override { return reduce(exact_->at(state), prime_); }
+
+ private:
+  std::shared_ptr<const Column> exact_;
+  std::uint64_t prime_;
+};
+
+inline Solution reduce(Solution exact, std::uint64_t prime) {
+  exact.value = reduce(exact.value, prime);
+  exact.unfinished = reduce(exact.unfinished, prime);
+  for (auto& column : exact.columns) column = std::make_shared<ReducedColumn>(column, prime);
+  exact.method += ", in fractions";
+  return exact;
+}
+
+/// Follows a policy that bounds prove, wherever it leads. Nothing if they leave a doubt.
+std::optional<Solution> follow_proven_policy(AttemptsType auto& attempts, const Residues& field, long bits) {
+  try {
+    Solution best = attempts.run_floating(bits, [](Task& task) { task.wants_proof = true; });
+    best.columns.clear();
+    Solution solution = attempts.run(field, [&](Task& task) {
+      task.wants_proof = true;
+      task.fixed = &best.policy;
+      task.endless_sign = best.endless_sign;
+    });
+    solution.policy = std::move(best.policy);
+    solution.method += ", under a policy proven by bounds";
+    return solution;
+  } catch (const Doubt&) {
+    return std::nullopt;
+  } catch (const NeedsPrecision&) {
+    return std::nullopt;
+  }
+}
+
+Solution solve_in_residues(AttemptsType auto& attempts, const Residues& field) {
+  if (!attempts.has_choices()) return attempts.run(field);
+  if (attempts.request().engine == Engine::paths) {
+    return reduce(attempts.run(Fractions()), field.prime());
+  }
+  try {  // a small job is quickest in fractions, which also settle every tie
+    return reduce(attempts.run_within(Fractions(), 3e6), field.prime());
+  } catch (const LimitError&) {
+    for (const long bits : {Balls<double>::bits(), 192L}) {
+      if (auto solution = follow_proven_policy(attempts, field, bits)) return std::move(*solution);
+    }
+  }
+  return reduce(attempts.run(Fractions()), field.prime());
+}
+
+Solution solve_modular(AttemptsType auto& attempts) {
+  const Residues field(attempts.request().arithmetic.prime);
+  try {
+    return solve_in_residues(attempts, field);
+  } catch (const NoInverse& failure) {
+    std::optional<Solution> exact;
+    try {
+      exact = attempts.request().engine == Engine::paths ? attempts.run(Fractions())
+                                                         : attempts.run_within(Fractions(), 2e8);
+    } catch (const Cancelled&) {
+      throw;
+    } catch (const Error&) {
+      throw failure;
+    }
+    return reduce(std::move(*exact), field.prime());
+  }
+}
+
+}  // namespace probdp::detail

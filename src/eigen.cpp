@@ -1,0 +1,1 @@
+#include "probdp/solve/cycles/eigen_solvers.hpp"
