@@ -38,6 +38,16 @@ expect 0 'double +0\.0474287606938.*hold.*ulps.*exact +120767614807.*verified' \
   verify knight --n 25 --k 100 --row 12 --col 12
 expect 0 '"exact": "23/32".*"ok": true' verify soup --n 100 --json
 
+expect 0 'value +17/5 ' run ruin --start 1 --goal 4 --p 2/3 --expect steps --exact
+expect 0 'value +8\.70980981621721[0-9]*e-603' run ruin --start 1 --goal 2000 --p 1/3
+expect 0 '"value": "inf"' run ladders --jumps 1:0,2:0,3:0,4:0,5:0,6:0 --mod 7 --json
+expect 0 'value +0\.53059272527' run pig --goal 100 --players 2
+expect 0 'exact +14/3.*verified' verify reroll --rolls 3
+
+expect 2 '--p must be a chance' run ruin --start 1 --goal 4 --p 45
+expect 2 'square 3 twice' run ladders --jumps 3:9,3:1
+expect 2 '--overshoot must be one of' run ladders --overshoot wrap
+expect 2 'push cannot choose' run pig --engine push
 expect 2 "unknown problem 'nite'.*knight" run nite
 expect 2 'name a problem' run
 expect 2 "unknown command 'walk'" walk

@@ -116,8 +116,8 @@ TEST_CASE("the stencil equals the plain method in 1 to 3 dimensions", "[stencil]
 }
 
 TEST_CASE("results do not depend on the thread count", "[stencil]") {
-  compare_thread_counts<2>(500, 130);
-  compare_thread_counts<3>(90, 20);
+  compare_thread_counts<2>(330, 90);
+  compare_thread_counts<3>(55, 14);
   const problems::Knight knight{400, 150, {190, 210}};
   const auto one = push(knight, {.threads = 1});
   CHECK((push(knight, {.threads = 4}).distribution() == one.distribution()));

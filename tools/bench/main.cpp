@@ -36,6 +36,7 @@ bool report(const bench::Race& race) {
     one.run([&] { return race.ours(1); });
     two.run([&] { return race.ours(2); });
   }
+  if (race.check) rival.answer = race.check();
   const bool agree = one.answer == two.answer &&
                      std::abs(one.answer - rival.answer) <= 1e-9 * std::abs(one.answer);
   const double ratio = rival.best / std::min(one.best, two.best);
@@ -56,7 +57,7 @@ int main(int argc, char** argv) try {
       "| Work | Against | Theirs | Ours, 1 thread | Ratio, 1 thread | Ratio, 2 threads | Floor |");
   std::puts("|---|---|---|---|---|---|---|");
   bool agree = true;
-  for (const auto& races : {bench::stepping_races()}) {
+  for (const auto& races : {bench::stepping_races(), bench::cycle_races()}) {
     for (const bench::Race& race : races) {
       if (race.work.find(wanted) != std::string::npos) agree = report(race) && agree;
     }

@@ -63,7 +63,9 @@ std::vector<Problem> catalog() {
        [](const Arguments& given) { return Soup{given.whole<std::int64_t>("n", 0, huge)}; }},
       {"ruin",
        "The chance that a gambler who bets 1 at a time reaches the goal before 0",
-       {{"start", "The money at first"}, {"goal", "The money to stop at"}, {"p", "The chance of winning a bet", "1/2"}},
+       {{"start", "The money at first"},
+        {"goal", "The money to stop at"},
+        {"p", "The chance of winning a bet", "1/2"}},
        [](const Arguments& given) {
          const int goal = given.whole("goal", 1, billion);
          return Ruin{given.whole("start", 0, goal), goal, given.chance("p")};

@@ -25,7 +25,8 @@ void add_flags(CLI::App& app, bool running, Settings& settings, Texts& texts) {
     digits->excludes(mod);
     add_text(app, texts, "engine", "NAME", "push, pull or paths");
   }
-  add_text(app, texts, "expect", "WHAT", "steps or reward: its expected total until the process stops");
+  add_text(app, texts, "expect", "WHAT",
+           "steps or reward: its expected total until the process stops");
   app.add_flag("--json", settings.json, "Print one JSON object");
   add_text(app, texts, "threads", "N", "Use at most N threads");
   add_text(app, texts, "max-states", "N", "Hold at most N states");

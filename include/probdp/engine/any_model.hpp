@@ -24,7 +24,8 @@ class AnyModel {
           };
           const auto owner = std::make_shared<Owner>(model, cell_limit(request.options));
           owner->process.ask(request.question);
-          if (request.question == Question::value) request.direct_push = direct_push_of(owner->process);
+          if (request.question == Question::value)
+            request.direct_push = direct_push_of(owner->process);
           return {owner, &owner->process};
         }) {}
 

@@ -97,7 +97,8 @@ auto pull(const M& model, const Options& options = {}) {
     const auto solved = std::make_shared<const detail::Solved<State>>(
         detail::solve_model<T, detail::Engine::pull>(model, options));
     if constexpr (detail::HasAction<M>) {
-      return ChoiceResult<State, detail::ActionOf<M>, T>(solved, detail::list_offers(model, *solved));
+      return ChoiceResult<State, detail::ActionOf<M>, T>(solved,
+                                                         detail::list_offers(model, *solved));
     } else {
       return PullResult<State, T>(solved);
     }

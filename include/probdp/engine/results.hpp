@@ -134,14 +134,17 @@ class ChoiceResult : public PullResult<State, T> {
     const detail::Node node = this->solved_node(state, step);
     const detail::Decision decision = (*policy_)[this->layer(step)].get(node);
     if (!decision.made) {
-      throw Error("the process stops in state " + detail::describe(state) + ", so it takes no action there");
+      throw Error("the process stops in state " + detail::describe(state) +
+                  ", so it takes no action there");
     }
     return offers_->actions[offers_->first.get(node) - 1 + decision.action];
   }
 
   ChoiceResult(const std::shared_ptr<const detail::Solved<State>>& solved,
                std::shared_ptr<const detail::Offers<Action>> offers)
-      : PullResult<State, T>(solved), policy_(&solved->solution.policy), offers_(std::move(offers)) {}
+      : PullResult<State, T>(solved),
+        policy_(&solved->solution.policy),
+        offers_(std::move(offers)) {}
 
  private:
   const detail::Policy* policy_;  // owned by the base

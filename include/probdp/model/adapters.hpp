@@ -163,7 +163,8 @@ template <class F, class M>
 concept SteadyPolicy = Gives<F, ActionOf<M>, StateOf<M>>;
 
 template <class F, class M>
-concept PolicyFor = HasAction<M> && (SteadyPolicy<F, M> || Gives<F, ActionOf<M>, StateOf<M>, std::int64_t>);
+concept PolicyFor =
+    HasAction<M> && (SteadyPolicy<F, M> || Gives<F, ActionOf<M>, StateOf<M>, std::int64_t>);
 
 template <class M, class F>
 class WithPolicy : public Forwarder<M> {
@@ -248,8 +249,9 @@ template <detail::ModelClass M, std::copy_constructible F>
 auto with_payoff(M model, F f) {
   constexpr bool valid = detail::check_trait<M>();
   constexpr bool callable = detail::PayoffFor<F, M>;
-  static_assert(!valid || callable, "probdp: with_payoff needs a function like [](State s) { return 1; }");
-  return detail::adapt<valid && callable, detail::WithPayoff>(std::move(model), std::move(f));
+  static_assert(!valid || callable,
+                "probdp: with_payoff needs a function like [](State s) { return 1; }");
+  return detail::adapt < valid && callable, detail::WithPayoff > (std::move(model), std::move(f));
 }
 
 /// A copy of `model` that collects `f(state)` or `f(state, action)` on each step, and nothing else.
@@ -257,8 +259,9 @@ template <detail::ModelClass M, std::copy_constructible F>
 auto with_reward(M model, F f) {
   constexpr bool valid = detail::check_trait<M>();
   constexpr bool callable = detail::RewardFor<F, M>;
-  static_assert(!valid || callable, "probdp: with_reward needs a function like [](State s) { return 1; }");
-  return detail::adapt<valid && callable, detail::WithReward>(std::move(model), std::move(f));
+  static_assert(!valid || callable,
+                "probdp: with_reward needs a function like [](State s) { return 1; }");
+  return detail::adapt < valid && callable, detail::WithReward > (std::move(model), std::move(f));
 }
 
 /// A copy of `model` with no choices left: it takes the action `f(state)` or `f(state, step)`.
@@ -269,7 +272,7 @@ auto with_policy(M model, F f) {
   static_assert(!valid || callable,
                 "probdp: with_policy needs a model with choices, and a function from a State, or a "
                 "State and a step, to an Action");
-  return detail::adapt<valid && callable, detail::WithPolicy>(std::move(model), std::move(f));
+  return detail::adapt < valid && callable, detail::WithPolicy > (std::move(model), std::move(f));
 }
 
 /// A copy of `model` whose value is the expected number of steps.

@@ -31,7 +31,8 @@ class Fractions {
   static double approximate(const Value& x) {
     long num_power = 0;
     long den_power = 0;
-    const double quotient = mpz_get_d_2exp(&num_power, raw(x.num)) / mpz_get_d_2exp(&den_power, raw(x.den));
+    const double quotient =
+        mpz_get_d_2exp(&num_power, raw(x.num)) / mpz_get_d_2exp(&den_power, raw(x.den));
     return std::scalbln(quotient, num_power - den_power);
   }
 

@@ -56,7 +56,8 @@ class Attempts {
   }
 
   Solution run_within(const Field auto& field, double budget) {
-    return run(field, [&](Task& task) { task.monitor.set_budget(std::min(budget, request_.budget)); });
+    return run(field,
+               [&](Task& task) { task.monitor.set_budget(std::min(budget, request_.budget)); });
   }
 
   Solution run_floating(std::integral auto bits, const Adjust& adjust) {

@@ -22,7 +22,8 @@ struct Component : Members {
     const auto can_leave = [&](const Row& row) {
       return std::ranges::any_of(rows.edges_of(row), leaves);
     };
-    return size() == 1 && std::all_of(rows.rows.begin() + first_rows[0], rows.rows.end(), can_leave);
+    return size() == 1 &&
+           std::all_of(rows.rows.begin() + first_rows[0], rows.rows.end(), can_leave);
   }
 
   /// A state to name in messages. A cycle cannot consist of sum nodes alone.

@@ -23,7 +23,8 @@ inline void clip(Estimate& estimate, Signs payoffs, Signs rewards) {
   if (!payoffs.above_one && !rewards.positive) limit(1, 1);
 }
 
-/// A lower bound on E[sum of |reward| + |payoff|], under the policy that is best for the real value.
+/// A lower bound on E[sum of |reward| + |payoff|], under the policy that is best for the real
+/// value.
 Wide scale_of_terms(AttemptsType auto& attempts, long bits) {
   Solution best;
   if (attempts.has_choices()) {
@@ -35,7 +36,15 @@ Wide scale_of_terms(AttemptsType auto& attempts, long bits) {
     if (attempts.has_choices()) task.fixed = &best.policy;
   });
   const auto* size = std::get_if<Estimate>(&sizes.value);
-  return size == nullptr ? Wide() : size->least_size();
+  Wide scale = size == nullptr ? Wide() : size->least_size();
+  if (!scale.zero() || best.columns.empty()) return scale;
+  // A policy that collects nothing is tied with one whose terms cancel: those terms set the scale.
+  for (const Node state : best.columns[0]->states()) {
+    const Answer value = best.columns[0]->at(state);
+    if (const auto* term = std::get_if<Estimate>(&value))
+      scale = std::max(scale, term->least_size());
+  }
+  return scale;
 }
 
 /// One rung of the ladder. Raises `scale` to what it learns of E[sum of |reward| + |payoff|].

@@ -34,7 +34,8 @@ inline Solution reduce(Solution exact, std::uint64_t prime) {
 }
 
 /// Follows a policy that bounds prove, wherever it leads. Nothing if they leave a doubt.
-std::optional<Solution> follow_proven_policy(AttemptsType auto& attempts, const Residues& field, long bits) {
+std::optional<Solution> follow_proven_policy(AttemptsType auto& attempts, const Residues& field,
+                                             long bits) {
   try {
     Solution best = attempts.run_floating(bits, [](Task& task) { task.wants_proof = true; });
     best.columns.clear();

@@ -63,7 +63,9 @@ class PushAbsorbing {
   bool is_closed(const Component& component) {
     Signs rewards;
     for (const Row& row : std::span(component.rows.rows).subspan(component.first_rows[0])) {
-      const auto leaves = [&](Edge edge) { return component.local(edge.target) >= component.size(); };
+      const auto leaves = [&](Edge edge) {
+        return component.local(edge.target) >= component.size();
+      };
       if (std::ranges::any_of(component.rows.edges_of(row), leaves)) return false;
       rewards |= reward_signs(job_.process.constants(), component.rows, row);
     }
@@ -78,12 +80,14 @@ class PushAbsorbing {
     System<F> system;
     rows_.clear();
     for (const Node node : nodes) {
-      add_row(job_, system, rows_.edges_of(job_.expand(node, 0, rows_)), place, [](Edge /*out*/) {});
+      add_row(job_, system, rows_.edges_of(job_.expand(node, 0, rows_)), place,
+              [](Edge /*out*/) {});
       system.close_node();
       system.gains.push_back(product(job_.field, take(node), job_.count(job_.process.width(node))));
     }
     Strategy strategy = system.first_rows();
-    const auto [visits, method] = solve_system(job_, system, Direction::visits, Sides(nodes.size(), 1), strategy);
+    const auto [visits, method] =
+        solve_system(job_, system, Direction::visits, Sides(nodes.size(), 1), strategy);
     note_.add(system, method);
     for (Local i = 0; i < nodes.size(); ++i) {
       spread(visits[i], rows_.rows[i], [&](Node to) { return place(to) == none; });
@@ -124,7 +128,7 @@ class PushAbsorbing {
 
   Job<F>& job_;
   Rows rows_;
-  std::vector<Node> order_;  // last first
+  std::vector<Node> order_;                                  // last first
   std::vector<std::pair<std::size_t, std::size_t>> cycles_;  // ranges of order_
   Table<Local> places_;                                      // in the current cycle, from 1
   Infinities infinities_;

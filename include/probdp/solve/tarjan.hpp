@@ -12,8 +12,9 @@ namespace probdp::detail {
 
 /// The members of a component, valid while it is being visited.
 struct Members {
-  std::span<const Node> nodes;              // in the order found
-  std::span<const std::uint32_t> finished;  // their slots, each after those it leads to if it can be
+  std::span<const Node> nodes;  // in the order found
+  std::span<const std::uint32_t>
+      finished;  // their slots, each after those it leads to if it can be
   const Table<std::uint32_t>& slots;
   std::uint32_t first_slot = 0;
 
@@ -26,7 +27,8 @@ struct Members {
 using EdgeRange = std::pair<std::uint32_t, std::uint32_t>;
 
 /// A Graph has `open(node)`, its EdgeRange or nothing for a node that belongs to no component;
-/// `target(edge)`, `no_node` for an edge to skip; and `close(members)`, called last component first.
+/// `target(edge)`, `no_node` for an edge to skip; and `close(members)`, called last component
+/// first.
 template <class Graph>
 class Tarjan {
  public:

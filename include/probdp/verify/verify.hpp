@@ -57,7 +57,8 @@ inline void describe_reference(Verification& report, const Answer& reference) {
   }
 }
 
-Verification verify_any(const std::same_as<AnyModel> auto& model, const Options& options, Question question = Question::value) {
+Verification verify_any(const std::same_as<AnyModel> auto& model, const Options& options,
+                        Question question = Question::value) {
   const Shape shape = model.shape();
   const bool forward = !shape.choices && (options.steps || shape.steps);
   Request request{.engine = forward ? Engine::push : Engine::pull, .options = options};

@@ -1,6 +1,7 @@
 // Settles all that the graph of a component decides, before any arithmetic: which nodes are worth
 // an infinity, and which can circle among themselves for free and so share one value. What remains
-// has a policy that leaves, and any policy that does not is infinitely bad, so policy iteration works.
+// has a policy that leaves, and any policy that does not is infinitely bad, so policy iteration
+// works.
 //
 // "Good" is the infinity that the player wants, "bad" the other. A chain counts as maximising.
 #pragma once
@@ -48,7 +49,9 @@ class Analysis {
   int side(Local node) const { return sides_[node] != 0 ? sides_[node] : side_; }
   /// The node that stands for all those of the same free loop.
   Local leader(Local node) const { return free_loops_[node] == none ? node : free_loops_[node]; }
-  bool may_stay(Local node) const { return free_loops_[node] != none && !task_.options().must_stop; }
+  bool may_stay(Local node) const {
+    return free_loops_[node] != none && !task_.options().must_stop;
+  }
 
   /// Whether a row of a finite node is worth considering: safe, and not confined to its own loop.
   bool useful(Local row) const {
@@ -168,7 +171,8 @@ class Analysis {
       nearest_first = search_.attract(chosen, safe_);
     } while (drop_rows_of_unreached(chosen));
     way_out_.assign(graph_.size(), none);
-    for (const Local node : std::views::reverse(nearest_first)) way_out_[leader(node)] = chosen[node];
+    for (const Local node : std::views::reverse(nearest_first))
+      way_out_[leader(node)] = chosen[node];
   }
 
   bool drop_rows_of_unreached(const Strategy& chosen) {

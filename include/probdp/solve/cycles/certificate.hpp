@@ -7,8 +7,8 @@
 //
 // Then no choice of the maximiser gains from x + y while the minimiser keeps to the strategy, and
 // no choice of the minimiser gains from x - y while the maximiser does. So both the optimum and the
-// value of the strategy lie within y of x. We find y by solving for slightly larger slacks, and check
-// the inequality in ball arithmetic. Nothing else needs to be accurate.
+// value of the strategy lie within y of x. We find y by solving for slightly larger slacks, and
+// check the inequality in ball arithmetic. Nothing else needs to be accurate.
 #pragma once
 
 #include "probdp/solve/cycles/policy_iteration.hpp"
@@ -21,7 +21,8 @@ class Certificate {
   using Value = typename F::Value;
   using Real = typename F::Real;
 
-  Certificate(const F& field, const System<F>& system, Direction direction, PolicyIteration<F>& iteration)
+  Certificate(const F& field, const System<F>& system, Direction direction,
+              PolicyIteration<F>& iteration)
       : field_(field), system_(system), direction_(direction), iteration_(iteration) {}
 
   /// Gives `x` its radii. False if no proof was found.
@@ -83,7 +84,8 @@ class Certificate {
       for (const Local row : system_.rows(node)) {
         const Real own = std::max(Real(0.0), excess[row].mid + excess[row].rad);
         const Real rounding = system_.outflow(field_, row).mid * magnitude(y[node].mid) * noise;
-        padded[row].mid = padded[row].mid + Real(2.0) * ((evenly ? worst : own) + excess[row].rad) + rounding;
+        padded[row].mid =
+            padded[row].mid + Real(2.0) * ((evenly ? worst : own) + excess[row].rad) + rounding;
       }
     }
   }

@@ -4,7 +4,8 @@
 // In floating point its error does not depend on the conditioning. By the matrix-tree theorem each
 // entry of the inverse is a ratio of two polynomials with positive coefficients, both of degree at
 // most 1 in each row. So changing the weights of r rows by e roundings each changes the solution by
-// at most 2 r e roundings. Eliminating a node is exact but for such a change to the rows it updates.
+// at most 2 r e roundings. Eliminating a node is exact but for such a change to the rows it
+// updates.
 #pragma once
 
 #include <queue>
@@ -21,9 +22,9 @@ class Elimination {
 
   /// Nothing if it takes more than `budget` multiplications. Throws NoInverse on a pivot that is
   /// zero modulo the prime, and NeedsPrecision on underflow.
-  static std::optional<Elimination> factor(const F& field, Monitor& monitor, const System<F>& system,
-                                           const Strategy& strategy, const Ordering& ordering,
-                                           double budget) {
+  static std::optional<Elimination> factor(const F& field, Monitor& monitor,
+                                           const System<F>& system, const Strategy& strategy,
+                                           const Ordering& ordering, double budget) {
     Elimination result(field, ordering);
     Workspace workspace(system.size());
     for (const Local node : ordering.nodes) {
@@ -37,16 +38,19 @@ class Elimination {
   /// Tries the plain order, which is cheap or soon given up, and then the sparse one.
   static Elimination factor(const F& field, Monitor& monitor, const System<F>& system,
                             const Strategy& strategy, Orderings& orderings) {
-    if (auto plain = factor_plainly(field, monitor, system, strategy, orderings)) return std::move(*plain);
+    if (auto plain = factor_plainly(field, monitor, system, strategy, orderings))
+      return std::move(*plain);
     const Ordering& ordering = orderings.sparse();
     monitor.foresee(ordering.work);
-    return *factor(field, monitor, system, strategy, ordering, std::numeric_limits<double>::infinity());
+    return *factor(field, monitor, system, strategy, ordering,
+                   std::numeric_limits<double>::infinity());
   }
 
   static std::optional<Elimination> factor_plainly(const F& field, Monitor& monitor,
-                                                   const System<F>& system, const Strategy& strategy,
-                                                   Orderings& orderings) {
-    auto result = factor(field, monitor, system, strategy, orderings.plain(), orderings.plain_budget());
+                                                   const System<F>& system,
+                                                   const Strategy& strategy, Orderings& orderings) {
+    auto result =
+        factor(field, monitor, system, strategy, orderings.plain(), orderings.plain_budget());
     orderings.plain_failed = !result;
     return result;
   }
@@ -54,15 +58,19 @@ class Elimination {
   /// In floating point the radii cover this solve, but not the factors: see `roundings`.
   Vector<F> solve(Vector<F> given, Direction direction) const {
     Vector<F> x(given.size());
-    for (Local place = 0; place < x.size(); ++place) x[place] = std::move(given[ordering_->nodes[place]]);
+    for (Local place = 0; place < x.size(); ++place)
+      x[place] = std::move(given[ordering_->nodes[place]]);
     direction == Direction::values ? solve_values(x) : solve_visits(x);
-    for (Local place = 0; place < x.size(); ++place) given[ordering_->nodes[place]] = std::move(x[place]);
+    for (Local place = 0; place < x.size(); ++place)
+      given[ordering_->nodes[place]] = std::move(x[place]);
     return given;
   }
 
   /// The factors' effect on any solution, in roundings of the solution for the sizes of `given`.
   double roundings() const { return roundings_; }
-  std::size_t entries() const { return lower_.places.size() + upper_.places.size() + pivots_.size(); }
+  std::size_t entries() const {
+    return lower_.places.size() + upper_.places.size() + pivots_.size();
+  }
 
  private:
   struct Triangle {
@@ -112,12 +120,15 @@ class Elimination {
   void count(double roundings) { roundings_ += 2 * roundings; }
 
   /// Of a pivot's sum, a division, a product and an addition.
-  double step_roundings(Local pivot) const { return upper_.begin[pivot + 1] - upper_.begin[pivot] + 3.0; }
+  double step_roundings(Local pivot) const {
+    return upper_.begin[pivot + 1] - upper_.begin[pivot] + 3.0;
+  }
 
   Value load_row(const System<F>& system, Local row, Workspace& workspace) {
     const auto current = static_cast<Local>(pivots_.size());
     for (const Local entry : system.entries(row)) {
-      field_->add(workspace.at(ordering_->places[system.targets[entry]], current), system.weights[entry]);
+      field_->add(workspace.at(ordering_->places[system.targets[entry]], current),
+                  system.weights[entry]);
     }
     if constexpr (BallField<F>) {
       double worst = field_->roundings_in(system.exits[row]);

@@ -17,7 +17,8 @@ inline Signs reward_signs(const Constants& constants, const Rows& rows, const Ro
 }
 
 /// The sign of the infinity that must_stop gives a run that never stops: negative if the reachable
-/// model has a negative reward and no positive one. Explores the whole model, once, when first asked.
+/// model has a negative reward and no positive one. Explores the whole model, once, when first
+/// asked.
 inline int must_stop_sign(Task& task) {
   struct Explorer {
     static void absorbed(Node /*state*/) {}
@@ -44,9 +45,9 @@ inline int endless_worth(Task& task, Node state, Signs rewards) {
                 ", collecting rewards of both signs. Set a step limit, or ask for the gains and "
                 "the losses apart, with with_reward");
   }
-  const int sign = task.options().must_stop ? must_stop_sign(task)
-                                            : static_cast<int>(rewards.positive) -
-                                                  static_cast<int>(rewards.negative);
+  const int sign = task.options().must_stop
+                       ? must_stop_sign(task)
+                       : static_cast<int>(rewards.positive) - static_cast<int>(rewards.negative);
   return task.absolute ? std::abs(sign) : sign;
 }
 

@@ -49,7 +49,9 @@ using Strategy = std::vector<Local>;
 class GraphSearch {
  public:
   explicit GraphSearch(const Graph& graph)
-      : graph_(graph), owners_(graph.row_count()), in_begin_(graph.size() + 2),
+      : graph_(graph),
+        owners_(graph.row_count()),
+        in_begin_(graph.size() + 2),
         in_rows_(graph.targets.size()) {
     for (const Local target : graph.targets) ++in_begin_[target + 2];
     std::partial_sum(in_begin_.begin(), in_begin_.end(), in_begin_.begin());

@@ -86,7 +86,8 @@ class Lifting {
     graph_.weights = residues(weights_);
     graph_.exits = residues(exits_);
     try {
-      factors_ = Elimination<Residues>::factor(field_, monitor_, graph_, graph_.first_rows(), orderings);
+      factors_ =
+          Elimination<Residues>::factor(field_, monitor_, graph_, graph_.first_rows(), orderings);
     } catch (const NoInverse&) {
       factors_.reset();
     }
@@ -119,14 +120,19 @@ class Lifting {
       const Vector<Residues> digit = factors_->solve(residues(rest), direction_);
       take_product(
           rest, digit,
-          [](Integer& sum, const Integer& a, std::uint64_t b) { mpz_addmul_ui(raw(sum), raw(a), b); },
-          [](Integer& sum, const Integer& a, std::uint64_t b) { mpz_submul_ui(raw(sum), raw(a), b); });
+          [](Integer& sum, const Integer& a, std::uint64_t b) {
+            mpz_addmul_ui(raw(sum), raw(a), b);
+          },
+          [](Integer& sum, const Integer& a, std::uint64_t b) {
+            mpz_submul_ui(raw(sum), raw(a), b);
+          });
       for (const Local i : graph_.nodes()) {
         mpz_divexact_ui(raw(rest[i]), raw(rest[i]), field_.prime());
         mpz_addmul_ui(raw(x[i]), raw(modulus), digit[i]);
       }
       modulus *= field_.prime();
-      monitor_.tick(factors_->entries() + x.size() * digits / 8, [&] { return x.size() * digits * 24; });
+      monitor_.tick(factors_->entries() + x.size() * digits / 8,
+                    [&] { return x.size() * digits * 24; });
       if (digits < next_try) continue;
       next_try += next_try / 4 + 1;
       std::optional<std::vector<Integer>> numerators = reconstruct(x, modulus, denominator);
@@ -136,7 +142,8 @@ class Lifting {
 
   /// Small numerators over one small denominator that equal `x` modulo `modulus`, if there are any.
   static std::optional<std::vector<Integer>> reconstruct(const std::vector<Integer>& x,
-                                                         const Integer& modulus, Integer& denominator) {
+                                                         const Integer& modulus,
+                                                         Integer& denominator) {
     const Integer bound = sqrt(modulus / 2);
     std::vector<Integer> numerators;
     denominator = 1;
@@ -159,8 +166,12 @@ class Lifting {
     for (Integer& x : rest) x *= denominator;
     take_product(
         rest, numerators,
-        [](Integer& sum, const Integer& a, const Integer& b) { mpz_addmul(raw(sum), raw(a), raw(b)); },
-        [](Integer& sum, const Integer& a, const Integer& b) { mpz_submul(raw(sum), raw(a), raw(b)); });
+        [](Integer& sum, const Integer& a, const Integer& b) {
+          mpz_addmul(raw(sum), raw(a), raw(b));
+        },
+        [](Integer& sum, const Integer& a, const Integer& b) {
+          mpz_submul(raw(sum), raw(a), raw(b));
+        });
     return std::ranges::all_of(rest, [](const Integer& x) { return x == 0; });
   }
 

@@ -11,7 +11,11 @@ template <Field F>
 class LinearSolver {
  public:
   LinearSolver(const F& field, Monitor& monitor, const System<F>& system, Direction direction)
-      : field_(field), monitor_(monitor), system_(system), direction_(direction), orderings_(system) {}
+      : field_(field),
+        monitor_(monitor),
+        system_(system),
+        direction_(direction),
+        orderings_(system) {}
 
   Vector<F> solve(const Strategy& strategy, Vector<F> given) {
     if constexpr (std::same_as<F, Fractions>) {
@@ -46,7 +50,11 @@ class LinearSolver<F> {
   using Real = typename F::Real;
 
   LinearSolver(const F& field, Monitor& monitor, const System<F>& system, Direction direction)
-      : field_(field), monitor_(monitor), system_(system), direction_(direction), orderings_(system) {}
+      : field_(field),
+        monitor_(monitor),
+        system_(system),
+        direction_(direction),
+        orderings_(system) {}
 
   /// Plain numbers near the solution, with about `bits` right if the system allows.
   Vector<F> solve(const Strategy& strategy, Vector<F> given, long bits = 0) {
@@ -118,15 +126,27 @@ class LinearSolver<F> {
     if (strategy == strategy_) return;
     strategy_ = strategy;
     approximator_.reset();
-    elimination_ = Elimination<F>::factor_plainly(field_, monitor_, system_, strategy, orderings_);
+    elimination_.reset();
+    try {
+      elimination_ =
+          Elimination<F>::factor_plainly(field_, monitor_, system_, strategy, orderings_);
+    } catch (const NeedsPrecision&) {  // another order may not underflow
+      orderings_.plain_failed = true;
+    }
     method_ = elimination_ ? Method::elimination : choose();
+    if (method_ == Method::elimination && !elimination_) eliminate();
     const auto size = static_cast<int>(system_.size());
-    if (method_ == Method::direct) {
-      approximator_ = factor_sparse(size, matrix());
-    } else if (method_ == Method::iterative) {
-      approximator_ = iterate_sparse(size, matrix(), 1000);
-    } else if (!elimination_) {
-      elimination_ = Elimination<F>::factor(field_, monitor_, system_, strategy, orderings_);
+    if (method_ == Method::direct) approximator_ = factor_sparse(size, matrix());
+    if (method_ == Method::iterative) approximator_ = iterate_sparse(size, matrix(), 1000);
+  }
+
+  /// Underflow voids the proof for elimination, but seldom matters to a residual bound.
+  void eliminate() {
+    try {
+      elimination_ = Elimination<F>::factor(field_, monitor_, system_, strategy_, orderings_);
+    } catch (const NeedsPrecision&) {
+      if (direct_failed_) throw;
+      method_ = Method::direct;
     }
   }
 
@@ -180,9 +200,12 @@ class LinearSolver<F> {
       }
       const Real change = largest(rest) / largest(x);
       // The next step would be smaller by as much again.
-      if (change * std::min(Real(1.0), change / last_change) <= ldexp(Real(1.0), static_cast<int>(-bits))) return x;
+      if (change * std::min(Real(1.0), change / last_change) <=
+          ldexp(Real(1.0), static_cast<int>(-bits)))
+        return x;
       if (!(change * 4.0 < last_change)) {
-        return change <= ldexp(Real(1.0), static_cast<int>(24 - bits)) ? std::optional(x) : std::nullopt;
+        return change <= ldexp(Real(1.0), static_cast<int>(24 - bits)) ? std::optional(x)
+                                                                       : std::nullopt;
       }
       last_change = change;
       rest = system_.residual(field_, strategy_, direction_, x, given);

@@ -17,11 +17,13 @@ class PolicyIteration {
   PolicyIteration(const F& field, const System<F>& system, LinearSolver<F>& solver)
       : field_(field), system_(system), solver_(solver) {
     if (!system.has_choices()) return;
-    for (Local row = 0; row < system.row_count(); ++row) outflows_.push_back(system.outflow(field, row));
+    for (Local row = 0; row < system.row_count(); ++row)
+      outflows_.push_back(system.outflow(field, row));
   }
 
-  /// Improves `strategy`, which must leave for sure, and returns its values. In floating point these
-  /// are plain numbers with about `bits` right, and the strategy is best only as far as they show.
+  /// Improves `strategy`, which must leave for sure, and returns its values. In floating point
+  /// these are plain numbers with about `bits` right, and the strategy is best only as far as they
+  /// show.
   Vector<F> run(const Vector<F>& gains, const Sides& sides, Strategy& strategy, long bits = 0) {
     noise_ = 16;
     Vector<F> x = evaluate(gains, strategy, bits);
@@ -55,7 +57,8 @@ class PolicyIteration {
   bool beats(int side, const Value& a, const Value& b, [[maybe_unused]] const Value& size) const {
     if constexpr (BallField<F>) {
       using std::abs;
-      return (side > 0 ? a.mid - b.mid : b.mid - a.mid) > abs(size.mid) * field_.in_roundings(noise_);
+      return (side > 0 ? a.mid - b.mid : b.mid - a.mid) >
+             abs(size.mid) * field_.in_roundings(noise_);
     } else {
       return side * sign_of<F>(difference(field_, a, b)) > 0;
     }

@@ -55,8 +55,9 @@ class PullComponent {
       places_[node] = places_[leader];
       if (node != leader) next_member[node] = std::exchange(next_member[leader], node);
     }
-    job_.monitor.reserve(static_cast<double>(analysis_.graph().targets.size() + 4 * leaders_.size()) *
-                         static_cast<double>(2 * sizeof(Value) + 16 + job_.field.heap_bytes({})));
+    job_.monitor.reserve(
+        static_cast<double>(analysis_.graph().targets.size() + 4 * leaders_.size()) *
+        static_cast<double>(2 * sizeof(Value) + 16 + job_.field.heap_bytes({})));
     for (const Local leader : leaders_) {
       for (Local node = leader; node != none; node = next_member[node]) {
         for (const Local row : analysis_.graph().rows(node)) {

@@ -22,7 +22,8 @@ SystemSolution<F> solve_system(Job<F>& job, const System<F>& system, Direction d
     }
     Vector<F> x = iteration.run(system.gains, sides, strategy);
     if (!system.has_choices()) {  // the solver may have turned to elimination meanwhile
-      if (auto balls = solver.enclose(strategy, system.gains)) return {std::move(*balls), solver.method()};
+      if (auto balls = solver.enclose(strategy, system.gains))
+        return {std::move(*balls), solver.method()};
     }
     if (Certificate<F>(job.field, system, direction, iteration).prove(sides, strategy, x)) {
       return {std::move(x), solver.method()};
@@ -48,11 +49,13 @@ inline Strategy likely_best(Monitor& monitor, const System<Fractions>& exact, co
   const auto rounded = [](const Vector<Fractions>& all) {
     Vector<Doubles> numbers;
     for (const Fraction& x : all) {
-      numbers.push_back(Fractions::is_zero(x) ? Ball<double>{} : Doubles::rounded(Fractions::approximate(x), 4));
+      numbers.push_back(Fractions::is_zero(x) ? Ball<double>{}
+                                              : Doubles::rounded(Fractions::approximate(x), 4));
     }
     return numbers;
   };
-  const System<Doubles> system{exact, rounded(exact.weights), rounded(exact.exits), rounded(exact.gains)};
+  const System<Doubles> system{exact, rounded(exact.weights), rounded(exact.exits),
+                               rounded(exact.gains)};
   const Doubles field;
   LinearSolver<Doubles> solver(field, monitor, system, Direction::values);
   Strategy strategy = given;
@@ -69,7 +72,8 @@ inline SystemSolution<Fractions> solve_system(Job<Fractions>& job, const System<
                                               Strategy& strategy) {
   if (system.has_choices()) strategy = likely_best(job.monitor, system, sides, strategy);
   LinearSolver<Fractions> solver(job.field, job.monitor, system, direction);
-  return {PolicyIteration(job.field, system, solver).run(system.gains, sides, strategy), solver.method()};
+  return {PolicyIteration(job.field, system, solver).run(system.gains, sides, strategy),
+          solver.method()};
 }
 
 /// Residues have no order, so any choices were fixed beforehand.
@@ -86,7 +90,8 @@ class CycleNote {
   void add(const Graph& graph, const char* method) {
     if (graph.size() <= largest_) return;
     largest_ = graph.size();
-    text_ = std::string(graph.has_choices() ? ", policy iteration and " : ", ") + method + " on cycles";
+    text_ =
+        std::string(graph.has_choices() ? ", policy iteration and " : ", ") + method + " on cycles";
   }
   const std::string& text() const { return text_; }
 

@@ -75,7 +75,8 @@ struct System : Graph {
 /// system, or `none`; `outside(edge)` sees the edges that leave. The unknown of a sum node is the
 /// average of its states.
 template <Field F>
-void add_row(Job<F>& job, System<F>& system, std::span<const Edge> edges, auto place, auto outside) {
+void add_row(Job<F>& job, System<F>& system, std::span<const Edge> edges, auto place,
+             auto outside) {
   auto& exit = system.exits.emplace_back();
   for (const Edge& edge : edges) {
     const Local to = place(edge.target);
