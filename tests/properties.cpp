@@ -45,7 +45,7 @@ struct Doubles {
   double payoff(State s) const { return static_cast<double>(chain.payoff(s)); }
 
   Rational naive(State s, int left) const {
-    if (absorbing(s) || left == 0) return Rational(payoff(s));
+    if (absorbing(s) || left == 0) return payoff(s);
     Rational sum = 0;
     Rational total = 0;
     for (const Step& step : chain.row(s)) {

@@ -109,6 +109,20 @@ inline void add_reward_signs(const Chain& chain, std::size_t s, Worth& signs) {
   });
 }
 
+/// Marks every state that leads to the closed class of state i.
+inline void spread_endless(const Chain& chain, const std::vector<std::vector<bool>>& reaches,
+                           std::size_t i, int endless_sign, std::vector<Worth>& worths) {
+  Worth signs;
+  for (std::size_t j = 0; j < worths.size(); ++j) {
+    if (reaches[i][j]) add_reward_signs(chain, j, signs);
+  }
+  if (endless_sign != 0 && !signs.undefined()) signs = {0, endless_sign > 0, endless_sign < 0};
+  for (std::size_t j = 0; j < worths.size(); ++j) {
+    if (!reaches[j][i]) continue;
+    worths[j] = {0, worths[j].plus || signs.plus, worths[j].minus || signs.minus, true};
+  }
+}
+
 /// The worth of each state that is not absorbing. `endless_sign` is 0 without must_stop.
 inline std::vector<Worth> dense_values(const Chain& chain, int endless_sign) {
   const auto n = static_cast<std::size_t>(chain.size());
@@ -120,15 +134,7 @@ inline std::vector<Worth> dense_values(const Chain& chain, int endless_sign) {
     bool recurrent = !reaches[i][n];
     for (std::size_t j = 0; j < n; ++j) recurrent = recurrent && (!reaches[i][j] || reaches[j][i]);
     if (recurrent) {
-      Worth signs;
-      for (std::size_t j = 0; j < n; ++j) {
-        if (reaches[i][j]) add_reward_signs(chain, j, signs);
-      }
-      if (endless_sign != 0 && !signs.undefined()) signs = {0, endless_sign > 0, endless_sign < 0};
-      for (std::size_t j = 0; j < n; ++j) {
-        if (reaches[j][i])
-          worths[j] = {0, worths[j].plus || signs.plus, worths[j].minus || signs.minus, true};
-      }
+      spread_endless(chain, reaches, i, endless_sign, worths);
       continue;
     }
     rows[i][n] = chain.rewards[i];
@@ -217,8 +223,8 @@ inline Decisions random_decisions(Random& random, std::size_t most_actions, bool
   for (int s = 0; s < size; ++s) {
     model.counts.push_back(
         static_cast<std::size_t>(random.between(1, static_cast<int>(most_actions))));
-    model.wants.push_back((game ? random.one_in(2) : maximize) ? Objective::maximize
-                                                               : Objective::minimize);
+    const bool wants_more = game ? random.one_in(2) : maximize;
+    model.wants.push_back(wants_more ? Objective::maximize : Objective::minimize);
   }
   return model;
 }

@@ -27,8 +27,7 @@ class Given {
       real_ = x;
       kind_ = real_ >= -max_double && real_ <= max_double ? Kind::real : Kind::not_finite;
     } else if constexpr (FloatingNumber<T>) {
-      const Wide wide = to_wide(x);
-      wide.finite() ? hold(Kind::big_real, wide.to_rational()) : void(kind_ = Kind::not_finite);
+      hold_real(to_wide(x));
     } else if constexpr (prime_of<T> != 0) {
       kind_ = Kind::residue;
       residue_ = x.residue();
@@ -67,6 +66,9 @@ class Given {
   void hold(Kind kind, const auto& x) {
     kind_ = kind;
     big_ = new Rational(x);
+  }
+  void hold_real(const Wide& x) {
+    x.finite() ? hold(Kind::big_real, x.to_rational()) : void(kind_ = Kind::not_finite);
   }
   void release() { delete big_; }
 

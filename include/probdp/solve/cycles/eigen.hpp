@@ -39,7 +39,7 @@ class Approximator {
   virtual bool solve(std::vector<double>& x) = 0;
 };
 
-/// Factors the matrix in the order given: LDL' if it is symmetric, else LU on the diagonal.
+/// Supernodal LU in the order given, pivoting on the diagonal.
 PROBDP_COMPILED_ONCE std::unique_ptr<Approximator> factor_sparse(
     int size, const std::vector<SparseEntry>& entries);
 

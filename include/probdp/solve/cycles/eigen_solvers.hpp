@@ -8,11 +8,9 @@
 
 #if __has_include(<Eigen/Sparse>)
 #include <Eigen/IterativeLinearSolvers>
-#include <Eigen/SparseCholesky>
 #include <Eigen/SparseLU>
 #else
 #include <eigen3/Eigen/IterativeLinearSolvers>
-#include <eigen3/Eigen/SparseCholesky>
 #include <eigen3/Eigen/SparseLU>
 #endif
 
@@ -70,13 +68,8 @@ PROBDP_COMPILED_ONCE std::vector<Local> sparse_order(const Graph& graph) {
 PROBDP_COMPILED_ONCE std::unique_ptr<Approximator> factor_sparse(
     int size, const std::vector<SparseEntry>& entries) {
   using AsGiven = Eigen::NaturalOrdering<int>;
-  const SparseMatrix matrix = to_matrix(size, entries);
-  if (SparseMatrix(SparseMatrix(matrix.transpose()) - matrix).coeffs().isZero(0)) {
-    using Solver = Eigen::SimplicialLDLT<SparseMatrix, Eigen::Upper, AsGiven>;
-    return std::make_unique<EigenApproximator<Solver>>(matrix, [](Solver& /*solver*/) {});
-  }
   using Solver = Eigen::SparseLU<SparseMatrix, AsGiven>;
-  return std::make_unique<EigenApproximator<Solver>>(matrix, [](Solver& solver) {
+  return std::make_unique<EigenApproximator<Solver>>(to_matrix(size, entries), [](Solver& solver) {
     solver.isSymmetric(true);
     solver.setPivotThreshold(0);  // an M-matrix needs no pivoting
   });
