@@ -56,6 +56,19 @@ if(OpenMP_CXX_FOUND)
   target_link_libraries(probdp PRIVATE OpenMP::OpenMP_CXX)
 endif()
 
+# The flags of run_command, ready-made too. A project that only uses the library need not have these.
+if(PROBDP_BUILD_COMMAND)
+  find_package(CLI11 REQUIRED)
+  find_package(nlohmann_json REQUIRED)
+  target_sources(probdp PRIVATE src/command.cpp)
+  target_compile_definitions(probdp PUBLIC PROBDP_PREBUILT_COMMAND)
+  target_link_libraries(probdp PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>
+                                       $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+  set(pc_command_flag -DPROBDP_PREBUILT_COMMAND)
+  # Reading flags and printing take no time to run, and optimising them takes long.
+  set_source_files_properties(src/command.cpp PROPERTIES COMPILE_OPTIONS -O1)
+endif()
+
 add_library(probdp_problems INTERFACE)
 target_include_directories(probdp_problems INTERFACE problems)
 target_link_libraries(probdp_problems INTERFACE probdp::probdp)

@@ -16,6 +16,9 @@ struct Pig {
     bool operator==(const State&) const = default;
   };
   enum class Action : std::uint8_t { roll, bank };
+  friend std::ostream& operator<<(std::ostream& out, Action action) {
+    return out << (action == Action::roll ? "roll" : "bank");
+  }
   int goal, players;
 
   State start() const { return {0, 0, 0, 0}; }

@@ -10,6 +10,9 @@ namespace probdp::problems {
 struct Reroll {
   using State = Point<2>;  // whether the roll is kept, and the face that shows
   enum class Action : std::uint8_t { keep, roll };
+  friend std::ostream& operator<<(std::ostream& out, Action action) {
+    return out << (action == Action::keep ? "keep" : "roll");
+  }
   int rolls, faces;
 
   void starts(auto& next) const { next.uniform({0, 1}, {0, faces}); }

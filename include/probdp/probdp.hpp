@@ -1,6 +1,9 @@
 // Everything in probdp.
 #pragma once
 
+#include "probdp/engine/distribution.hpp"
 #include "probdp/engine/engines.hpp"
+#include "probdp/engine/questions.hpp"
+#include "probdp/engine/simulate.hpp"
 #include "probdp/verify/verify.hpp"
 #include "probdp/version.hpp"

@@ -29,10 +29,10 @@ Arithmetic arithmetic_of() {
 }
 
 template <Number T, Engine Which, class M>
-Solved<StateOf<M>> solve_model(const M& model, const Options& options, bool shortcuts = true) {
+Solved<StateOf<M>> solve_model(const M& model, const Options& options, Goal goal = Goal::value) {
   ModelProcess<M> process(model, cell_limit(options));
   Request request{.engine = Which, .arithmetic = arithmetic_of<T>(), .options = options};
-  request.shortcuts = shortcuts;
+  request.goal = goal;
   if constexpr (Which == Engine::push && std::same_as<T, double>) {
     request.direct_push = direct_push_of(process);
   }
@@ -58,7 +58,7 @@ template <Number T, class M>
 std::function<Solved<StateOf<M>>()> push_without_shortcut(const M& model, Options options) {
   if constexpr (HasBounds<M> && std::copy_constructible<M>) {
     options.progress = nullptr;
-    return [model, options] { return solve_model<T, Engine::push>(model, options, false); };
+    return [model, options] { return solve_model<T, Engine::push>(model, options, Goal::stops); };
   } else {
     return []() -> Solved<StateOf<M>> {
       throw Error("bounds() hid where runs end; make the model copyable, or leave bounds() out");

@@ -18,8 +18,8 @@ T number_at(const Column& column, Node state) {
   }
 }
 
-inline void require_value(const Solution& solution) {
-  if (solution.has_value) return;
+inline void require_value(bool has_value) {
+  if (has_value) return;
   throw Error(
       "the model has no payoff and no reward, so it has no value. Give it payoff(State) or "
       "reward(State), or ask with_payoff(model, f) or expected_steps(model)");
@@ -31,6 +31,21 @@ struct Solved {
   Solution solution;
   std::shared_ptr<const StateStore<State>> store;
 };
+
+/// The nodes of the first column; in the order of their states, if State has `<`.
+template <class State>
+std::vector<std::pair<State, Node>> in_order(const Solved<State>& solved) {
+  std::vector<std::pair<State, Node>> all;
+  for (const Node node : solved.solution.columns[0]->states())
+    all.emplace_back(solved.store->state(node), node);
+  if constexpr (std::totally_ordered<State>) std::sort(all.begin(), all.end());
+  return all;
+}
+
+inline Answer zero_in(Arithmetic::Kind kind) {
+  if (kind == Arithmetic::Kind::floating) return Estimate{};
+  return kind == Arithmetic::Kind::exact ? Answer(Rational()) : Residue{};
+}
 
 /// The actions that each state offers, so that a result need not call the model.
 template <class Action>
@@ -59,6 +74,12 @@ class Result {
   {
     return read(MPFR_RNDU);
   }
+  /// At most the chance that `Options::negligible` left unexplored.
+  T dropped() const
+    requires detail::FloatingNumber<T>
+  {
+    return detail::to_number<T>(solution_->dropped, MPFR_RNDU);
+  }
   /// -1 or +1 if the value is infinite, else 0.
   int infinite() const { return detail::infinite_sign(solution_->value); }
   /// Whether the bounds meet `Options::tolerance`. Always true in exact types.
@@ -73,7 +94,7 @@ class Result {
 
  private:
   T read(mpfr_rnd_t mode) const {
-    detail::require_value(*solution_);
+    detail::require_value(solution_->has_value);
 #ifdef __FAST_MATH__
     if (mode != MPFR_RNDN) throw Error("-ffast-math voids the error bounds; compile without it");
 #endif
@@ -82,6 +103,26 @@ class Result {
 
   std::shared_ptr<const detail::Solution> solution_;
 };
+
+namespace detail {
+
+/// One entry of a table, as a result of its own.
+template <Number T>
+Result<T> result_of(Answer answer, std::string method, std::uint64_t states, double tolerance) {
+  auto solution = std::make_shared<Solution>();
+  if constexpr (FloatingNumber<T>) {
+    const Estimate rounded{
+        {}, to_wide(to_number<T>(answer, MPFR_RNDD)), to_wide(to_number<T>(answer, MPFR_RNDU))};
+    solution->tight =
+        infinite_sign(answer) != 0 || rounded.width() <= rounded.least_size() * tolerance;
+  }
+  solution->value = std::move(answer);
+  solution->method = std::move(method);
+  solution->states = states;
+  return Result<T>(std::move(solution));
+}
+
+}  // namespace detail
 
 /// Adds the value of each state that was solved.
 template <class State, Number T>
@@ -206,12 +247,8 @@ class PushResult : public Result<T> {
   static Distribution list(const detail::Solved<State>& solved) {
     Distribution all;
     const detail::Column& column = *solved.solution.columns[0];
-    for (const detail::Node node : column.states()) {
-      all.emplace_back(solved.store->state(node), detail::number_at<T>(column, node));
-    }
-    if constexpr (std::totally_ordered<State>) {
-      std::sort(all.begin(), all.end(),
-                [](const auto& a, const auto& b) { return a.first < b.first; });
+    for (auto& [state, node] : detail::in_order(solved)) {
+      all.emplace_back(std::move(state), detail::number_at<T>(column, node));
     }
     return all;
   }

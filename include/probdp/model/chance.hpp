@@ -36,6 +36,8 @@ class Given {
       hold(Kind::big, x);
     }
   }
+  /// `floating` marks a fraction that follows from a floating-point input.
+  Given(const Rational& x, bool floating) { hold(floating ? Kind::big_real : Kind::big, x); }
   constexpr Given(const Given& other) { *this = other; }
   constexpr Given& operator=(const Given& other) {
     if (this == &other) return *this;
@@ -117,6 +119,7 @@ class Chance : public Given {
   constexpr Chance(const T& x) : Given(x) {
     check_chance<T>();
   }
+  Chance(const Rational& x, bool floating) : Given(x, floating) {}
   template <std::integral Top, std::integral Bottom>
   constexpr Chance(Top num, Bottom den) : Given(Ratio(num, den)) {}
 };

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "probdp/model/chance.hpp"
 #include "probdp/model/coordinates.hpp"
+#include "probdp/model/outcomes.hpp"
 
 namespace probdp::detail {
 
@@ -42,6 +42,19 @@ class Next {
                   "probdp: next.uniform needs a State made of integers, such as int or Point<N>. "
                   "Call next(state, Ratio{1, count}) for each state instead");
     if constexpr (Lattice<State> && check_chance<P>()) sink_.range(first, last, total);
+  }
+
+  template <class F>
+  void draw(const Outcomes& outcomes, const F& to_state) const {
+    constexpr bool callable = requires { (*this)(to_state(0)); };
+    static_assert(callable,
+                  "probdp: next.draw needs a function from the outcome, an int, to a State");
+    if constexpr (callable) {
+      for (const auto& [value, chance] : outcomes) {
+        chance.kind() == Given::Kind::ratio ? (*this)(to_state(value), chance.ratio())
+                                            : (*this)(to_state(value), chance);
+      }
+    }
   }
 
  private:

@@ -11,10 +11,13 @@ class Attempts {
  public:
   using Adjust = std::function<void(Task&)>;
 
-  Attempts(Process& process, const Request& request)
-      : process_(process), request_(request), shape_(process.shape()) {
+  Attempts(Process& process, const Request& request) : process_(process), request_(request) {
+    process.ask(question());
+    shape_ = process.shape();
     const Options& options = request.options;
     steps_ = options.steps ? options.steps : shape_.steps;
+    if (request.goal == Goal::long_run) steps_.reset();
+    if (request.fixed != nullptr) shape_.choices = false;
     if (steps_.value_or(0) < 0) {
       throw Error("the step limit is " + std::to_string(*steps_) + "; it must be 0 or more");
     }
@@ -23,15 +26,19 @@ class Attempts {
     }
     if (options.threads < 0) throw Error("threads must be 1 or more, or 0 for every core");
     if (shape_.timed && !steps_) {
-      throw Error(
-          "transitions() takes the step, which needs a limit; give steps() or Options::steps");
+      throw Error(request.goal == Goal::long_run ? "transitions() changes with the step, so there "
+                                                   "is no long run; put the phase in the State"
+                                                 : "transitions() takes the step, which needs a "
+                                                   "limit; give steps() or Options::steps");
     }
     if (shape_.choices && request.engine == Engine::push) {
       throw Error("push cannot choose actions; use pull, or fix them with with_policy(model, f)");
     }
+    check_truncation();
   }
 
-  const Process& process() const { return process_; }
+  Process& process() const { return process_; }
+  bool has_steps() const { return steps_.has_value(); }
   bool has_choices() const { return shape_.choices; }
   const Request& request() const { return request_; }
   Wide tolerance() const { return request_.tolerance.value_or(request_.options.tolerance); }
@@ -66,8 +73,8 @@ class Attempts {
     return run(WideBalls(bits), adjust);
   }
 
- private:
   Solution with_task(auto method) {
+    process_.ask(question());
     Monitor monitor(request_.options, process_, steps_.value_or(0));
     monitor.set_budget(request_.budget);
     const bool exact = request_.arithmetic.kind != Arithmetic::Kind::floating;
@@ -75,8 +82,10 @@ class Attempts {
         exact && !request_.binary_inputs,
         std::min<std::uint64_t>(monitor.max_discovered() + process_.flat_cells(), first_sum_node));
     Task task{process_, request_, monitor, steps_};
+    task.fixed = request_.fixed;
     if (shape_.shortcut && !steps_ && request_.engine != Engine::paths) {
-      if (!exact && request_.shortcuts) {
+      if (!exact && request_.shortcuts && request_.goal == Goal::value &&
+          request_.options.negligible == 0) {
         task.shortcut_tolerance = tolerance().to_rational() / 2;
       } else if (shape_.box_too_large) {
         monitor.expect_few_states(1'000'000,
@@ -90,6 +99,33 @@ class Attempts {
     solution.kept_steps = request_.options.keep_steps;
     solution.has_value = process_.has_value();
     return solution;
+  }
+
+ private:
+  Question question() const {
+    if (request_.goal == Goal::value || request_.goal == Goal::variance) return request_.question;
+    return request_.goal == Goal::long_run ? Question::payoff : Question::nothing;
+  }
+
+  void check_truncation() const {
+    const Options& options = request_.options;
+    if (!(options.negligible >= 0 && options.negligible < 1)) {
+      throw Error("negligible must be a chance from 0 to below 1, such as 1e-12");
+    }
+    if (options.value_range && options.value_range->lower > options.value_range->upper) {
+      throw Error("value_range must be Bounds{lower, upper}, with the lower end first");
+    }
+    if (options.negligible == 0) return;
+    if (request_.arithmetic.kind != Arithmetic::Kind::floating) {
+      throw Error(
+          "an exact answer cannot leave out negligible mass; use floating point, or a step limit");
+    }
+    if (request_.goal == Goal::variance || request_.goal == Goal::visits ||
+        request_.goal == Goal::long_run) {
+      throw Error(
+          "no finite bound on this follows from a truncated model; set a step limit, or make "
+          "far states absorbing, in place of negligible");
+    }
   }
 
   Process& process_;

@@ -53,6 +53,13 @@ Solution attempt_floating(AttemptsType auto& attempts, long bits, Wide& scale) {
   if (bits > Balls<double>::bits()) solution.method += ", " + std::to_string(bits) + "-bit floats";
   auto* estimate = std::get_if<Estimate>(&solution.value);
   if (estimate == nullptr) return solution;
+  if (attempts.request().goal != Goal::value) {
+    clip(*estimate, {}, {.positive = true});
+    // A variance is a difference, and may be 0: far enough below its terms, that counts as met.
+    const Wide terms = attempts.tolerance() * std::get<Estimate>(solution.mean_square).least_size();
+    scale = std::max({scale, estimate->least_size(), estimate->lower.zero() ? terms : Wide()});
+    return solution;
+  }
   Signs signs = attempts.process().payoff_signs();
   clip(*estimate, signs, attempts.process().reward_signs());
   scale = std::max(scale, estimate->least_size());
@@ -78,6 +85,7 @@ inline bool is_tight(const Estimate& estimate, const Arithmetic& arithmetic, con
 
 /// Whether a wider type could give the caller nothing better.
 inline bool is_final(const Estimate& estimate, const Arithmetic& arithmetic, const Wide& scale) {
+  if (estimate.greatest_size() < ldexp(Wide(1.0), mpfr_get_emin() / 8)) return true;
   if (!arithmetic.bounded_type) return false;
   return estimate.width() <= ldexp(scale, -arithmetic.bits) ||
          estimate.width() < ldexp(Wide(1.0), arithmetic.least_power) ||

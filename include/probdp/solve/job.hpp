@@ -41,12 +41,6 @@ Ball<T> convert(const Balls<T>& field, const Constants& constants, Id id) {
   }
 }
 
-/// The bounds do not show which action is best in a state that the value depends on.
-class Doubt : public Error {
- public:
-  Doubt() : Error("the best action is in doubt") {}
-};
-
 /// The part of a job that does not depend on the field.
 struct Task {
   Process& process;
@@ -66,14 +60,12 @@ struct Task {
   int endless_sign = 0;
 
   const Options& options() const { return request.options; }
+  bool drops_mass() const {
+    return steps && options().negligible > 0 && request.engine == Engine::push;
+  }
 
   RowSpan expand(Node node, std::int64_t step, Rows& rows) const {
-    const RowSpan span = process.expand(node, step, rows);
-    if (fixed == nullptr || span.size() == 1) return span;
-    const Decision decision = (*fixed)[static_cast<std::size_t>(step)].get(node);
-    if (wants_proof && decision.doubtful) throw Doubt();
-    rows.keep_only(span.first, span.first + decision.action);
-    return {span.first, span.first + 1};
+    return expand_under(fixed, process, node, step, rows, wants_proof);
   }
 
   /// The model's bounds for a state, if they are tight enough to stop there.
@@ -111,6 +103,15 @@ class Job : public Task {
     return entry.value;
   }
 
+  /// When set, a job finds the expected square of the total; this gives the expected total from the
+  /// node that a step leads to.
+  std::function<const Value&(Node)> mean_from = nullptr;
+
+  Value payoff(Node state) {
+    const Value& x = number(process.payoff(state));
+    return mean_from ? product(field, x, x) : x;
+  }
+
   Value count(std::uint64_t n) {
     return number(process.constants().ratio({static_cast<std::int64_t>(n), 1}));
   }
@@ -122,6 +123,7 @@ class Job : public Task {
 
   /// Adds the expected reward of one step along `row`.
   void add_reward(Value& sum, const Rows& rows, const Row& row) {
+    if (mean_from) return add_square_reward(sum, rows, row);
     if (row.reward != Constants::zero) field.add(sum, number(row.reward));
     rows.for_each_edge_reward(row, [&](const Edge& edge, Id reward) {
       field.add_product(sum, number(edge.chance), number(reward));
@@ -170,6 +172,19 @@ class Job : public Task {
     bool ready = false;
   };
 
+  /// (r + X)^2 = X^2 + r (r + 2 X), for the reward r of this step and the total X after it.
+  [[gnu::noinline]] void add_square_reward(Value& sum, const Rows& rows, const Row& row) {
+    for (std::size_t e = row.first; e < row.last; ++e) {
+      const Edge& edge = rows.edges[e];
+      Value reward = number(row.reward);
+      if (e < rows.edge_rewards.size()) field.add(reward, number(rows.edge_rewards[e]));
+      if (field.is_zero(reward)) continue;
+      Value factor = product(field, reward, count(process.width(edge.target)));
+      field.add_product(factor, count(2), mean_from(edge.target));
+      field.add_product(sum, number(edge.chance), product(field, reward, factor));
+    }
+  }
+
   [[gnu::noinline]] void fill(Converted& entry, Id id) {
     entry = {convert(field, process.constants(), id), true};
     if (absolute && process.constants().signs(id).negative) field.negate(entry.value);
@@ -177,5 +192,11 @@ class Job : public Task {
 
   Table<Converted> numbers_;
 };
+
+template <Field F>
+Answer variance_from(const F& field, const typename F::Value& mean,
+                     const typename F::Value& square) {
+  return field.answer(difference(field, square, product(field, mean, mean)));
+}
 
 }  // namespace probdp::detail

@@ -1,6 +1,7 @@
 // Picks the method for one attempt, from what the model declares.
 #pragma once
 
+#include "probdp/solve/leap/leap.hpp"
 #include "probdp/solve/path_lister.hpp"
 #include "probdp/solve/pull_absorbing.hpp"
 #include "probdp/solve/pull_steps.hpp"
@@ -11,46 +12,29 @@
 
 namespace probdp::detail {
 
-/// Adds to `sum` the payoff of each arrival, and to `unfinished` those that are not absorbed.
-template <Field F>
-void pay_arrivals(Job<F>& job, const Values<F>& mass, PairwiseSum<F>& sum,
-                  PairwiseSum<F>& unfinished) {
-  for (const Node state : mass.states()) {
-    sum.add_product(job.number(job.process.payoff(state)), mass[state]);
-    if (!job.process.absorbing(state)) unfinished.add(mass[state]);
-  }
-}
-
 template <Field F>
 Arrivals<F> push_arrivals(Job<F>& job, Solution& solution) {
   if (!job.steps) return PushAbsorbing<F>(job).run(solution);
+  const Request& request = job.request;
+  if ((request.goal != Goal::value && request.goal != Goal::stops) || job.drops_mass()) {
+    return PushSteps<F>(job).run(solution);
+  }
   if (auto arrivals = StencilPush<F>::run(job, solution)) return std::move(*arrivals);
   if constexpr (std::same_as<F, Balls<double>>) {
-    if (job.request.direct_push && !job.absolute) {
+    if (request.direct_push && !job.absolute &&
+        (request.question == Question::value || request.goal == Goal::stops)) {
       solution.method = "push, flat layers";
-      if (auto arrivals = job.request.direct_push(*job.steps, job.monitor)) return *arrivals;
+      if (auto arrivals = request.direct_push(*job.steps, job.monitor)) return *arrivals;
     }
   }
   return PushSteps<F>(job).run(solution);
 }
 
 template <Field F>
-Solution solve_push(Job<F>& job) {
-  Solution solution;
-  const Arrivals<F> arrivals = push_arrivals(job, solution);
-  PairwiseSum<F> sum(job.field);
-  PairwiseSum<F> unfinished(job.field);
-  sum.add(arrivals.collected);
-  pay_arrivals(job, *arrivals.mass, sum, unfinished);
-  solution.value =
-      arrivals.infinite != 0 ? Infinity{arrivals.infinite} : job.field.answer(sum.total());
-  solution.unfinished = job.field.answer(unfinished.total());
-  solution.columns = {arrivals.mass};
-  return solution;
-}
-
-template <Field F>
 Solution solve_pull(Job<F>& job) {
+  if (job.request.goal == Goal::variance) {
+    return job.steps ? PullSteps<F>(job).run() : PullAbsorbing<F>::variance(job);
+  }
   if (!job.steps) return PullAbsorbing<F>(job).run();
   if (std::optional<Solution> solution = StencilPull<F>::run(job)) return std::move(*solution);
   return PullSteps<F>(job).run();
@@ -59,7 +43,11 @@ Solution solve_pull(Job<F>& job) {
 template <Field F>
 Solution solve_in(const F& field, const Task& task) {
   Job<F> job(task, field);
-  return task.request.engine == Engine::push ? solve_push(job) : solve_pull(job);
+  if (std::optional<Solution> solution = leap_if_cheaper(field, job)) return std::move(*solution);
+  if (task.request.engine == Engine::pull) return solve_pull(job);
+  Solution solution;
+  settle_arrivals(job, push_arrivals(job, solution), solution);
+  return solution;
 }
 
 template <Field F>

@@ -44,8 +44,8 @@ class Monitor {
   static constexpr double most_work = 2e13;
 
   Monitor(const Options& options, const Process& process, std::int64_t steps)
-      : options_(options),
-        process_(process),
+      : options_(&options),
+        process_(&process),
         max_bytes_(byte_limit(options)),
         max_states_(options.max_states != 0 ? options.max_states : no_node),
         max_discovered_(options.max_states != 0 ? options.max_states : default_discovered) {
@@ -59,10 +59,12 @@ class Monitor {
 
   /// Lowers the default limit on discovered states; `why` joins the message.
   void expect_few_states(std::uint64_t most, std::string why) {
-    if (options_.max_states != 0) return;
+    if (options_->max_states != 0) return;
     max_discovered_ = most;
     why_ = std::move(why);
   }
+
+  void limit_states(std::uint64_t most) { max_states_ = std::min(max_states_, most); }
 
   /// For an attempt that is worth only so much work.
   void set_budget(double work) { budget_ = work; }
@@ -88,15 +90,15 @@ class Monitor {
     spent_ += static_cast<double>(work) + interval;
     credit_ = interval;
     foresee(0);
-    if (options_.max_states == 0 && process_.discovered() > max_discovered_) {
+    if (options_->max_states == 0 && process_->discovered() > max_discovered_) {
       too_many_states(max_discovered_);
     }
     reserve(static_cast<double>(solver_bytes));
-    if (options_.progress && !options_.progress(progress_)) throw Cancelled();
+    if (options_->progress && !options_->progress(progress_)) throw Cancelled();
   }
 
   bool fits(double solver_bytes) const {
-    return solver_bytes + static_cast<double>(process_.bytes()) <= static_cast<double>(max_bytes_);
+    return solver_bytes + static_cast<double>(process_->bytes()) <= static_cast<double>(max_bytes_);
   }
 
   void reserve(double solver_bytes) const {
@@ -123,8 +125,8 @@ class Monitor {
                      why_ + ", or raise max_states (--max-states)");
   }
 
-  const Options& options_;
-  const Process& process_;
+  const Options* options_;
+  const Process* process_;
   std::uint64_t max_bytes_;
   std::uint64_t max_states_;
   std::uint64_t max_discovered_;

@@ -4,6 +4,8 @@
 #include <functional>
 #include <optional>
 
+#include "probdp/model/chance.hpp"
+
 namespace probdp {
 
 /// How far a solve has come.
@@ -30,6 +32,11 @@ struct Options {
   bool keep_steps = false;
   /// Called now and then from the calling thread. Returning false throws `Cancelled`.
   std::function<bool(const Progress&)> progress = nullptr;
+  /// For endless state spaces, in floating point: the chance that may be left unexplored. 0 is off.
+  double negligible = 0;
+  /// Bounds on the value of every state, which cover what `negligible` leaves out. Without these or
+  /// the model's own `bounds`, a truncated value has infinite bounds.
+  std::optional<Bounds> value_range = std::nullopt;
 };
 
 }  // namespace probdp

@@ -36,7 +36,7 @@ class PathLister {
     } else {
       job_.monitor.hold_states(std::min(++visited_, budget_));
       job_.monitor.tick(1, [] { return std::size_t{0}; });
-      value = process.absorbing(node) || step == job_.steps ? job_.number(process.payoff(node))
+      value = process.absorbing(node) || step == job_.steps ? job_.payoff(node)
                                                             : best_action(node, step);
     }
     --depth_;
@@ -45,7 +45,7 @@ class PathLister {
 
   Value best_action(Node state, std::int64_t step) {
     Rows rows;
-    const RowSpan span = job_.process.expand(state, step, rows);
+    const RowSpan span = job_.expand(state, step, rows);
     return best_row(job_, state, rows, span, nullptr,
                     [&](const Row& row) { return row_value(state, rows, row, step + 1); });
   }

@@ -24,7 +24,8 @@ class PullAbsorbing {
     if (const int sign = infinities(starts.edges).sign(); sign != 0) {
       solution_.value = Infinity{sign};
     } else {
-      solution_.value = job_.field.answer(row_value(no_node, starts, starts.rows[0]));
+      start_value_ = row_value(no_node, starts, starts.rows[0]);
+      solution_.value = job_.field.answer(start_value_);
     }
     solution_.method = "pull, memoised search" + cycles_.text();
     solution_.endless_sign = job_.endless_sign;
@@ -32,7 +33,22 @@ class PullAbsorbing {
     return std::move(solution_);
   }
 
-  void absorbed(Node state) { values_->set(state, job_.number(job_.process.payoff(state))); }
+  /// Two pulls: the first gives the means that the second needs.
+  static Solution variance(Job<F>& job) {
+    PullAbsorbing means(job);
+    Solution solution = means.run();
+    if (infinite_sign(solution.value) != 0) {
+      throw Error("the expected total is infinite, so it has no variance; set a step limit");
+    }
+    job.mean_from = [&](Node node) -> const Value& { return (*means.values_)[node]; };
+    PullAbsorbing squares(job);
+    solution.mean_square = squares.run().value;
+    solution.value = variance_from(job.field, means.start_value_, squares.start_value_);
+    job.mean_from = nullptr;
+    return solution;
+  }
+
+  void absorbed(Node state) { values_->set(state, job_.payoff(state)); }
 
   void cut(Node state, const Bounds& bounds) {
     values_->set(state, job_.enclose(bounds));
@@ -97,6 +113,7 @@ class PullAbsorbing {
   Solution solution_;
   std::shared_ptr<Values<F>> values_ = std::make_shared<Values<F>>(job_.field);
   Table<Decision>* policy_ = nullptr;
+  Value start_value_{};
   Players players_;
   CycleNote cycles_;
 };

@@ -15,14 +15,14 @@ class PullSteps {
 
   Solution run() {
     solution_.method = "pull, two layers";
-    Rows starts;
-    job_.process.starts(starts);
+    job_.process.starts(starts_);
+    const bool squares = job_.request.goal == Goal::variance;
+    const auto use = [&](auto plan) { squares ? follow_with_squares(plan) : follow(plan); };
     if (job_.process.shape().timed || job_.fixed != nullptr) {
-      follow(TimedPlan(job_, starts));
+      use(TimedPlan(job_, starts_));
     } else {
-      follow(SteadyPlan(job_, starts));
+      use(SteadyPlan(job_, starts_));
     }
-    solution_.value = field_.answer(row_value(starts, starts.rows[0]));
     return std::move(solution_);
   }
 
@@ -32,29 +32,46 @@ class PullSteps {
     std::int64_t step = -1;
   };
 
-  void follow(auto plan) {
+  void begin(auto& plan) {
+    job_.monitor.foresee(plan.work() * static_cast<double>(job_.cost({})));
+    for (const Node state : plan.absorbing()) fresh_[state] = known_[state] = job_.payoff(state);
+    plan.for_each(plan.horizon(), [&](Node state) { known_[state] = job_.payoff(state); });
+    step_ = plan.horizon();
+  }
+
+  /// Steps the expected squares along with the means that they need.
+  void follow_with_squares(auto& plan) {
+    Job<F> squaring(job_, field_);
+    squaring.mean_from = [this](Node node) -> const Value& { return value_of(node); };
+    PullSteps squares(squaring);
+    begin(plan);
+    for (squares.begin(plan); step_ > 0; --step_, --squares.step_) {
+      squares.solve_layer(plan, nullptr);
+      solve_layer(plan, nullptr);
+    }
+    const Value square = squares.row_value(starts_, starts_.rows[0]);
+    solution_.mean_square = field_.answer(square);
+    solution_.value = variance_from(field_, row_value(starts_, starts_.rows[0]), square);
+  }
+
+  void follow(auto& plan) {
+    begin(plan);
     const bool keep = job_.options().keep_steps;
     const bool choices = job_.process.shape().choices;
-    job_.monitor.foresee(plan.work() * static_cast<double>(job_.cost({})));
-    const bool keep_policy = keep || job_.wants_proof;
+    const bool keep_policy = keep || job_.wants_proof || job_.request.keep_policy;
     if (keep_policy) job_.monitor.reserve(static_cast<double>(plan.horizon()) * 4096);
     const auto layers = static_cast<std::size_t>(plan.horizon()) + 1;
     solution_.columns.resize(keep ? layers : 1);
     if (choices && job_.fixed == nullptr) solution_.policy.resize(keep_policy ? layers : 1);
 
-    const auto pay = [&](Node state) { known_[state] = job_.number(job_.process.payoff(state)); };
-    for (const Node state : plan.absorbing()) {
-      pay(state);
-      fresh_[state] = known_[state];
-    }
-    plan.for_each(plan.horizon(), pay);
-    for (step_ = plan.horizon();; --step_) {
+    for (;; --step_) {
       if (keep || step_ == 0) keep_column(plan);
       if (step_ == 0) break;
       job_.monitor.set_step(plan.horizon() - step_);
       const auto earlier = static_cast<std::size_t>(step_ - 1);
       solve_layer(plan, earlier < solution_.policy.size() ? &solution_.policy[earlier] : nullptr);
     }
+    solution_.value = field_.answer(row_value(starts_, starts_.rows[0]));
   }
 
   /// Solves the step before `step_`.
@@ -121,6 +138,7 @@ class PullSteps {
   Job<F>& job_;
   const F& field_;
   Solution solution_;
+  Rows starts_;
   std::int64_t step_ = 0;
   Table<Value> known_;  // the values at step_
   Table<Value> fresh_;

@@ -21,21 +21,24 @@ class PushAbsorbing {
     }
     spread(job_.count(1), rows_.rows[0], [](Node /*to*/) { return true; });
     while (!order_.empty()) {
-      const bool cycle = !cycles_.empty() && cycles_.back().second == order_.size();
-      const std::size_t first = cycle ? cycles_.back().first : order_.size() - 1;
-      cycle ? circulate(std::span(order_).subspan(first)) : flow(order_.back());
-      if (cycle) cycles_.pop_back();
-      order_.resize(first);
+      if (cycles_.empty() || cycles_.back().last != order_.size()) {
+        flow(order_.back());
+        order_.pop_back();
+        continue;
+      }
+      const auto nodes = std::span(order_).subspan(cycles_.back().first);
+      cycles_.back().closed ? trap(nodes) : circulate(nodes);
+      order_.resize(cycles_.back().first);
+      cycles_.pop_back();
     }
     solution.method = "push, ordered sweep" + note_.text();
 
-    Arrivals<F> arrivals(job_.field);
-    for (const Node state : absorbing_) arrivals.mass->set(state, std::move(mass_[state]));
+    for (const Node state : absorbing_) arrivals_.mass->set(state, std::move(mass_[state]));
     for (const auto& [state, value] : cut_) collected_.add_product(mass_[state], value);
-    arrivals.collected = collected_.total();
-    arrivals.infinite = infinities_.sign();
+    arrivals_.collected = collected_.total();
+    arrivals_.infinite = infinities_.sign();
     solution.cut_short = !cut_.empty();
-    return arrivals;
+    return std::move(arrivals_);
   }
 
   void absorbed(Node state) { absorbing_.push_back(state); }
@@ -44,8 +47,8 @@ class PushAbsorbing {
   std::uint64_t solve(const Component& component) {
     if (component.is_transient_node()) {
       order_.push_back(component.nodes[0]);
-    } else if (!is_closed(component)) {
-      cycles_.emplace_back(order_.size(), order_.size() + component.size());
+    } else {
+      cycles_.push_back({order_.size(), order_.size() + component.size(), is_closed(component)});
       for (const std::uint32_t slot : component.finished) {
         order_.push_back(component.nodes[slot - component.first_slot]);
       }
@@ -54,8 +57,8 @@ class PushAbsorbing {
   }
 
   std::size_t bytes() const {
-    return mass_.bytes() + heap_bytes_ + vector_bytes(order_) + vector_bytes(absorbing_) +
-           vector_bytes(cut_);
+    return mass_.bytes() + arrivals_.mass->bytes() + heap_bytes_ + vector_bytes(order_) +
+           vector_bytes(absorbing_) + vector_bytes(cut_);
   }
 
  private:
@@ -69,30 +72,75 @@ class PushAbsorbing {
       if (std::ranges::any_of(component.rows.edges_of(row), leaves)) return false;
       rewards |= reward_signs(job_.process.constants(), component.rows, row);
     }
-    infinities_.add(endless_worth(job_, component.some_state(), rewards));
+    if (goal_ == Goal::value) infinities_.add(endless_worth(job_, component.some_state(), rewards));
     return true;
   }
 
-  /// Finds the expected visits to the nodes of a cycle, and passes on what leaves it.
-  void circulate(std::span<const Node> nodes) {
+  /// The expected visits to `nodes`, given the mass that enters each. A step to `gate`, if that is
+  /// one of them, counts as leaving. Leaves their rows in rows_, and their places in places_.
+  Vector<F> visits_to(std::span<const Node> nodes, Vector<F> entering, Node gate) {
     for (Local i = 0; i < nodes.size(); ++i) places_[nodes[i]] = i + 1;
-    const auto place = [&](Node node) { return places_.get(node) - 1; };
+    const auto place = [&](Node node) { return node == gate ? none : places_.get(node) - 1; };
     System<F> system;
     rows_.clear();
     for (const Node node : nodes) {
       add_row(job_, system, rows_.edges_of(job_.expand(node, 0, rows_)), place,
               [](Edge /*out*/) {});
       system.close_node();
-      system.gains.push_back(product(job_.field, take(node), job_.count(job_.process.width(node))));
     }
+    system.gains = std::move(entering);
     Strategy strategy = system.first_rows();
-    const auto [visits, method] =
-        solve_system(job_, system, Direction::visits, Sides(nodes.size(), 1), strategy);
-    note_.add(system, method);
+    auto solved = solve_system(job_, system, Direction::visits, Sides(nodes.size(), 1), strategy);
+    note_.add(system, solved.method);
+    return std::move(solved.x);
+  }
+
+  /// The whole mass that has entered each node, counting every state of a range.
+  Vector<F> take_all(std::span<const Node> nodes) {
+    Vector<F> all;
+    for (const Node node : nodes)
+      all.push_back(product(job_.field, take(node), job_.count(job_.process.width(node))));
+    return all;
+  }
+
+  void circulate(std::span<const Node> nodes) {
+    const Vector<F> visits = visits_to(nodes, take_all(nodes), no_node);
     for (Local i = 0; i < nodes.size(); ++i) {
-      spread(visits[i], rows_.rows[i], [&](Node to) { return place(to) == none; });
+      note_visits(nodes[i], visits[i]);
+      spread(visits[i], rows_.rows[i], [&](Node to) { return places_.get(to) == 0; });
     }
     for (const Node node : nodes) places_[node] = 0;
+  }
+
+  /// In the long run, a closed class shares its mass as one round trip shares its visits. That
+  /// holds for a periodic class too.
+  void trap(std::span<const Node> nodes) {
+    Value mass{};
+    for (const Value& entered : take_all(nodes)) job_.field.add(mass, entered);
+    job_.field.add(arrivals_.endless, mass);
+    const auto is_state = [&](std::size_t i) { return !is_sum(nodes[i]); };
+    for (std::size_t i = 0; i < nodes.size() && goal_ == Goal::visits; ++i) {
+      if (is_state(i)) arrivals_.mass->set_infinite(nodes[i], 1);
+    }
+    if (goal_ != Goal::long_run) return;
+    std::size_t gate = nodes.size() - 1;
+    while (!is_state(gate)) --gate;
+    Vector<F> entering(nodes.size());
+    entering[gate] = job_.count(1);
+    const Vector<F> visits = visits_to(nodes, std::move(entering), nodes[gate]);
+    PairwiseSum<F> length(job_.field);
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+      places_[nodes[i]] = 0;
+      if (is_state(i)) length.add(visits[i]);
+    }
+    job_.field.divide(mass, length.total());
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+      if (is_state(i)) arrivals_.mass->set(nodes[i], product(job_.field, mass, visits[i]));
+    }
+  }
+
+  void note_visits(Node node, const Value& visits) {
+    if (goal_ == Goal::visits && !is_sum(node)) arrivals_.mass->set(node, visits);
   }
 
   void flow(Node node) {
@@ -103,6 +151,7 @@ class PushAbsorbing {
       job_.divide_by_leaving(visits, node, rows_.edges);
     }
     job_.field.settle(visits);
+    note_visits(node, visits);
     spread(visits, rows_.rows[0], [&](Node to) { return to != node; });
     job_.monitor.tick(rows_.edges.size() * job_.cost(visits), [&] { return bytes(); });
   }
@@ -126,11 +175,20 @@ class PushAbsorbing {
     if (!job_.field.is_zero(reward)) collected_.add_product(reward, visits);
   }
 
+  /// A range of order_.
+  struct Cycle {
+    std::size_t first;
+    std::size_t last;
+    bool closed;
+  };
+
   Job<F>& job_;
+  Goal goal_ = job_.request.goal;
+  Arrivals<F> arrivals_{job_.field};
   Rows rows_;
-  std::vector<Node> order_;                                  // last first
-  std::vector<std::pair<std::size_t, std::size_t>> cycles_;  // ranges of order_
-  Table<Local> places_;                                      // in the current cycle, from 1
+  std::vector<Node> order_;  // last first
+  std::vector<Cycle> cycles_;
+  Table<Local> places_;  // in the current cycle, from 1
   Infinities infinities_;
   CycleNote note_;
   std::vector<Node> absorbing_;

@@ -61,7 +61,8 @@ class PushSteps {
     const std::int64_t steps = *job_.steps;
     job_.process.starts(rows_);
     spread(job_.count(1));
-    for (std::int64_t step = 0; finish_layer() && step < steps; ++step) {
+    std::int64_t step = 0;
+    for (; finish_layer() && step < steps; ++step) {
       job_.monitor.set_step(step);
       const std::uint64_t work = advance(step);
       if (step >= long_run && std::has_single_bit(static_cast<std::uint64_t>(step))) {
@@ -69,15 +70,15 @@ class PushSteps {
       }
     }
     for (std::size_t i = 0; i < now_.size(); ++i) {
-      job_.process.absorbing(now_.node(i));
-      field_.add(stopped_[now_.node(i)], now_.mass(i));
+      const bool running = !job_.process.absorbing(now_.node(i)) && goal_ == Goal::times;
+      field_.add(running ? arrivals_.running : stop(now_.node(i), step), now_.mass(i));
+      solution.running = solution.running || running;
     }
-    Arrivals<F> arrivals(field_);
     for (std::size_t i = 0; i < stopped_.size(); ++i) {
-      arrivals.mass->set(stopped_.node(i), std::move(stopped_.mass(i)));
+      arrivals_.mass->set(stopped_.node(i), std::move(stopped_.mass(i)));
     }
-    arrivals.collected = collected_.total();
-    return arrivals;
+    arrivals_.collected = collected_.total();
+    return std::move(arrivals_);
   }
 
  private:
@@ -90,16 +91,32 @@ class PushSteps {
            heap_bytes_ * (now_.size() + next_.size() + stopped_.size() + sums_.size());
   }
 
+  /// The entry of the table that counts a state at a step. Under Goal::times it is the step's.
+  Value& stop(Node state, std::int64_t step) {
+    return stopped_[goal_ == Goal::times ? static_cast<Node>(step) : state];
+  }
+
+  /// Shares out what is negligible among the steps and the states.
+  bool drop([[maybe_unused]] const Value& mass) {
+    if constexpr (BallField<F>) {
+      const double share = static_cast<double>(*job_.steps) * static_cast<double>(now_.size());
+      if (job_.drops_mass() && mass.mid < job_.options().negligible / share) {
+        field_.add(arrivals_.dropped, mass);
+        return true;
+      }
+    }
+    return false;
+  }
+
   std::uint64_t advance(std::int64_t step) {
     std::uint64_t total_work = 0;
     for (std::size_t i = 0; i < now_.size(); ++i) {
       const Node state = now_.node(i);
       Value& mass = now_.mass(i);
       field_.settle(mass);
-      if (job_.process.absorbing(state)) {
-        field_.add(stopped_[state], mass);
-        continue;
-      }
+      const bool absorbing = job_.process.absorbing(state);
+      if (absorbing || goal_ == Goal::visits) field_.add(stop(state, step), mass);
+      if (absorbing || drop(mass)) continue;
       rows_.clear();
       job_.expand(state, step, rows_);
       spread(mass);
@@ -147,7 +164,9 @@ class PushSteps {
     std::swap(now_, next_);
     job_.monitor.hold_states(now_.size());
     job_.monitor.hold_states(stopped_.size());
-    if (job_.process.discovered() > 4 * (now_.size() + stopped_.size()) + 4096) forget_states();
+    if (job_.process.discovered() > 4 * (now_.size() + stopped_.size()) + 4096 &&
+        job_.fixed == nullptr)
+      forget_states();
     if (job_.process.constants().size() > most_constants) job_.forget_constants();
     return now_.size() != 0;
   }
@@ -155,9 +174,10 @@ class PushSteps {
   /// States of earlier steps would otherwise pile up in the store.
   void forget_states() {
     std::vector<Node> kept(now_.nodes().begin(), now_.nodes().end());
-    kept.insert(kept.end(), stopped_.nodes().begin(), stopped_.nodes().end());
+    const bool by_state = goal_ != Goal::times;
+    if (by_state) kept.insert(kept.end(), stopped_.nodes().begin(), stopped_.nodes().end());
     job_.process.retain(kept);
-    stopped_.renumber(std::span(kept).subspan(now_.size()));
+    if (by_state) stopped_.renumber(std::span(kept).subspan(now_.size()));
     now_.renumber(std::span(kept).first(now_.size()));
     next_.renumber({});
     sums_.renumber({});
@@ -165,6 +185,8 @@ class PushSteps {
 
   Job<F>& job_;
   const F& field_;
+  Goal goal_ = job_.request.goal;
+  Arrivals<F> arrivals_{field_};
   Rows rows_;
   Layer<F> now_;
   Layer<F> next_;

@@ -49,6 +49,7 @@ class Values final : public Column {
     values_[node] = std::move(value);
     status_[node] = Status::finite;
   }
+  void erase(Node node) { status_[node] = Status::unsolved; }
   void set_infinite(Node node, int sign) {
     field_.clear(values_[node]);
     status_[node] = sign > 0 ? Status::plus_infinity : Status::minus_infinity;
@@ -81,6 +82,9 @@ struct Arrivals {
 
   std::shared_ptr<Values<F>> mass;  // of the states where the process stops
   typename F::Value collected{};    // the part of the value that is not their payoff
+  typename F::Value running{};      // under Goal::times, the mass that has not stopped yet
+  typename F::Value endless{};      // the mass that never stops
+  typename F::Value dropped{};
   int infinite = 0;
 };
 
@@ -96,7 +100,39 @@ struct Decision {
 /// One table of decisions for each step kept; one in all if there is no step limit.
 using Policy = std::vector<Table<Decision>>;
 
+/// The bounds do not show which action is best in a state that the value depends on.
+class Doubt : public Error {
+ public:
+  Doubt() : Error("the best action is in doubt") {}
+};
+
+/// Expands a node and, given a policy, keeps only the row that it picks.
+inline RowSpan expand_under(const Policy* policy, Process& process, Node node, std::int64_t step,
+                            Rows& rows, bool proven_only) {
+  const RowSpan span = process.expand(node, step, rows);
+  if (policy == nullptr || span.size() == 1) return span;
+  const Decision decision =
+      (*policy)[std::min(static_cast<std::size_t>(step), policy->size() - 1)].get(node);
+  if (!decision.made) {
+    throw Error("the best policy was found for another question, and never meets state " +
+                process.name(node) + "; fix the choices yourself, with with_policy");
+  }
+  if (proven_only && decision.doubtful) throw Doubt();
+  rows.keep_only(span.first, span.first + decision.action);
+  return {span.first, span.first + 1};
+}
+
 enum class Engine : std::uint8_t { push, pull, paths };
+
+/// What is wanted of a process. Pull gives the first two, and push all but the second.
+enum class Goal : std::uint8_t {
+  value,
+  variance,
+  stops,     // the chance of stopping in each state
+  times,     // the chance of stopping after each number of steps; needs a step limit
+  visits,    // the expected number of times in each state
+  long_run,  // the share of the time in each state, in the limit; ignores the step limit
+};
 
 struct Arithmetic {
   enum class Kind : std::uint8_t { floating, exact, modular };
@@ -120,7 +156,12 @@ struct Request {
   Options options = {};
   /// Replaces `options.tolerance`, for one that a double cannot hold.
   std::optional<Wide> tolerance = std::nullopt;
+  Goal goal = Goal::value;
   Question question = Question::value;
+  /// Decisions that an earlier solve on the same process made, to follow.
+  const Policy* fixed = nullptr;
+  /// Keep the decisions of every step, whatever `keep_steps` says.
+  bool keep_policy = false;
   bool shortcuts = true;
   /// Lets exact modes take floating-point inputs at their binary values.
   bool binary_inputs = false;
@@ -141,7 +182,14 @@ struct Solution {
   /// Pull: values by step. Push: one column, the chance of stopping in each state.
   std::vector<std::shared_ptr<const Column>> columns;
   Policy policy;
+  /// Push: the chances that the step limit came first, that the run never stops, and that it was
+  /// truncated. Under Goal::times, `running` says whether the first can happen at all.
   Answer unfinished;
+  Answer endless;
+  Answer dropped;
+  bool running = false;
+  Answer mean_square;  // under Goal::variance
+  Answer mean_payoff;  // under Goal::long_run
   /// Some state was replaced by its `bounds`.
   bool cut_short = false;
   int endless_sign = 0;

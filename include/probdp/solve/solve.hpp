@@ -3,6 +3,7 @@
 
 #include "probdp/solve/entry.hpp"
 #include "probdp/solve/modular.hpp"
+#include "probdp/solve/truncation.hpp"
 
 namespace probdp::detail {
 
@@ -11,8 +12,8 @@ Solution solve(Process& process, const Request& request) {
   const DefaultFloatingPoint guard;
   Attempts attempts(process, request);
   if constexpr (Kind == Arithmetic::Kind::floating) {
-    return request.engine == Engine::paths ? list_paths_floating(attempts)
-                                           : solve_floating(attempts);
+    if (request.engine == Engine::paths) return list_paths_floating(attempts);
+    return request.options.negligible > 0 ? solve_truncated(attempts) : solve_floating(attempts);
   } else if constexpr (Kind == Arithmetic::Kind::exact) {
     return attempts.run(Fractions());
   } else {

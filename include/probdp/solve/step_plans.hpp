@@ -11,15 +11,6 @@
 
 namespace probdp::detail {
 
-/// Calls `visit` on each state under `node` that `fresh` accepts, as it must each sum node on the
-/// way. The recursion is at most SumNodes::ranks deep.
-void for_each_fresh_state(Process& process, Node node, auto& fresh, auto& visit) {
-  if (!fresh(node)) return;
-  if (!is_sum(node)) return visit(node);
-  for (const Node child : process.children(node))
-    for_each_fresh_state(process, child, fresh, visit);
-}
-
 /// For transitions that change with the step: keeps each step's states, as runs of nodes.
 class TimedPlan {
  public:
@@ -129,6 +120,20 @@ class SteadyPlan {
   std::int64_t horizon() const { return horizon_; }
   std::span<const Node> absorbing() const { return absorbing_; }
   std::size_t bytes() const { return slots_.bytes() + rows_.bytes() + vector_bytes(states_); }
+
+  std::size_t size() const { return states_.size(); }
+  /// Counting each state of a range.
+  double entries() const {
+    double count = 0;
+    for (const Edge& edge : rows_.edges)
+      count += static_cast<double>(task_.process.width(edge.target));
+    return count;
+  }
+
+  /// Every state that is not absorbing, as `for_each_row` gives them.
+  void for_each_state(auto visit) const {
+    for (const Entry& entry : states_) visit(entry.node, rows_, entry.span);
+  }
 
   double work() const {
     double total = 0;

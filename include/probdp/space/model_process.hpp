@@ -40,18 +40,21 @@ class ModelProcess final : public Process {
   const std::shared_ptr<StateStore<State>>& store() const { return store_; }
 
   Shape shape() const override {
-    Shape shape{.timed = Timed<M>,
-                .choices = HasAction<M>,
-                .shortcut = HasBounds<M> && question() == Question::value,
-                .state_rewards = HasReward<M> || question() == Question::steps,
-                .box_too_large = box_too_large_};
+    Shape shape{
+        .timed = Timed<M>,
+        .choices = HasAction<M>,
+        .shortcut = HasBounds<M> && question() == Question::value,
+        .state_rewards = (HasReward<M> && counts_rewards()) || question() == Question::steps,
+        .moves = HasMoves<M>,
+        .box_too_large = box_too_large_};
     if constexpr (HasSteps<M>) shape.steps = static_cast<std::int64_t>(model_.steps());
     return shape;
   }
 
   bool has_value() const override {
-    return (HasPayoff<M> && question() == Question::value) || question() == Question::steps ||
-           HasReward<M> || has_edge_rewards<M> || reward_signs().any();
+    const bool rewards = HasReward<M> || has_edge_rewards<M> || reward_signs().any();
+    return (HasPayoff<M> && counts_payoff()) || (rewards && counts_rewards()) ||
+           question() == Question::steps;
   }
 
   void starts(Rows& rows) override {
@@ -62,7 +65,7 @@ class ModelProcess final : public Process {
     }
   }
 
-  bool absorbing(Node node) override {
+  bool model_absorbs(Node node) override {
     const State state = store_->state(node);
     if (model_.absorbing(state)) return true;
     if constexpr (HasSpace<M>) {
@@ -75,7 +78,7 @@ class ModelProcess final : public Process {
     return false;
   }
 
-  Id payoff(Node node) override {
+  Id model_payoff(Node node) override {
     try {
       return payoff_of(store_->state(node));
     } catch (const Fault& fault) {
@@ -94,6 +97,10 @@ class ModelProcess final : public Process {
   }
 
   std::string name(Node node) const override { return state_name(model_, store_->state(node)); }
+
+  std::string action_name(Node node, std::uint32_t action) override {
+    return describe<Action>(actions(store_->state(node)).at(action));
+  }
 
   /// Valid until the next call.
   const std::vector<Action>& actions([[maybe_unused]] const State& state) {
@@ -188,7 +195,7 @@ class ModelProcess final : public Process {
         static_cast<void>(&note_edge_rewards<M>);
         if (starting) throw Fault("a start takes no reward; call next(state, chance)");
       }
-      return process.question() == Question::steps ? Constants::zero : process.reward_id(reward);
+      return process.counts_rewards() ? process.reward_id(reward) : Constants::zero;
     }
 
     bool ranged = false;
@@ -237,14 +244,14 @@ class ModelProcess final : public Process {
   }
 
   Id step_reward(const State& state, const Action& action, std::int64_t step) {
-    return question() == Question::steps ? reward_id(true)
-                                         : reward_id(call_reward(model_, state, action, step));
+    return counts_rewards() ? reward_id(call_reward(model_, state, action, step))
+                            : reward_id(question() == Question::steps);
   }
 
   Id payoff_of([[maybe_unused]] const State& state) {
     Id id = Constants::zero;
     if constexpr (HasPayoff<M>) {
-      if (question() != Question::value) return id;
+      if (!counts_payoff()) return id;
       id = intern_amount(model_.payoff(state), "the payoff");
       note_payoff(constants().signs(id));
     }

@@ -11,8 +11,17 @@
 
 namespace probdp::detail {
 
-/// What the value counts: all that the model pays, its steps, or its rewards alone.
-enum class Question : std::uint8_t { value, steps, reward };
+/// What the value counts: all that the model pays, its steps, its rewards or its payoff alone, or
+/// nothing.
+enum class Question : std::uint8_t { value, steps, reward, payoff, nothing };
+
+/// Cuts a process short: a state that is not inside stops the run, and pays one end of its bounds.
+struct Frontier {
+  Table<std::uint8_t> inside = {};
+  std::optional<Bounds> range = std::nullopt;  // for states that the model gives no bounds for
+  bool upper_ends = false;
+  bool unbounded = false;  // set if some state that was paid had none
+};
 
 /// What a model declares.
 struct Shape {
@@ -21,6 +30,7 @@ struct Shape {
   bool choices = false;
   bool shortcut = false;
   bool state_rewards = false;
+  bool moves = false;
   bool box_too_large = false;
 };
 
@@ -54,11 +64,17 @@ class Process {
   /// Appends one row: the distribution of the first state.
   virtual void starts(Rows& rows) = 0;
   /// Throws for a state that is not absorbing and lies outside the box.
-  virtual bool absorbing(Node state) = 0;
-  virtual Id payoff(Node state) = 0;
+  bool absorbing(Node state) { return model_absorbs(state) || outside(state); }
+  Id payoff(Node state) {
+    return beyond_frontier(state) ? frontier_worth(state) : model_payoff(state);
+  }
+  bool beyond_frontier(Node state) { return outside(state) && !model_absorbs(state); }
+  void restrict(Frontier* frontier) { frontier_ = frontier; }
+
   virtual bool maximizes(Node state) = 0;
   virtual std::optional<Bounds> shortcut(Node state) = 0;
   virtual std::string name(Node state) const = 0;
+  virtual std::string action_name(Node state, std::uint32_t action) = 0;
 
   /// Appends a row for each action of a node that is not absorbing.
   RowSpan expand(Node node, std::int64_t step, Rows& rows) {
@@ -108,10 +124,18 @@ class Process {
   }
   Question question() const { return question_; }
   void ask(Question question) { question_ = question; }
+  bool counts_payoff() const {
+    return question_ == Question::value || question_ == Question::payoff;
+  }
+  bool counts_rewards() const {
+    return question_ == Question::value || question_ == Question::reward;
+  }
   void note_payoff(Signs signs) { payoff_signs_ |= signs; }
   void note_reward(Signs signs) { reward_signs_ |= signs; }
 
  protected:
+  virtual bool model_absorbs(Node state) = 0;
+  virtual Id model_payoff(Node state) = 0;
   virtual void expand_state(Node state, std::int64_t step, Rows& rows) = 0;
   virtual Node state_on_line(Node line, Coordinate position) = 0;
   virtual std::size_t state_bytes() const = 0;
@@ -167,6 +191,21 @@ class Process {
  private:
   static constexpr std::uint64_t listed_width = 6;  // narrower ranges are cheaper as plain edges
 
+  bool outside(Node state) const {
+    return frontier_ != nullptr && frontier_->inside.get(state) == 0;
+  }
+
+  Id frontier_worth(Node state) {
+    if (question_ == Question::nothing) return Constants::zero;
+    std::optional<Bounds> bounds = shape().shortcut ? shortcut(state) : std::nullopt;
+    if (!bounds) bounds = frontier_->range;
+    frontier_->unbounded = frontier_->unbounded || !bounds;
+    const Id id = bounds ? constants_.big(frontier_->upper_ends ? bounds->upper : bounds->lower)
+                         : Constants::zero;
+    note_payoff(constants_.signs(id));
+    return id;
+  }
+
   Node node_of(const Run& run) {
     return run.width == 1 ? state_on_line(run.line, run.first) : sums_.node(run);
   }
@@ -197,9 +236,24 @@ class Process {
   SumNodes sums_;
   Signs payoff_signs_;
   Signs reward_signs_;
+  Frontier* frontier_ = nullptr;
   Question question_ = Question::value;
   bool exact_only_ = false;
   std::uint64_t widest_ = first_sum_node;
 };
+
+/// Calls `visit` on each state under `node` that `fresh` accepts, as it must each sum node on the
+/// way. The recursion is at most SumNodes::ranks deep.
+void for_each_fresh_state(Process& process, Node node, const auto& fresh, const auto& visit) {
+  if (!fresh(node)) return;
+  if (!is_sum(node)) return visit(node);
+  for (const Node child : process.children(node))
+    for_each_fresh_state(process, child, fresh, visit);
+}
+
+/// Calls `visit` on a state, or on each state of a range.
+void for_each_state(Process& process, Node node, const auto& visit) {
+  for_each_fresh_state(process, node, [](Node /*any*/) { return true; }, visit);
+}
 
 }  // namespace probdp::detail

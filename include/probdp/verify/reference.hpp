@@ -1,7 +1,7 @@
 // The truth that a double is compared with.
 #pragma once
 
-#include "probdp/engine/any_model.hpp"
+#include "probdp/engine/session.hpp"
 #include "probdp/io/decimal.hpp"
 
 namespace probdp {
@@ -14,21 +14,28 @@ struct Discrepancy {
   int digits = 17;      ///< Correct significant digits, at most 17.
 };
 
+/// A number is accepted if it is within either error of the truth.
+struct Tolerance {
+  double absolute = 0;
+  double relative = 1e-9;
+
+  /// "An absolute or relative error of at most `error`".
+  static Tolerance as_judges(double error) { return {error, error}; }
+};
+
 namespace detail {
 
 inline constexpr long reference_digits = 50;
 
 /// Exact if that takes no more than some seconds, else floating point with bounds of its own.
-Outcome solve_reference(const std::same_as<AnyModel> auto& model, Request request) {
-  Request exact = request;
-  exact.arithmetic = {.kind = Arithmetic::Kind::exact};
-  exact.binary_inputs = true;
+Solution solve_reference(const SessionType auto& session, const Request& request) {
+  Request exact = request_exact(request);
   exact.budget = 4e8;
   try {
-    return model.solve(exact);
-  } catch (const LimitError&) {
-    return model.solve(request_digits(std::move(request), reference_digits));
+    if (request.options.negligible == 0) return session.solve(exact);
+  } catch (const LimitError&) {  // NOLINT(bugprone-empty-catch): floating point is the handling
   }
+  return session.solve(request_digits(request, reference_digits));
 }
 
 inline Estimate as_estimate(const Answer& answer) {
@@ -58,6 +65,27 @@ inline Discrepancy discrepancy(const Wide& x, const Answer& reference) {
   const auto relative = (error / abs(truth)).to<double>();
   return {error.to<double>(MPFR_RNDU), relative, ldexp(error, -spacing).to<double>(),
           static_cast<int>(std::clamp(-std::log10(relative), 0.0, 17.0))};
+}
+
+/// Throws if the reference is too wide to tell, which takes a truncated model or a tolerance near
+/// 0.
+inline bool accepts(const Tolerance& tolerance, const Wide& claim, const Answer& reference) {
+  if (!(tolerance.absolute >= 0 && tolerance.relative >= 0))
+    throw Error("a tolerance must be 0 or more");
+  const auto fits = [&](const Wide& truth) {
+    if (!claim.finite() || !truth.finite()) return claim == truth;
+    // A tolerance of 1e-6 is meant to include a miss of exactly 1e-6.
+    return abs(claim - truth) <=
+           std::max(Wide(tolerance.absolute), abs(truth) * tolerance.relative) * (1 + 0x1p-50);
+  };
+  const Estimate truth = as_estimate(reference);
+  if (!std::holds_alternative<Estimate>(reference)) return fits(truth.value);
+  if (fits(truth.lower) && fits(truth.upper)) return true;
+  if (!fits(truth.lower) && !fits(truth.upper) && !(truth.lower <= claim && claim <= truth.upper))
+    return false;
+  throw Error("the value is only known to lie from " + decimal(truth.lower, 20, MPFR_RNDD) +
+              " to " + decimal(truth.upper, 20, MPFR_RNDU) +
+              ", which cannot judge the claim; allow a larger tolerance");
 }
 
 }  // namespace detail

@@ -1,38 +1,28 @@
 #pragma once
 
-#include <iomanip>
-#include <ostream>
+#include <ranges>
 
-#include "probdp/verify/reference.hpp"
+#include "probdp/verify/report.hpp"
 
 namespace probdp {
 
-/// One engine's double beside the reference.
-struct EngineCheck {
-  std::string engine;
-  std::string method;
-  double value = 0;
-  double lower = 0;
-  double upper = 0;
-  bool bounds_hold = false;
-  Discrepancy error;
-};
-
-/// What `verify` found. Print it with `<<`.
-struct Verification {
-  /// The true value, if exact arithmetic was affordable and the value is finite.
-  std::optional<Rational> exact;
-  /// The true value in decimal, to 40 digits.
-  std::string reference;
-  /// How the reference was found, in words.
-  std::string source;
-  std::vector<EngineCheck> checks;
-
-  /// Whether every check passed.
-  bool ok() const { return std::ranges::all_of(checks, &EngineCheck::bounds_hold); }
+/// What `verify` does besides checking the engines.
+struct Checks {
+  /// A number to judge, such as the output of your own program.
+  std::optional<double> claim = std::nullopt;
+  Tolerance tolerance = {};
+  /// Compare the value of every state, and name the worst.
+  bool every_state = false;
 };
 
 namespace detail {
+
+/// `Checks`, with a claim of any size and precision.
+struct Inquiry {
+  std::optional<Wide> claim = std::nullopt;
+  Tolerance tolerance = {};
+  bool every_state = false;
+};
 
 inline EngineCheck check_engine(Engine engine, const Solution& solution, const Answer& reference) {
   const auto value = to_number<double>(solution.value);
@@ -47,6 +37,28 @@ inline EngineCheck check_engine(Engine engine, const Solution& solution, const A
           discrepancy(value, reference)};
 }
 
+inline StatesCheck check_states(const Process& process, const Column& rounded,
+                                const Column& truths) {
+  StatesCheck check;
+  Node worst = no_node;
+  for (const Node state : rounded.states()) {
+    if (!truths.has(state)) continue;
+    ++check.states;
+    const Estimate x = as_estimate(rounded.at(state));
+    const Answer truth = truths.at(state);
+    const Discrepancy error = discrepancy(x.value.to<double>(), truth);
+    const bool holds = may_enclose(x.lower, x.upper, truth);
+    if (check.bounds_hold &&
+        (!holds || worst == no_node || error.relative > check.error.relative)) {
+      worst = state;
+      check.error = error;
+      check.bounds_hold = holds;
+    }
+  }
+  if (worst != no_node) check.worst = process.name(worst);
+  return check;
+}
+
 inline void describe_reference(Verification& report, const Answer& reference) {
   report.reference = decimal(as_estimate(reference).value, 40);
   report.source = "exact arithmetic";
@@ -57,59 +69,143 @@ inline void describe_reference(Verification& report, const Answer& reference) {
   }
 }
 
-Verification verify_any(const std::same_as<AnyModel> auto& model, const Options& options,
-                        Question question = Question::value) {
-  const Shape shape = model.shape();
-  const bool forward = !shape.choices && (options.steps || shape.steps);
-  Request request{.engine = forward ? Engine::push : Engine::pull, .options = options};
-  request.question = question;
-  const Solution reference = solve_reference(model, request).solution;
-  require_value(reference);
-  Verification report;
-  describe_reference(report, reference.value);
-  request.arithmetic = arithmetic_of<double>();
-  for (const Engine engine : {request.engine, forward ? Engine::pull : Engine::push}) {
-    if (engine == Engine::push && shape.choices) continue;
+/// Runs `attempt`, unless it turns out to be beyond a limit.
+void if_affordable(auto attempt) {
+  try {
+    attempt();
+  } catch (const LimitError&) {  // NOLINT(bugprone-empty-catch): the engine does not apply
+  }
+}
+
+/// Pull has been checked. With choices the other engines follow its policy.
+void check_other_engines(SessionType auto& session, Verification& report, const Answer& reference) {
+  const auto run = [&](Engine engine, std::uint64_t most_states) {
+    Request request = session.request();
     request.engine = engine;
-    report.checks.push_back(check_engine(engine, model.solve(request).solution, reference.value));
+    if (most_states != 0) request.options.max_states = most_states;
+    report.checks.push_back(check_engine(engine, session.solve(request), reference));
+  };
+  try {
+    run(Engine::paths, 50'000);
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): too many paths, or an endless one
+  }
+  const bool chooses = session.has_choices();
+  if_affordable([&] {
+    Request best = session.request();
+    best.options.max_states = 2'000'000;
+    if (chooses && report.exact)
+      best = request_exact(best);  // a policy from doubles may miss by a hair
+    session.follow_best(best);
+    if (infinite_sign(reference) == 0) {
+      if_affordable([&] {
+        report.simulation = Simulator(session, session.request(), {}).run(100'000, 1'000'000);
+      });
+    }
+    if (!chooses || report.exact) run(Engine::push, 0);
+  });
+}
+
+Verification verify_session(SessionType auto session, const Inquiry& inquiry) {
+  Verification report;
+  report.findings = ModelChecker(session, 200'000).run().findings;
+  if (!report.ok()) return report;
+  if (session.process().shape().shortcut || session.request().options.negligible > 0) {
+    std::erase_if(report.findings,
+                  [](const Finding& f) { return f.kind == Finding::Kind::keeps_growing; });
+  }
+
+  Request request = session.request();
+  request.engine = inquiry.every_state ? Engine::pull : session.usual_engine();
+  const Solution reference = solve_reference(session, request);
+  require_value(reference.has_value);
+  describe_reference(report, reference.value);
+  request.engine = Engine::pull;
+  const Solution pulled = session.solve(request);
+  report.checks.push_back(check_engine(Engine::pull, pulled, reference.value));
+  if (inquiry.every_state) {
+    report.every_state = check_states(session.process(), *pulled.columns[0], *reference.columns[0]);
+  }
+  check_other_engines(session, report, reference.value);
+  if (inquiry.claim) {
+    report.claim = {
+        inquiry.claim->bits() > 64 ? decimal(*inquiry.claim, 40) : shortest_decimal(*inquiry.claim),
+        accepts(inquiry.tolerance, *inquiry.claim, reference.value),
+        discrepancy(*inquiry.claim, reference.value)};
   }
   return report;
 }
 
-inline std::ostream& field(std::ostream& out, std::string label) {
-  label.resize(std::max<std::size_t>(label.size() + 1, 12), ' ');
-  return out << label;
-}
-
-inline std::string discrepancy_text(const Discrepancy& error) {
-  return decimal(error.absolute, 2) + " (relative " + decimal(error.relative, 2) + ", " +
-         decimal(error.ulps, 2) + " ulps, " + std::to_string(error.digits) + " digits correct)";
+template <Model M>
+Session session_in_doubles(const M& model, const Options& options) {
+  return {borrow(model), {.arithmetic = arithmetic_of<double>(), .options = options}};
 }
 
 }  // namespace detail
 
-inline std::ostream& operator<<(std::ostream& out, const Verification& report) {
-  using detail::field;
-  for (const EngineCheck& check : report.checks) {
-    const auto text = detail::estimate_text({check.value, check.lower, check.upper}, 0);
-    field(out, "double") << text.value << " (" << check.method << ")\n";
-    field(out, "  bounds") << '[' << text.lower << ", " << text.upper << "] "
-                           << (check.bounds_hold ? "hold" : "DO NOT HOLD") << '\n';
-    field(out, "  error") << detail::discrepancy_text(check.error) << '\n';
-  }
-  if (report.exact) field(out, "exact") << report.exact->str() << '\n';
-  field(out, "reference") << report.reference << " (" << report.source << ")\n";
-  return field(out, "verdict") << (report.ok() ? "verified" : "FAILED") << '\n';
-}
-
-/// Solves in double with every engine that applies, and compares each with the exact value.
+/// Checks the model, solves it in double with every engine that applies, and compares each with a
+/// reference: exact if that takes some seconds at most, else BigFloat with its own bounds.
 template <detail::ModelClass M>
-Verification verify(const M& model, const Options& options = {}) {
+Verification verify(const M& model, const Options& options = {}, const Checks& checks = {}) {
   if constexpr (detail::check_trait<M>()) {
-    return detail::verify_any(detail::AnyModel::borrow(model), options);
+    detail::Inquiry inquiry{.tolerance = checks.tolerance, .every_state = checks.every_state};
+    if (checks.claim) inquiry.claim = *checks.claim;
+    return detail::verify_session(detail::session_in_doubles(model, options), inquiry);
   } else {
     return {};
   }
+}
+
+/// How to judge a function.
+struct Trial {
+  Tolerance tolerance = {};
+  /// Try every parameter and return the largest relative error, in place of the first disagreement.
+  bool worst = false;
+  Options options = {};
+};
+
+/// A parameter at which a function is wrong. Print it with `<<`.
+template <class Parameter>
+struct Disagreement {
+  Parameter parameter;
+  double claim = 0;
+  std::string reference;  ///< The true value, to 40 digits.
+  Discrepancy error;
+
+  friend std::ostream& operator<<(std::ostream& out, const Disagreement& found) {
+    return out << "at " << detail::describe(found.parameter) << " the function gives "
+               << detail::shortest_decimal(found.claim) << ", but the value is " << found.reference
+               << ": off by " << detail::discrepancy_text(found.error);
+  }
+};
+
+/// Compares `function(p)` with the value of `model_for(p)` for each p. Nothing if they all agree.
+template <std::ranges::input_range Parameters, class ModelFor, class Function,
+          class Parameter = std::ranges::range_value_t<Parameters>>
+  requires std::invocable<ModelFor&, const Parameter&> &&
+           std::invocable<Function&, const Parameter&>
+std::optional<Disagreement<Parameter>> verify(const Parameters& parameters, ModelFor model_for,
+                                              Function function, const Trial& trial = {}) {
+  std::optional<Disagreement<Parameter>> found;
+  if constexpr (detail::check_trait<std::invoke_result_t<ModelFor&, const Parameter&>>()) {
+    for (const Parameter& parameter : parameters) {
+      const auto model = model_for(parameter);
+      const detail::Session session = detail::session_in_doubles(model, trial.options);
+      detail::Request request = session.request();
+      request.engine = session.usual_engine();
+      const detail::Solution truth = detail::solve_reference(session, request);
+      detail::require_value(truth.has_value);
+      const auto claim = static_cast<double>(function(parameter));
+      const Discrepancy error = detail::discrepancy(claim, truth.value);
+      if (detail::accepts(trial.tolerance, claim, truth.value)) continue;
+      if (found && error.relative <= found->error.relative) continue;
+      found = {parameter, claim, detail::decimal(detail::as_estimate(truth.value).value, 40),
+               error};
+      if (!trial.worst) break;
+    }
+  }
+  return found;
 }
 
 }  // namespace probdp

@@ -120,18 +120,16 @@ class StencilGrid {
   bool find_starts(Process& process, std::vector<Place>& places) {
     Rows rows;
     process.starts(rows);
-    const auto add = [&](auto& self, Node node, Id chance) -> bool {
-      if (is_sum(node)) {
-        const auto [left, right] = process.children(node);
-        return self(self, left, chance) && self(self, right, chance);
-      }
-      const std::optional<Place> place = process.place_of(node);
-      if (!place || process.absorbing(node)) return false;
-      places.push_back(*place);
-      starts.push_back({0, chance});
-      return true;
-    };
-    return std::ranges::all_of(rows.edges, [&](Edge e) { return add(add, e.target, e.chance); });
+    bool inside = true;
+    for (const Edge& edge : rows.edges) {
+      for_each_state(process, edge.target, [&](Node state) {
+        const std::optional<Place> place = process.place_of(state);
+        inside = inside && place && !process.absorbing(state);
+        places.push_back(place.value_or(Place{}));
+        starts.push_back({0, edge.chance});
+      });
+    }
+    return inside;
   }
 
   /// Sets the region to solve, the part of the box within reach, and the padding around it.

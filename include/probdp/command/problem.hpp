@@ -3,11 +3,12 @@
 
 #include <functional>
 #include <map>
-#include <probdp/probdp.hpp>
 #include <string>
 #include <vector>
 
-namespace probdp::cli {
+#include "probdp/probdp.hpp"
+
+namespace probdp::detail {
 
 struct Parameter {
   std::string name;
@@ -20,6 +21,7 @@ class Arguments {
  public:
   explicit Arguments(std::map<std::string, std::string> texts) : texts_(std::move(texts)) {}
 
+  bool has(const std::string& name) const { return texts_.contains(name); }
   const std::string& text(const std::string& name) const { return texts_.at(name); }
 
   template <std::integral T>
@@ -72,15 +74,13 @@ struct Problem {
         parameters(std::move(its_parameters)),
         make([make_model](const Arguments& arguments) {
           using M = decltype(make_model(arguments));
-          return detail::AnyModel(std::make_shared<const M>(make_model(arguments)));
+          return any_model(std::make_shared<const M>(make_model(arguments)));
         }) {}
 
   std::string name;
   std::string question;
   std::vector<Parameter> parameters;
-  std::function<detail::AnyModel(const Arguments&)> make;
+  std::function<AnyModel(const Arguments&)> make;
 };
 
-std::vector<Problem> catalog();
-
-}  // namespace probdp::cli
+}  // namespace probdp::detail

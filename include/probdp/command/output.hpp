@@ -1,0 +1,147 @@
+// Prints replies, verifications and the catalog, as text or as JSON.
+#pragma once
+
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "probdp/command/answers.hpp"
+
+namespace probdp::detail {
+
+using Json = nlohmann::ordered_json;
+
+inline void print_json(const Json& json) {
+  std::cout << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+}
+
+inline Json with_number(Json json, const AnswerText& text) {
+  if (!text.value.empty()) json["value"] = text.value;
+  if (text.lower.empty()) return json;
+  json["lower"] = text.lower;
+  json["upper"] = text.upper;
+  return json;
+}
+
+inline Json to_json(const Discrepancy& error) {
+  return {{"absolute", decimal(error.absolute, 3)},
+          {"relative", decimal(error.relative, 3)},
+          {"ulps", decimal(error.ulps, 3)},
+          {"correct_digits", error.digits}};
+}
+
+inline Json to_json(const Reply& reply, bool inexact) {
+  Json json = with_number(Json::object(), reply.number);
+  json["method"] = reply.method;
+  if (reply.simulation) {
+    json["confidence"] = reply.simulation->confidence;
+    json["runs"] = reply.simulation->runs;
+    return json;
+  }
+  json["states"] = reply.states;
+  if (inexact) json["tight"] = reply.tight;
+  if (reply.headings[0].empty()) return json;
+  Json& table = json["table"] = Json::array();
+  for (const TableRow& row : reply.table) {
+    table.push_back(with_number({{reply.headings[0], row.key}}, row.number));
+    if (!row.action.empty()) table.back()["action"] = row.action;
+  }
+  return json;
+}
+
+inline Json to_json(const Verification& report) {
+  const auto text = [](const EngineCheck& check) {
+    return estimate_text({check.value, check.lower, check.upper}, 0);
+  };
+  Json json = with_number(Json::object(),
+                          report.checks.empty() ? AnswerText{} : text(report.checks.front()));
+  if (report.exact) json["exact"] = report.exact->str();
+  if (!report.source.empty())
+    json.update({{"reference", report.reference}, {"source", report.source}});
+  for (const EngineCheck& check : report.checks) {
+    Json entry = with_number({{"engine", check.engine}, {"method", check.method}}, text(check));
+    entry.update({{"bounds_hold", check.bounds_hold}, {"error", to_json(check.error)}});
+    json["checks"].push_back(entry);
+  }
+  if (const auto& run = report.simulation) {
+    json["simulation"] =
+        with_number({{"runs", run->runs}, {"confidence", run->confidence}}, simulation_text(*run));
+  }
+  if (const auto& all = report.every_state) {
+    json["every_state"] = {{"states", all->states},
+                           {"bounds_hold", all->bounds_hold},
+                           {"worst", all->worst},
+                           {"error", to_json(all->error)}};
+  }
+  if (const auto& claim = report.claim) {
+    json["claim"] = {
+        {"value", claim->claim}, {"accepted", claim->accepted}, {"error", to_json(claim->error)}};
+  }
+  for (const Finding& finding : report.findings) {
+    json["findings"].push_back({{"message", finding.message},
+                                {"state", finding.state},
+                                {"path", finding.path},
+                                {"fatal", finding.fatal()}});
+  }
+  json["ok"] = report.ok();
+  return json;
+}
+
+inline void print_table(const Reply& reply) {
+  std::size_t key_width = reply.headings[0].size();
+  std::size_t number_width = reply.headings[1].size();
+  bool actions = false;
+  for (const TableRow& row : reply.table) {
+    key_width = std::max(key_width, row.key.size());
+    number_width = std::max(number_width, row.number.value.size());
+    actions = actions || !row.action.empty();
+  }
+  const auto line = [&](std::string key, std::string number, const std::string& action) {
+    key.resize(key_width + 2, ' ');
+    if (!action.empty()) number.resize(number_width + 2, ' ');
+    std::cout << key << number << action << '\n';
+  };
+  std::cout << '\n';
+  line(reply.headings[0], reply.headings[1], actions ? "action" : "");
+  for (const TableRow& row : reply.table) line(row.key, row.number.value, row.action);
+}
+
+inline void print_reply(const Reply& reply, const Settings& settings) {
+  const auto& [value, lower, upper] = reply.number;
+  if (lower != upper && (lower == "-inf" || upper == "inf")) {
+    std::cerr << "no finite bound follows for this value; if it was truncated, bound what was left "
+                 "out with --value-range\n";
+  } else if (!reply.tight) {
+    std::cerr << "the bounds are wider than was asked; trust only the digits that they share\n";
+  }
+  if (settings.json) return print_json(to_json(reply, settings.inexact()));
+  if (!value.empty()) field(std::cout, "value") << value << '\n';
+  if (!lower.empty())
+    field(std::cout, reply.simulation ? "probably in" : "bounds")
+        << '[' << lower << ", " << upper << "]\n";
+  field(std::cout, "method") << reply.method;
+  if (reply.simulation) {
+    std::cout << ", " << reply.simulation->runs << " runs, about 99.9% confidence\n";
+  } else {
+    std::cout << ", on " << reply.states << (reply.states == 1 ? " state\n" : " states\n");
+  }
+  if (!reply.headings[0].empty()) print_table(reply);
+}
+
+inline void print_catalog(const std::vector<Problem>& problems, bool json) {
+  Json entries = Json::array();
+  for (const Problem& problem : problems) {
+    Json entry{{"name", problem.name}, {"question", problem.question}};
+    std::string flags;
+    for (const Parameter& parameter : problem.parameters) {
+      entry["parameters"].push_back(parameter.name);
+      flags += parameter.fallback.empty() ? " --" + parameter.name : " [--" + parameter.name + "]";
+    }
+    entries.push_back(entry);
+    if (json) continue;
+    field(std::cout, problem.name) << problem.question << '\n';
+    field(std::cout, "") << flags.substr(flags.empty() ? 0 : 1) << '\n';
+  }
+  if (json) print_json({{"problems", entries}});
+}
+
+}  // namespace probdp::detail

@@ -1,0 +1,117 @@
+// What the flags ask for.
+#pragma once
+
+#include "probdp/command/problem.hpp"
+
+namespace probdp::detail {
+
+struct Settings {
+  Request request;  // with the engine still to be chosen
+  std::optional<Engine> engine;
+  bool simulate = false;
+  Sampling sampling;
+  long digits = 0;
+  bool variance = false;
+  std::optional<Rational> quantile;
+  bool stationary = false;
+  Inquiry inquiry;
+  bool json = false;
+  bool table = false;
+
+  bool inexact() const { return request.arithmetic.kind == Arithmetic::Kind::floating; }
+};
+
+inline void read_limits(const Arguments& given, Options& options) {
+  constexpr std::uint64_t most = std::numeric_limits<std::uint64_t>::max();
+  if (given.has("steps")) options.steps = given.whole<std::int64_t>("steps", 0, most / 2);
+  if (given.has("threads")) options.threads = given.whole("threads", 1, 256);
+  if (given.has("max-states"))
+    options.max_states = given.whole<std::uint64_t>("max-states", 1, most);
+  if (given.has("max-bytes")) options.max_bytes = given.whole<std::uint64_t>("max-bytes", 1, most);
+  if (given.has("negligible")) options.negligible = given.chance("negligible").convert_to<double>();
+  if (!given.has("value-range")) return;
+  const std::string& range = given.text("value-range");
+  const std::size_t colon = range.find(':');
+  if (colon == std::string::npos) given.reject("value-range", "two numbers, as in 0:1");
+  const auto end = [](const std::string& text) {
+    return Arguments({{"value-range", text}}).number("value-range");
+  };
+  options.value_range = {end(range.substr(0, colon)), end(range.substr(colon + 1))};
+}
+
+inline void read_arithmetic(const Arguments& given, Settings& settings) {
+  Request& request = settings.request;
+  if (given.has("exact")) request.arithmetic.kind = Arithmetic::Kind::exact;
+  if (given.has("digits")) {
+    settings.digits = given.whole("digits", 1L, 100'000L);
+    request = request_digits(request, settings.digits);
+  }
+  if (!given.has("mod")) return;
+  const auto prime =
+      given.whole<std::uint64_t>("mod", 0, std::numeric_limits<std::uint64_t>::max());
+  if (!is_prime(prime)) given.reject("mod", "a prime, such as 998244353 or 1000000007");
+  request.arithmetic = {.kind = Arithmetic::Kind::modular, .prime = prime};
+}
+
+inline void read_query(const Arguments& given, Settings& settings) {
+  if (given.has("expect")) {
+    settings.request.question =
+        given.one_of("expect", {"steps", "reward"}) == 0 ? Question::steps : Question::reward;
+    settings.request.options.must_stop = true;
+  }
+  settings.variance = given.has("variance");
+  settings.stationary = given.has("stationary");
+  if (given.has("quantile")) settings.quantile = given.chance("quantile");
+  if (settings.quantile && *settings.quantile == 0)
+    given.reject("quantile", "above 0 and at most 1");
+}
+
+inline void read_engine(const Arguments& given, Settings& settings) {
+  constexpr std::uint64_t most = std::numeric_limits<std::uint64_t>::max();
+  if (given.has("engine")) {
+    const std::size_t engine = given.one_of("engine", {"push", "pull", "paths", "simulate"});
+    settings.simulate = engine == 3;
+    if (!settings.simulate) settings.engine = static_cast<Engine>(engine);
+  }
+  if (given.has("seed")) settings.sampling.seed = given.whole<std::uint64_t>("seed", 0, most);
+  if (given.has("runs"))
+    settings.sampling.runs = given.whole<std::uint64_t>("runs", 1, 1'000'000'000'000);
+  for (const std::string flag : {"seed", "runs"}) {
+    if (given.has(flag) && !settings.simulate)
+      throw Error("--" + flag + " needs --engine simulate");
+  }
+  for (const std::string flag : {"exact", "digits", "mod", "table", "negligible"}) {
+    if (given.has(flag) && settings.simulate)
+      throw Error("a simulation only estimates the value; leave out --" + flag);
+  }
+  if (settings.table && settings.engine == Engine::paths) throw Error("--table needs push or pull");
+}
+
+inline void read_inquiry(const Arguments& given, Inquiry& inquiry) {
+  inquiry.every_state = given.has("every-state");
+  if (given.has("claim")) {
+    const std::string& text = given.text("claim");
+    const double infinity =
+        (text.starts_with('-') ? -1 : 1) * std::numeric_limits<double>::infinity();
+    inquiry.claim = text == "inf" || text == "-inf" ? Wide(infinity)
+                                                    : Wide(given.number("claim"), 256, MPFR_RNDN);
+  }
+  const Rational tolerance = given.has("tolerance") ? given.number("tolerance") : Rational(1e-9);
+  if (tolerance < 0) given.reject("tolerance", "0 or more, such as 1e-6");
+  inquiry.tolerance = Tolerance::as_judges(tolerance.convert_to<double>());
+  if (given.has("relative")) inquiry.tolerance.absolute = 0;
+}
+
+inline Settings read_settings(const Arguments& given) {
+  Settings settings;
+  settings.json = given.has("json");
+  settings.table = given.has("table");
+  read_limits(given, settings.request.options);
+  read_arithmetic(given, settings);
+  read_query(given, settings);
+  read_engine(given, settings);
+  read_inquiry(given, settings.inquiry);
+  return settings;
+}
+
+}  // namespace probdp::detail

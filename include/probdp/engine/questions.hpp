@@ -1,0 +1,79 @@
+// Questions beyond the mean that have one number, or one for each state.
+#pragma once
+
+#include "probdp/engine/session.hpp"
+
+namespace probdp {
+
+/// A number for each state; 0 for one that is never reached. Owns all it needs.
+template <class State, Number T>
+class StateTable {
+ public:
+  /// O(1). Throws if the number is infinite and T is exact.
+  T at(const State& state) const { return entry(state).value(); }
+
+  /// The same with `infinite()` and, in floating point, bounds.
+  Result<T> entry(const State& state) const {
+    const detail::Node node = solved_->store->find(state);
+    const detail::Column& column = *solved_->solution.columns[0];
+    const bool listed = node != detail::no_node && column.has(node);
+    return detail::result_of<T>(listed ? column.at(node) : detail::zero_in(detail::kind_of<T>()),
+                                solved_->solution.method, solved_->solution.states, tolerance_);
+  }
+
+  /// The states whose number is not 0; in order, if State has `<`.
+  std::vector<State> states() const {
+    std::vector<State> all;
+    for (auto& listed : detail::in_order(*solved_)) all.push_back(std::move(listed.first));
+    return all;
+  }
+
+  StateTable(detail::Solved<State> solved, double tolerance)
+      : solved_(std::make_shared<const detail::Solved<State>>(std::move(solved))),
+        tolerance_(tolerance) {}
+
+ private:
+  std::shared_ptr<const detail::Solved<State>> solved_;
+  double tolerance_;
+};
+
+namespace detail {
+
+template <Number T, class M>
+auto tabulate(const M& model, const Options& options, Goal goal) {
+  if constexpr (check_chain<M>()) {
+    return StateTable<StateOf<M>, T>(solve_model<T, Engine::push>(model, options, goal),
+                                     options.tolerance);
+  } else {
+    return tabulate<T>(Placeholder{}, options, goal);
+  }
+}
+
+}  // namespace detail
+
+/// The variance of the total, rewards plus payoff. Costs two pulls.
+template <Number T = double, detail::ModelClass M>
+Result<T> variance(const M& model, const Options& options = {}) {
+  if constexpr (detail::check_chain<M>()) {
+    return Result<T>(std::make_shared<const detail::Solution>(
+        detail::solve_model<T, detail::Engine::pull>(model, options, detail::Goal::variance)
+            .solution));
+  } else {
+    return variance<T>(detail::Placeholder{});
+  }
+}
+
+/// The expected number of times that the process is in each state, the first and the last included.
+template <Number T = double, detail::ModelClass M>
+auto expected_visits(const M& model, const Options& options = {}) {
+  return detail::tabulate<T>(model, options, detail::Goal::visits);
+}
+
+/// The share of its time that the process spends in each state in the long run, from its start.
+/// An absorbing state keeps what it gets. Ignores any step limit.
+template <Number T = double, detail::ModelClass M>
+auto stationary(const M& model, const Options& options = {}) {
+  return detail::tabulate<T>(model, options, detail::Goal::long_run);
+}
+
+}  // namespace probdp

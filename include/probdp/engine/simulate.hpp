@@ -1,0 +1,189 @@
+// Monte Carlo. It reads the same rows as the solvers, and shares none of their code.
+#pragma once
+
+#include <random>
+
+#include "probdp/engine/session.hpp"
+
+namespace probdp {
+
+struct Sampling {
+  std::uint64_t seed = 1;
+  /// 0 means up to a million, as many as fit in about ten million steps.
+  std::uint64_t runs = 0;
+};
+
+/// An estimate, not a bound.
+struct Simulation {
+  double value = 0;  ///< The mean of the runs.
+  /// An interval that holds the true value with about this confidence. It allows for an outcome too
+  /// rare to have been seen, but only one of a size like those that were.
+  double low = 0;
+  double high = 0;
+  double confidence = 0.999;
+  std::uint64_t runs = 0;
+};
+
+namespace detail {
+
+class Simulator {
+ public:
+  Simulator(const Session& session, const Request& request, const Sampling& sampling)
+      : session_(session),
+        process_(session.process()),
+        options_(request.options),
+        sampling_(sampling),
+        limit_(session.steps()),
+        random_(sampling.seed) {
+    session.prepare(request);
+    const Shape shape = process_.shape();
+    if (limit_.value_or(0) < 0 || (shape.timed && !limit_)) {
+      throw Error("this model needs a step limit of 0 or more; give steps() or Options::steps");
+    }
+    steady_ = !shape.timed && !(shape.choices && limit_);
+  }
+
+  /// Gives up if one run takes `longest` steps.
+  Simulation run(std::int64_t longest, std::uint64_t step_budget) {
+    Simulation result;
+    double squares = 0;
+    double least = std::numeric_limits<double>::infinity();
+    double most = -least;
+    const auto enough = [&] {
+      if (sampling_.runs != 0) return result.runs == sampling_.runs;
+      return result.runs == 1'000'000 || (result.runs >= 30 && steps_ >= step_budget);
+    };
+    while (!enough()) {
+      const double x = one_run(longest);
+      const double change = x - result.value;
+      result.value += change / static_cast<double>(++result.runs);
+      squares += change * (x - result.value);
+      least = std::min(least, x);
+      most = std::max(most, x);
+    }
+    const auto n = static_cast<double>(result.runs);
+    const double spread = most > least ? most - least : std::max(1.0, std::abs(most));
+    const double half = 3.291 * std::sqrt(squares) / n + 7.6 * spread / n;  // 7.6 is ln(2 / 0.001)
+    result.low = result.value - half;
+    result.high = result.value + half;
+    return result;
+  }
+
+ private:
+  struct Branch {
+    double reached;  // the chance of this branch and those before it
+    Node target;
+    double reward;
+  };
+  struct Known {
+    bool ready = false;
+    bool absorbing = false;
+    std::uint32_t first = 0;
+    std::uint32_t last = 0;
+  };
+
+  double number(Id id) {
+    std::optional<double>& known = numbers_[id];
+    if (!known) known = process_.constants().exact(id).convert_to<double>();
+    return *known;
+  }
+
+  double uniform() { return static_cast<double>(random_() >> 11U) * 0x1p-53; }
+
+  void add_branches(const Row& row) {
+    double reached = 0;
+    for (std::size_t e = row.first; e < row.last; ++e) {
+      const Edge& edge = rows_.edges[e];
+      reached += number(edge.chance) * static_cast<double>(process_.width(edge.target));
+      const double extra = e < rows_.edge_rewards.size() ? number(rows_.edge_rewards[e]) : 0;
+      branches_.push_back({reached, edge.target, number(row.reward) + extra});
+    }
+  }
+
+  Node take(std::span<const Branch> branches, double& total) {
+    const Branch& branch = *std::ranges::upper_bound(branches.first(branches.size() - 1), uniform(),
+                                                     {}, &Branch::reached);
+    total += branch.reward;
+    Node node = branch.target;
+    while (is_sum(node)) {
+      const auto [left, right] = process_.children(node);
+      node = random_() % process_.width(node) < process_.width(left) ? left : right;
+    }
+    return node;
+  }
+
+  std::span<const Branch> branches_of(Node state, std::int64_t step) {
+    Known& known = known_[state];
+    if (!steady_) branches_.clear();
+    if (!steady_ || known.last == 0) {
+      rows_.clear();
+      known.first = static_cast<std::uint32_t>(branches_.size());
+      add_branches(session_.expand(state, step, rows_));
+      known.last = static_cast<std::uint32_t>(branches_.size());
+    }
+    return std::span(branches_).subspan(known.first, known.last - known.first);
+  }
+
+  bool absorbing(Node state) {
+    Known& known = known_[state];
+    if (!std::exchange(known.ready, true)) known.absorbing = process_.absorbing(state);
+    return known.absorbing;
+  }
+
+  double one_run(std::int64_t longest) {
+    if (starts_.empty()) {
+      process_.starts(rows_);
+      add_branches(rows_.rows[0]);
+      starts_.swap(branches_);
+    }
+    double total = 0;
+    Node state = take(starts_, total);
+    for (std::int64_t step = 0; !absorbing(state) && step != limit_; ++step, ++steps_) {
+      if (step == longest) {
+        throw LimitError("a simulated run is still going after " + std::to_string(longest) +
+                         " steps, in state " + process_.name(state) +
+                         "; set a lower step limit, or use pull");
+      }
+      monitor_.tick(1, [&] { return known_.bytes() + vector_bytes(branches_); });
+      state = take(branches_of(state, step), total);
+    }
+    return total + number(process_.payoff(state));
+  }
+
+  const Session& session_;
+  Process& process_;
+  const Options& options_;
+  Sampling sampling_;
+  std::optional<std::int64_t> limit_;
+  std::mt19937_64 random_;
+  Monitor monitor_{options_, process_, 0};
+  bool steady_ = true;  // rows can be kept from one step to the next
+  std::uint64_t steps_ = 0;
+  Rows rows_;
+  std::vector<Branch> starts_;
+  std::vector<Branch> branches_;
+  Table<Known> known_;
+  Table<std::optional<double>> numbers_;
+};
+
+inline Simulation simulate_session(const Session& session, const Sampling& sampling) {
+  const Simulation result =
+      Simulator(session, session.request(), sampling).run(10'000'000, 10'000'000);
+  require_value(session.process().has_value());
+  return result;
+}
+
+}  // namespace detail
+
+/// Estimates the value from random runs. The same seed gives the same result. Throws `LimitError`
+/// if a run takes ten million steps.
+template <detail::ModelClass M>
+Simulation simulate(const M& model, const Options& options = {}, const Sampling& sampling = {}) {
+  if constexpr (detail::check_chain<M>()) {
+    return detail::simulate_session({detail::borrow(model), {.options = options}}, sampling);
+  } else {
+    return {};
+  }
+}
+
+}  // namespace probdp

@@ -1,0 +1,249 @@
+// The histograms of the stopping time and of the total reward. Either may have values without end,
+// so each is listed up to a cut, which doubles until little or nothing lies beyond it.
+#pragma once
+
+#include "probdp/engine/histogram.hpp"
+
+namespace probdp::detail {
+
+inline Request request_stops(Request request) {
+  request.engine = Engine::push;
+  request.goal = Goal::stops;
+  return request;
+}
+
+/// Calls `attempt(cut, budget)` with the cut `reach` or, with none, until enough is listed.
+Histogram<std::int64_t> extend_cut(std::optional<std::int64_t> reach, auto attempt) {
+  constexpr double unlimited = std::numeric_limits<double>::infinity();
+  if (reach) return attempt(std::max<std::int64_t>(*reach, 1), unlimited);
+  for (Histogram all = attempt(64, unlimited);;) {
+    if (!all.cut) return all;
+    const auto* later = std::get_if<Estimate>(&all.later);
+    if (later == nullptr ? all.endless : later->value - std::get<Estimate>(all.never).value < 1e-13)
+      return all;
+    try {
+      all = attempt(2 * *all.cut, 2e7);
+    } catch (const LimitError&) {  // a longer list is not worth the wait; a question may still ask
+                                   // for one
+      return all;
+    }
+  }
+}
+
+/// Where the process ends with no step limit; nothing if it has too many states to say cheaply.
+std::optional<Solution> ends_if_small(const SessionType auto& session, Request request) {
+  request.options.max_states = 200'000;
+  request.options.negligible = 0;
+  try {
+    return session.solve(request_stops(std::move(request)));
+  } catch (const LimitError&) {
+    return std::nullopt;
+  }
+}
+
+Histogram<std::int64_t> time_histogram(const SessionType auto& session, const Request& asked,
+                                       std::optional<std::int64_t> reach) {
+  const std::optional<std::int64_t> limit = session.steps();
+  const std::optional<Solution> ends = limit ? std::nullopt : ends_if_small(session, asked);
+  return extend_cut(reach, [&](std::int64_t cut, double budget) {
+    Request request = request_stops(asked);
+    request.goal = Goal::times;
+    request.budget = budget;
+    request.options.steps = cut = std::min(cut, limit.value_or(cut));
+    if (cut >= first_sum_node)
+      throw LimitError("a stopping time can be listed only below 2^31 steps");
+    const Solution solution = session.solve(request);
+    Histogram<std::int64_t> all(request.arithmetic);
+    for (const Node time : solution.columns[0]->states())
+      all.bins.emplace_back(time, solution.columns[0]->at(time));
+    if (solution.running && cut == limit) {
+      if (all.bins.empty() || all.bins.back().first != cut) all.bins.emplace_back(cut, all.later);
+      all.bins.back().second = add(all.bins.back().second, solution.unfinished, all.arithmetic);
+    } else if (solution.running) {
+      all.cut = cut;
+      all.later = solution.unfinished;
+    }
+    if (ends) all.never = ends->endless;
+    all.endless = ends && all.cut && static_cast<std::uint64_t>(cut) > ends->states;
+    all.unknown = solution.dropped;
+    all.method = solution.method;
+    all.states = solution.states;
+    return all;
+  });
+}
+
+/// A process together with the reward collected so far. It stops once that passes the cut in size.
+class RewardSoFar {
+ public:
+  struct State {
+    std::int64_t total;
+    Node node;
+    bool operator==(const State&) const = default;
+  };
+
+  RewardSoFar(const Session& session, std::int64_t cut) : session_(session), cut_(cut) {}
+
+  void starts(auto& next) const {
+    rows_.clear();
+    session_.process().starts(rows_);
+    follow({0, no_node}, rows_.rows[0], next);
+  }
+  bool absorbing(State s) const {
+    return s.node == no_node || session_.process().absorbing(s.node);
+  }
+  std::string name(State s) const { return session_.process().name(s.node); }
+  std::int64_t largest_reward() const { return largest_; }
+
+ protected:
+  void step_from(State s, std::int64_t step, auto& next) const {
+    rows_.clear();
+    follow(s, session_.expand(s.node, step, rows_), next);
+  }
+
+ private:
+  std::int64_t plus(State from, const Row& row, std::size_t edge) const {
+    const Constants& constants = session_.process().constants();
+    const Id extra = edge < rows_.edge_rewards.size() ? rows_.edge_rewards[edge] : Constants::zero;
+    if (row.reward == Constants::zero && extra == Constants::zero) return from.total;
+    const Rational reward = constants.exact(row.reward) + constants.exact(extra);
+    if (denominator(reward) != 1 || abs(reward) > (1LL << 50)) {
+      throw Error(
+          "state " + name(from) + " collects " + brief(reward) +
+          ", but the distribution of a total needs whole rewards below 2^50; count in other units");
+    }
+    const auto whole = numerator(reward).convert_to<std::int64_t>();
+    largest_ = std::max(largest_, std::abs(whole));
+    return checked_sum<std::int64_t>(from.total, whole);
+  }
+
+  void follow(State from, const Row& row, auto& next) const {
+    const Constants& constants = session_.process().constants();
+    for (std::size_t e = row.first; e < row.last; ++e) {
+      const std::int64_t total = plus(from, row, e);
+      const Id id = rows_.edges[e].chance;
+      const Constant chance = constants[id];
+      for_each_state(session_.process(), rows_.edges[e].target, [&](Node node) {
+        const State to = std::abs(total) > cut_ ? State{0, no_node} : State{total, node};
+        chance.kind == Constant::Kind::ratio ? next(to, Ratio(chance.whole(0), chance.whole(1)))
+                                             : next(to, constants.exact(id));
+      });
+    }
+  }
+
+  const Session& session_;
+  std::int64_t cut_;
+  mutable Rows rows_;
+  mutable std::int64_t largest_ = 0;
+};
+
+struct TimedReward : RewardSoFar {
+  using RewardSoFar::RewardSoFar;
+  void transitions(State s, std::int64_t step, auto& next) const { step_from(s, step, next); }
+};
+
+struct SteadyReward : RewardSoFar {
+  using RewardSoFar::RewardSoFar;
+  void transitions(State s, auto& next) const { step_from(s, 0, next); }
+};
+
+/// Groups where a push stops by `key_of(node)`, which may give nothing for "later".
+template <class Key>
+Histogram<Key> group_stops(const Solution& solution, const Arithmetic& arithmetic, auto key_of) {
+  Histogram<Key> all(arithmetic);
+  all.later = all.never = solution.endless;
+  std::map<Key, Answer> bins;
+  for (const Node node : solution.columns[0]->states()) {
+    const std::optional<Key> key = key_of(node);
+    Answer& sum =
+        key ? bins.try_emplace(*key, zero_in(all.arithmetic.kind)).first->second : all.later;
+    sum = add(sum, solution.columns[0]->at(node), all.arithmetic);
+  }
+  all.bins.assign(bins.begin(), bins.end());
+  all.unknown = solution.dropped;
+  all.method = solution.method;
+  all.states = solution.states;
+  return all;
+}
+
+/// The same by `key_of(state)`, for a session on an M.
+template <class Key, class M>
+Histogram<Key> group_states(const SessionType auto& session, const Request& request, auto key_of) {
+  const Solution solution = session.solve(request_stops(request));
+  const auto& store = *static_cast<ModelProcess<M>&>(session.process()).store();
+  return group_stops<Key>(solution, request.arithmetic,
+                          [&](Node node) { return key_of(store.state(node)); });
+}
+
+/// `states` is the size of the process, by which a total shows itself to be endless.
+template <class Tracker>
+Histogram<std::int64_t> tally_rewards(const SessionType auto& session, Request request,
+                                      std::int64_t cut, std::uint64_t states) {
+  request.question = Question::reward;
+  session.prepare(request);
+  request.options.steps = session.steps();
+  request.fixed = nullptr;
+  const Tracker tracker(session, cut);
+  const std::remove_cvref_t<decltype(session)> tracking(borrow(tracker), request);
+  bool passed = false;
+  Histogram all =
+      group_states<std::int64_t, Tracker>(tracking, tracking.request(), [&](auto state) {
+        passed = passed || state.node == no_node;
+        return state.node == no_node ? std::nullopt : std::optional(state.total);
+      });
+  if (passed) all.cut = cut;
+  all.endless = passed && static_cast<std::uint64_t>(cut / tracker.largest_reward()) > states;
+  return all;
+}
+
+/// Of all the rewards that can be reached. The model is known to be finite.
+inline Signs explore_reward_signs(const Session& session, Request request) {
+  request.question = Question::reward;
+  session.prepare(request);
+  Process& process = session.process();
+  Table<std::uint8_t> seen;
+  std::vector<Node> pending;
+  Rows rows;
+  for (process.starts(rows);;) {
+    for (const Edge& edge : rows.edges) {
+      if (std::exchange(seen[edge.target], 1) != 0) continue;
+      if (is_sum(edge.target) || !process.absorbing(edge.target)) pending.push_back(edge.target);
+    }
+    if (pending.empty()) return process.reward_signs();
+    rows.clear();
+    session.expand(pending.back(), 0, rows);
+    pending.pop_back();
+  }
+}
+
+Histogram<std::int64_t> reward_histogram(const SessionType auto& session, Request request,
+                                         std::optional<std::int64_t> reach) {
+  constexpr std::int64_t no_cut = std::numeric_limits<std::int64_t>::max();
+  if (session.steps()) return tally_rewards<TimedReward>(session, request, no_cut, 0);
+  if (request.options.negligible > 0)
+    return tally_rewards<SteadyReward>(session, request, no_cut, 0);
+
+  // A total beyond the cut stays there only if no reward anywhere is negative, so look at them all.
+  const Solution ends = session.solve(request_stops(request));
+  const Signs signs = explore_reward_signs(session, request);
+  const auto attempt = [&](std::int64_t cut, double budget) {
+    request.budget = budget;
+    Histogram all = tally_rewards<SteadyReward>(session, request, cut, ends.states);
+    all.never = ends.endless;
+    return all;
+  };
+  if (!signs.negative) return extend_cut(reach, attempt);
+  for (std::int64_t cut = 64;; cut *= 2) {
+    Histogram all = attempt(cut, request.budget);
+    if (!all.cut) return all;
+    if (!all.endless) continue;
+    if (request.arithmetic.kind != Arithmetic::Kind::floating) {
+      throw Error(
+          "the total has values without end and can fall, so no exact list of it exists; use "
+          "floating point, set a step limit, or turn losses into gains with with_reward");
+    }
+    request.options.negligible = 1e-13;
+    return tally_rewards<SteadyReward>(session, request, no_cut, 0);
+  }
+}
+
+}  // namespace probdp::detail

@@ -1,0 +1,117 @@
+// What verify finds, and how it is printed.
+#pragma once
+
+#include <ostream>
+
+#include "probdp/engine/simulate.hpp"
+#include "probdp/verify/model_check.hpp"
+#include "probdp/verify/reference.hpp"
+
+namespace probdp {
+
+/// One engine's double beside the reference.
+struct EngineCheck {
+  std::string engine;
+  std::string method;
+  double value = 0;
+  double lower = 0;
+  double upper = 0;
+  bool bounds_hold = false;
+  Discrepancy error;
+};
+
+/// Pull's double beside the reference in every state.
+struct StatesCheck {
+  std::uint64_t states = 0;
+  bool bounds_hold = true;
+  std::string
+      worst;  ///< The first state whose bounds fail, or else that with the largest relative error.
+  Discrepancy error;  ///< There.
+};
+
+/// Someone's own number beside the reference.
+struct ClaimCheck {
+  std::string claim;
+  bool accepted = false;
+  Discrepancy error;
+};
+
+/// What `verify` found. Print it with `<<`.
+struct Verification {
+  /// The true value, if exact arithmetic was affordable and the value is finite.
+  std::optional<Rational> exact;
+  /// The true value in decimal, to 40 digits.
+  std::string reference;
+  /// How the reference was found, in words.
+  std::string source;
+  std::vector<EngineCheck> checks;
+  /// Absent if runs are too long. Being a matter of chance, it has no say in `ok`.
+  std::optional<Simulation> simulation;
+  std::optional<StatesCheck> every_state;
+  std::optional<ClaimCheck> claim;
+  /// From the model check. After a fatal one nothing is solved.
+  std::vector<Finding> findings;
+
+  /// Whether the model is sound, all bounds hold, and any claim is accepted.
+  bool ok() const {
+    return std::ranges::none_of(findings, &Finding::fatal) &&
+           std::ranges::all_of(checks, &EngineCheck::bounds_hold) &&
+           (!every_state || every_state->bounds_hold) && (!claim || claim->accepted);
+  }
+};
+
+namespace detail {
+
+inline std::ostream& field(std::ostream& out, std::string label) {
+  label.resize(std::max<std::size_t>(label.size() + 1, 12), ' ');
+  return out << label;
+}
+
+inline std::string discrepancy_text(const Discrepancy& error) {
+  return decimal(error.absolute, 2) + " (relative " + decimal(error.relative, 2) + ", " +
+         decimal(error.ulps, 2) + " ulps, " + std::to_string(error.digits) + " digits correct)";
+}
+
+inline AnswerText simulation_text(const Simulation& run) {
+  return {decimal(run.value, 7), decimal(run.low, 7, MPFR_RNDD), decimal(run.high, 7, MPFR_RNDU)};
+}
+
+inline const char* holds_text(bool holds) { return holds ? "hold" : "DO NOT HOLD"; }
+
+}  // namespace detail
+
+inline std::ostream& operator<<(std::ostream& out, const Simulation& simulation) {
+  const auto [value, low, high] = detail::simulation_text(simulation);
+  return out << value << ", probably in [" << low << ", " << high << "] (" << simulation.runs
+             << " runs)";
+}
+
+inline std::ostream& operator<<(std::ostream& out, const Verification& report) {
+  using namespace detail;
+  for (const Finding& finding : report.findings)
+    field(out, finding.fatal() ? "MISTAKE" : "note") << finding;
+  for (const EngineCheck& check : report.checks) {
+    const auto text = estimate_text({check.value, check.lower, check.upper}, 0);
+    field(out, "double") << text.value << " (" << check.method << ")\n";
+    field(out, "  bounds") << '[' << text.lower << ", " << text.upper << "] "
+                           << holds_text(check.bounds_hold) << '\n';
+    field(out, "  error") << discrepancy_text(check.error) << '\n';
+  }
+  if (report.simulation) field(out, "simulation") << *report.simulation << '\n';
+  if (const auto& all = report.every_state) {
+    field(out, "states") << "in all " << all->states << ", the bounds "
+                         << holds_text(all->bounds_hold) << '\n';
+    field(out, "  worst") << all->worst << ": " << discrepancy_text(all->error) << '\n';
+  }
+  if (report.exact) field(out, "exact") << report.exact->str() << '\n';
+  if (!report.source.empty())
+    field(out, "reference") << report.reference << " (" << report.source << ")\n";
+  if (report.claim) {
+    field(out, "claim") << report.claim->claim
+                        << (report.claim->accepted ? " is accepted\n" : " is WRONG\n");
+    field(out, "  error") << discrepancy_text(report.claim->error) << '\n';
+  }
+  return field(out, "verdict") << (report.ok() ? "verified" : "FAILED") << '\n';
+}
+
+}  // namespace probdp

@@ -1,0 +1,7 @@
+#include "probdp/command/flags.hpp"
+
+namespace probdp::detail {
+
+template int command_main(int, const char* const*, const std::vector<Problem>&);
+
+}  // namespace probdp::detail
