@@ -1,5 +1,5 @@
 # The docs quote these programs and what they print.
-foreach(example first)
+foreach(example first judge own_command)
   add_executable(example_${example} ${example}.cpp)
   set_target_properties(example_${example} PROPERTIES OUTPUT_NAME ${example})
   target_link_libraries(example_${example} PRIVATE probdp::probdp)

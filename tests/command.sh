@@ -44,6 +44,24 @@ expect 0 '"value": "inf"' run ladders --jumps 1:0,2:0,3:0,4:0,5:0,6:0 --mod 7 --
 expect 0 'value +0\.53059272527' run pig --goal 100 --players 2
 expect 0 'exact +14/3.*verified' verify reroll --rolls 3
 
+expect 0 'value +636\.2984613' run ladders --variance
+expect 0 'value +1 ' run ruin --start 2 --goal 4 --steps 4 --expect steps --variance --exact
+expect 0 'value +1 .*steps +chance +1 +0\.5 +2 +0\.25 ' run ruin --start 1 --goal 3 --expect steps --quantile 50% --table
+expect 0 '"value": "4"' run reroll --rolls 2 --quantile 1/2 --json
+expect 0 '\(0, 3\) +7/2 +roll +\(0, 4\) +4 +keep' run reroll --rolls 2 --table --exact
+expect 0 '"state": "4", +"value": "1/4"' run ruin --start 1 --goal 4 --stationary --exact --json
+expect 0 'value +[0-9.]+e-602059991327962391 .*squaring' run knight --n 3 --k 1e18
+expect 0 '"value": "4\.2[0-9]*".*"confidence": 0\.999, +"runs": 50000' run reroll --rolls 2 --engine simulate --runs 50000 --json
+expect 0 'bounds +\[0, [0-9.]+e-.*truncated' run ruin --start 1 --goal 1e9 --p 0.4 --negligible 1e-20 --value-range 0:1
+expect 0 'claim +0\.88889 is accepted' verify new21 --n 3 --k 2 --w 3 --claim 0.88889 --tolerance 1e-5
+expect 1 'is WRONG.*FAILED' verify new21 --n 3 --k 2 --w 3 --claim 0.88889
+expect 1 '"accepted": false' verify knight --n 3 --k 99 --claim 0 --relative --json
+expect 0 'in all [0-9]+, the bounds hold +worst' verify ruin --start 3 --goal 9 --p 0.3 --every-state
+
+expect 2 'leave out --exact' run ladders --engine simulate --exact
+expect 2 'excludes' run ladders --quantile 0.5 --mod 7
+expect 2 '--quantile must be a chance' run ladders --quantile 95
+expect 2 'days' run knight --n 100 --k 1e18
 expect 2 '--p must be a chance' run ruin --start 1 --goal 4 --p 45
 expect 2 'square 3 twice' run ladders --jumps 3:9,3:1
 expect 2 '--overshoot must be one of' run ladders --overshoot wrap

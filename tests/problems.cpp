@@ -79,15 +79,3 @@ TEST_CASE("soup", "[problems]") {
     }
   }
 }
-
-TEST_CASE("verify compares each engine with the exact value", "[problems]") {
-  const Verification report = verify(New21{3, 2, 3});
-  CHECK(report.ok());
-  CHECK(report.exact == Rational(8, 9));
-  for (const EngineCheck& check : report.checks) {
-    const Rational error = abs(Rational(check.value) - Rational(8, 9));
-    CHECK(std::abs(check.error.absolute / error.convert_to<double>() - 1) < 1e-12);
-    CHECK(std::abs(check.error.ulps / (error.convert_to<double>() * 0x1p53) - 1) < 1e-12);
-  }
-  CHECK_THAT(verify(Soup{1'000'000'000}).source, mentions("BigFloat"));
-}

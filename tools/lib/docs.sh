@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Keeps code and output in the docs true. A fenced block that follows one of
-#   <!-- file: PATH -->   <!-- output: examples/NAME -->   <!-- command: ARGUMENTS -->
+#   <!-- file: PATH -->   <!-- output: examples/NAME [ARGUMENTS] -->   <!-- command: ARGUMENTS -->
 # must hold that file, or what that example or the command prints.
 # Usage: docs.sh BUILD_FOLDER [--fix]
 set -eu
@@ -12,7 +12,10 @@ content() {
   read -ra words <<<"$2"
   case $1 in
     file) cat "$2" ;;
-    output) "$build/$2" ;;
+    output)
+      if ((${#words[@]} > 1)); then echo "\$ ${2#*/}"; fi
+      "$build/${words[0]}" "${words[@]:1}"
+      ;;
     command) echo "\$ probdp $2" && { "$build/probdp" "${words[@]}" 2>&1 || true; } ;;
   esac
 }

@@ -164,7 +164,10 @@ class Job : public Task {
   }
 
   /// What one operation on `x` costs, in units of the cheapest.
-  std::uint64_t cost(const Value& x) const { return 1 + field.heap_bytes(x) / 16; }
+  std::uint64_t cost(const Value& x) const {
+    const std::size_t bytes = field.heap_bytes(x);
+    return 1 + bytes / 4 + bytes * bytes / 16384;
+  }
 
  private:
   struct Converted {

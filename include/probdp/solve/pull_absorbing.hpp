@@ -61,7 +61,9 @@ class PullAbsorbing {
     if (!component.is_transient_node() ||
         (players_.endless != no_node && infinities(component.rows.edges_of(span)).any())) {
       PullComponent<F>(job_, component, players_, *values_).solve(policy_, cycles_);
-      return component.size();
+      constexpr std::uint64_t passes = 16;  // over the edges: a few each to solve and to improve
+      return passes * (component.rows.edge_count() - component.rows.rows[span.first].first) *
+             job_.cost((*values_)[node]);
     }
     if (span.size() > 1) {
       players_.add(job_.process.maximizes(node));
@@ -70,7 +72,7 @@ class PullAbsorbing {
     Value value = best_row(job_, node, component.rows, span, policy_,
                            [&](const Row& row) { return row_value(node, component.rows, row); });
     job_.field.settle(value);
-    const std::uint64_t work = job_.cost(value);
+    const std::uint64_t work = component.rows.edges_of(span).size() * job_.cost(value);
     values_->set(node, std::move(value));
     return work;
   }
