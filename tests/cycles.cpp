@@ -195,3 +195,15 @@ TEST_CASE("a zero pivot gives the right residue or an error", "[cycles]") {
   CHECK(pull<Modular<3>>(Ruin{1, 10, Rational(1, 2)}).value() == 1);
   CHECK_THROWS_WITH(pull<Modular<5>>(Ruin{1, 10, Rational(1, 2)}), mentions("multiple of 5"));
 }
+
+TEST_CASE("must_stop sees the rewards behind a shortcut", "[cycles]") {
+  struct Hidden : Chain {
+    static std::optional<Bounds> bounds(State s) {
+      return s == 1 ? std::optional(Bounds{5, 5}) : std::nullopt;
+    }
+  };
+  const auto sure = [](int to) { return std::vector<Step>{{to, to, Ratio(1), 0}}; };
+  const Hidden model{{{{{1, 2, Ratio(1), 0}}, sure(3), sure(2)}, {Ratio(0)}, {0, 5, -1}, sure(0)}};
+  CHECK(pull(model, {.must_stop = true}).infinite() == 1);
+  CHECK(push(model, {.must_stop = true}).infinite() == 1);
+}

@@ -66,6 +66,18 @@ struct Steering {
   static bool payoff(State s) { return s == 0; }
 };
 
+/// Quit for 1/2, or wait 100 steps for 9/10.
+struct Patience {
+  using State = int;
+  using Action = bool;
+  static State start() { return 0; }
+  static bool absorbing(State s) { return s < 0 || s == 100; }
+  static void actions(State /*s*/, auto& offer) { offer(false), offer(true); }
+  static Objective objective(State /*s*/) { return Objective::maximize; }
+  static void transitions(State s, Action wait, auto& next) { next(wait ? s + 1 : -1); }
+  static Ratio payoff(State s) { return {s < 0 ? 5 : 9, 10}; }
+};
+
 }  // namespace
 
 TEST_CASE("10^18 steps against a closed form", "[endless]") {
@@ -149,4 +161,15 @@ TEST_CASE("where no finite bound follows, the result says so", "[endless]") {
   CHECK_THAT(mean.method(), mentions("no finite bound"));
   CHECK_THROWS_WITH(variance(Exploding{}, {.negligible = 1e-15}), mentions("no finite bound"));
   CHECK_THROWS_WITH(pull<Rational>(Exploding{}, {.negligible = 1e-15}), mentions("floating point"));
+}
+
+TEST_CASE("truncation follows a policy that only hope would take", "[endless]") {
+  const Options chance{.negligible = 1e-12, .value_range = Bounds{0, 1}};
+  check_tight(pull(Patience{}, chance), Rational(9, 10));
+  check_tight(pull(Patience{}, {.negligible = 1e-12}), Rational(9, 10));
+  const auto walk = pull(Drift{Ratio{1, 3}}, chance);
+  CHECK(std::abs(walk.at(5) - 1) < 1e-9);
+  CHECK_THROWS_WITH(walk.at(62), mentions("truncation"));
+  CHECK_THROWS_WITH(verify(Exploding{}, {.negligible = 1e-12}), mentions("no reference"));
+  CHECK(verify(Drift{Ratio{1, 3}}, chance).ok());
 }

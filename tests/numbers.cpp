@@ -55,6 +55,19 @@ TEST_CASE("Ratio agrees with Rational, or throws", "[numbers]") {
   CHECK_THROWS_WITH(Ratio(1, 0), mentions("denominator 0"));
 }
 
+TEST_CASE("a Ratio mixes with the other numbers", "[numbers]") {
+  const Ratio p{1, 3};
+  Rational q = p;
+  q += p;
+  q *= p;
+  CHECK(q == Rational(2, 9));
+  CHECK((1 - p) * q / p + p - (p - q) == Rational(2, 3));
+  q = p;
+  CHECK((q == p && p < q + 1));
+  CHECK(Mod(3) * p == 1);
+  CHECK(static_cast<long double>(p) == 1.0L / 3);
+}
+
 TEST_CASE("primes and residues", "[numbers]") {
   for (std::uint64_t n = 0; n < 3000; ++n) {
     bool prime = n >= 2;

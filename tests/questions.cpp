@@ -128,6 +128,12 @@ TEST_CASE("variances in closed form", "[questions]") {
   check_tight(variance(duration), truth);
   check_tight(variance(Geometric{Ratio{1, 3}, 1'000'000'000, 0}), 0);
   check_tight(variance(Geometric{Ratio{1, 3}, 1'000'000'000, 1}), 6);
+  const auto far_off =
+      with_payoff(OneDraw{dice(1, 6)}, [](int roll) { return power(10, 30) + roll; });
+  check_tight(variance(far_off), Rational(35, 12));
+  CHECK(std::abs(variance(far_off).value() - 35.0 / 12) < 1e-9);
+  CHECK_THROWS_WITH(expected_visits(Geometric{Ratio{1, 3}}, {.steps = 1'000'000'000'000}),
+                    mentions("days"));
   CHECK(std::abs(variance(Ladders{}).value() - 636.298461344877524) < 1e-8);
 }
 

@@ -73,8 +73,9 @@ inline std::vector<Rational> solve_dense(Matrix rows) {
     for (std::size_t i = k; rows[k][k] == 0; ++i) std::swap(rows[k], rows.at(i));
     for (std::size_t i = 0; i < n; ++i) {
       const Rational factor = rows[i][k] / rows[k][k];
-      for (std::size_t j = k; i != k && factor != 0 && j <= n; ++j)
+      for (std::size_t j = k; i != k && factor != 0 && j <= n; ++j) {
         rows[i][j] -= factor * rows[k][j];
+      }
     }
   }
   std::vector<Rational> x;

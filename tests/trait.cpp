@@ -13,6 +13,15 @@ struct Hand {
   std::vector<std::string> notes;
   bool operator==(const Hand&) const = default;
 };
+struct Heaps {
+  int sizes[3];  // NOLINT(modernize-avoid-c-arrays)
+  bool operator==(const Heaps&) const = default;
+};
+struct Piece {
+  Point<2> at;
+  std::array<int, 2> held;
+  bool operator==(const Piece&) const = default;
+};
 class Opaque {
  public:
   explicit Opaque(int x) : x_(x) {}
@@ -125,6 +134,8 @@ TEST_CASE("every kind of state is hashed and printed", "[trait]") {
   check_state<std::vector<Point<1>>>({{1}, {2}}, {}, "[(1), (2)]");
   check_state<std::vector<bool>>({true}, {}, "[true]");
   check_state<std::string>("HT", "", "\"HT\"");
+  check_state<Heaps>({{1, 2, 3}}, {}, "(1, 2, 3)");
+  check_state<Piece>({{1, 2}, {3, 4}}, {}, "((1, 2), (3, 4))");
   check_state<Hand>({3, Mood::calm, {"x"}}, {}, "(3, 0, [\"x\"])");
   CHECK(pull<Rational>(expected_steps(Wait<Opaque>{Opaque(1), Opaque(2)})).value() == 4);
   CHECK_THROWS_WITH(pull(Named{{1, 2, Ratio{1, 2}}}), mentions("room 1"));

@@ -28,8 +28,9 @@ double bust_by_window(int k, bool subtracting) {
   for (std::size_t total = 1; total < reach.size(); ++total) {
     window += reach[total - 1];
     if (total > 6) window -= reach[total - 7];
-    if (!subtracting)
+    if (!subtracting) {
       window = std::reduce(&reach[total - std::min<std::size_t>(total, 6)], &reach[total]);
+    }
     reach[total] = window / 12;
   }
   return reach.back();

@@ -36,12 +36,15 @@ refresh() {
   done
 }
 
+# The last digits of a double, and so its error, depend on the processor.
+steady() { sed -E '/^  error /d; s/(\.[0-9]{11})[0-9]+/\1/g'; }
+
 status=0
 while IFS= read -r page; do
   fresh=$(refresh <"$page")
   if [[ ${2:-} == --fix ]]; then
     printf '%s\n' "$fresh" >"$page"
-  elif ! diff -u "$page" - <<<"$fresh"; then
+  elif ! diff -u <(steady <"$page") <(steady <<<"$fresh"); then
     echo "$page is out of date; run tools/lib/docs.sh build --fix"
     status=1
   fi

@@ -63,19 +63,22 @@ inline Reply answer_by_solving(Session session, const Settings& settings) {
   Request request = session.request();
   request.engine = settings.engine.value_or(session.usual_engine());
   request.shortcuts = !settings.table;
-  if (settings.variance)
+  if (settings.variance) {
     std::tie(request.engine, request.goal) = std::pair(Engine::pull, Goal::variance);
-  if (settings.stationary)
+  }
+  if (settings.stationary) {
     std::tie(request.engine, request.goal) = std::pair(Engine::push, Goal::long_run);
+  }
   const Solution solution = solve_for_digits(session, request);
   const bool tabled = settings.table || settings.stationary;
   if (!tabled) require_value(solution.has_value);
   Reply reply{solution.has_value ? text_of(solution.value, settings) : AnswerText{},
               solution.method, solution.states, solution.tight};
   const char* pushed = settings.stationary ? "share" : "chance";
-  if (tabled)
+  if (tabled) {
     add_state_table(reply, session.process(), solution, settings,
                     request.engine == Engine::pull ? "value" : pushed);
+  }
   return reply;
 }
 
@@ -99,7 +102,7 @@ Reply answer_quantile(const HistogramSource<Key>& source, const Settings& settin
   Reply reply{text_of(found ? Answer(Rational(*found)) : Infinity{}, settings), all.method,
               all.states};
   if (settings.inexact() && found) {
-    const Rational key(*found);
+    const Rational& key = *found;
     reply.number = denominator(key) == 1
                        ? AnswerText{key.str(), key.str(), key.str()}
                        : text_of(Estimate::of(key, all.arithmetic.bits), settings);

@@ -45,8 +45,9 @@ class CommandLine {
   bool single() const { return problems_[0].name.empty(); }
 
   static void supply_verb(std::vector<std::string>& words) {
-    if (words.empty() || (words[0].starts_with('-') && words[0] != "--version"))
+    if (words.empty() || (words[0].starts_with('-') && words[0] != "--version")) {
       words.insert(words.begin(), "run");
+    }
   }
 
   /// CLI11 would only say that a word was unexpected.

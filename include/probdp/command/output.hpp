@@ -55,8 +55,9 @@ inline Json to_json(const Verification& report) {
   Json json = with_number(Json::object(),
                           report.checks.empty() ? AnswerText{} : text(report.checks.front()));
   if (report.exact) json["exact"] = report.exact->str();
-  if (!report.source.empty())
+  if (!report.source.empty()) {
     json.update({{"reference", report.reference}, {"source", report.source}});
+  }
   for (const EngineCheck& check : report.checks) {
     Json entry = with_number({{"engine", check.engine}, {"method", check.method}}, text(check));
     entry.update({{"bounds_hold", check.bounds_hold}, {"error", to_json(check.error)}});
@@ -115,9 +116,10 @@ inline void print_reply(const Reply& reply, const Settings& settings) {
   }
   if (settings.json) return print_json(to_json(reply, settings.inexact()));
   if (!value.empty()) field(std::cout, "value") << value << '\n';
-  if (!lower.empty())
+  if (!lower.empty()) {
     field(std::cout, reply.simulation ? "probably in" : "bounds")
         << '[' << lower << ", " << upper << "]\n";
+  }
   field(std::cout, "method") << reply.method;
   if (reply.simulation) {
     std::cout << ", " << reply.simulation->runs << " runs, about 99.9% confidence\n";

@@ -25,8 +25,9 @@ inline void read_limits(const Arguments& given, Options& options) {
   constexpr std::uint64_t most = std::numeric_limits<std::uint64_t>::max();
   if (given.has("steps")) options.steps = given.whole<std::int64_t>("steps", 0, most / 2);
   if (given.has("threads")) options.threads = given.whole("threads", 1, 256);
-  if (given.has("max-states"))
+  if (given.has("max-states")) {
     options.max_states = given.whole<std::uint64_t>("max-states", 1, most);
+  }
   if (given.has("max-bytes")) options.max_bytes = given.whole<std::uint64_t>("max-bytes", 1, most);
   if (given.has("negligible")) options.negligible = given.chance("negligible").convert_to<double>();
   if (!given.has("value-range")) return;
@@ -62,8 +63,9 @@ inline void read_query(const Arguments& given, Settings& settings) {
   settings.variance = given.has("variance");
   settings.stationary = given.has("stationary");
   if (given.has("quantile")) settings.quantile = given.chance("quantile");
-  if (settings.quantile && *settings.quantile == 0)
+  if (settings.quantile && *settings.quantile == 0) {
     given.reject("quantile", "above 0 and at most 1");
+  }
 }
 
 inline void read_engine(const Arguments& given, Settings& settings) {
@@ -74,15 +76,18 @@ inline void read_engine(const Arguments& given, Settings& settings) {
     if (!settings.simulate) settings.engine = static_cast<Engine>(engine);
   }
   if (given.has("seed")) settings.sampling.seed = given.whole<std::uint64_t>("seed", 0, most);
-  if (given.has("runs"))
+  if (given.has("runs")) {
     settings.sampling.runs = given.whole<std::uint64_t>("runs", 1, 1'000'000'000'000);
+  }
   for (const std::string flag : {"seed", "runs"}) {
-    if (given.has(flag) && !settings.simulate)
+    if (given.has(flag) && !settings.simulate) {
       throw Error("--" + flag + " needs --engine simulate");
+    }
   }
   for (const std::string flag : {"exact", "digits", "mod", "table", "negligible"}) {
-    if (given.has(flag) && settings.simulate)
+    if (given.has(flag) && settings.simulate) {
       throw Error("a simulation only estimates the value; leave out --" + flag);
+    }
   }
   if (settings.table && settings.engine == Engine::paths) throw Error("--table needs push or pull");
 }

@@ -58,8 +58,9 @@ class Distribution {
 
   Distribution(detail::HistogramSource<Key> source, double tolerance)
       : source_(std::move(source)), first_(source_(false, std::nullopt)), tolerance_(tolerance) {
-    for (const auto& [key, chance] : first_.bins)
+    for (const auto& [key, chance] : first_.bins) {
       listed_.emplace_back(key, detail::to_number<T>(chance));
+    }
   }
 
  private:
@@ -68,8 +69,9 @@ class Distribution {
   }
 
   Result<T> sum(const Key& key, bool with_later, auto wanted) const {
-    if (first_.cut && key > *first_.cut)
+    if (first_.cut && key > *first_.cut) {
       return result(source_(false, key).total(wanted, with_later));
+    }
     return result(first_.total(wanted, with_later));
   }
 

@@ -163,8 +163,9 @@ class FlatPush {
           earnings.add(mass * weight, reward);
           // The test guards memory against a model that answers differently than when checked.
           const std::uint64_t target = static_cast<std::uint64_t>(cell) + box.distance(state, to);
-          if (target >= box.count) [[unlikely]]
+          if (target >= box.count) [[unlikely]] {
             return;
+          }
           next[target] += mass * weight;
         });
       }
@@ -220,8 +221,9 @@ class FlatPush {
   void find_repeats(const State& state, std::size_t cell) {
     const std::uint64_t position = cell % box_.extent.back();
     if (position > 0 && kinds_[cell - 1] == Kind::inner) compare_rows(along(state, -1), cell - 1);
-    if (position + 1 < box_.extent.back() && kinds_[cell + 1] == Kind::inner)
+    if (position + 1 < box_.extent.back() && kinds_[cell + 1] == Kind::inner) {
       compare_rows(state, cell);
+    }
   }
 
   [[gnu::flatten]] void expand(const State& state, std::int64_t cell, std::int64_t step,

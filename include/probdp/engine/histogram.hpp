@@ -54,8 +54,9 @@ struct Histogram {
     if (auto* estimate = std::get_if<Estimate>(&chance)) {
       estimate->upper =
           Wide::apply(mpfr_add, estimate->upper, std::get<Estimate>(unknown).upper, MPFR_RNDU);
-      for (Wide* x : {&estimate->lower, &estimate->value, &estimate->upper})
+      for (Wide* x : {&estimate->lower, &estimate->value, &estimate->upper}) {
         *x = std::clamp(*x, Wide(), Wide(1.0));
+      }
     }
     return chance;
   }
@@ -71,8 +72,9 @@ using HistogramSource = std::function<Histogram<Key>(bool exactly, const std::op
 template <class Key>
 std::optional<std::size_t> first_reaching(const Histogram<Key>& all, const Rational& q) {
   std::vector<Answer> tails(all.bins.size() + 1, all.later);
-  for (std::size_t i = all.bins.size(); i-- > 0;)
+  for (std::size_t i = all.bins.size(); i-- > 0;) {
     tails[i] = add(tails[i + 1], all.bins[i].second, all.arithmetic);
+  }
   Answer head = zero_in(all.arithmetic.kind);
   for (std::size_t i = 0; i < all.bins.size(); ++i) {
     head = add(head, all.bins[i].second, all.arithmetic);
@@ -89,8 +91,9 @@ std::optional<std::size_t> first_reaching(const Histogram<Key>& all, const Ratio
 template <class Key>
 std::optional<Key> find_quantile(Histogram<Key> all, const HistogramSource<Key>& source,
                                  const Rational& q) {
-  if (q <= 0 || q > 1)
+  if (q <= 0 || q > 1) {
     throw Error("a quantile needs a chance above 0 and at most 1, not " + brief(q));
+  }
   for (bool exactly = all.arithmetic.kind == Arithmetic::Kind::exact;;) {
     const std::optional<std::size_t> place = first_reaching(all, q);
     if (place && *place < all.bins.size()) return all.bins[*place].first;

@@ -36,8 +36,9 @@ struct Solved {
 template <class State>
 std::vector<std::pair<State, Node>> in_order(const Solved<State>& solved) {
   std::vector<std::pair<State, Node>> all;
-  for (const Node node : solved.solution.columns[0]->states())
+  for (const Node node : solved.solution.columns[0]->states()) {
     all.emplace_back(solved.store->state(node), node);
+  }
   if constexpr (std::totally_ordered<State>) std::sort(all.begin(), all.end());
   return all;
 }
@@ -106,11 +107,12 @@ class Result {
 
 namespace detail {
 
-/// One entry of a table, as a result of its own.
+/// One entry of a table, which is never negative, as a result of its own.
 template <Number T>
 Result<T> result_of(Answer answer, std::string method, std::uint64_t states, double tolerance) {
   auto solution = std::make_shared<Solution>();
   if constexpr (FloatingNumber<T>) {
+    if (auto* x = std::get_if<Estimate>(&answer)) x->lower = std::max(x->lower, Wide());
     const Estimate rounded{
         {}, to_wide(to_number<T>(answer, MPFR_RNDD)), to_wide(to_number<T>(answer, MPFR_RNDU))};
     solution->tight =
@@ -157,7 +159,8 @@ class PullResult : public Result<T> {
     if (node == detail::no_node || !column.has(node)) {
       throw Error("state " + detail::describe(state) + " was never solved" +
                   (solved_->solution.steps ? " for step " + std::to_string(step) : "") +
-                  ", as the value does not depend on it. Start there, or list it in starts()");
+                  ": the value does not depend on it, or truncation leaves it open. Start there, "
+                  "or list it in starts()");
     }
     return node;
   }
@@ -175,8 +178,9 @@ class ChoiceResult : public PullResult<State, T> {
     const detail::Node node = this->solved_node(state, step);
     const detail::Decision decision = (*policy_)[this->layer(step)].get(node);
     if (!decision.made) {
-      throw Error("the process stops in state " + detail::describe(state) +
-                  ", so it takes no action there");
+      throw Error("the solve stopped at state " + detail::describe(state) +
+                  ", so it takes no action there" +
+                  (cut_short_ ? ". If bounds() stood for it, solve from there without them" : ""));
     }
     return offers_->actions[offers_->first.get(node) - 1 + decision.action];
   }
@@ -185,11 +189,13 @@ class ChoiceResult : public PullResult<State, T> {
                std::shared_ptr<const detail::Offers<Action>> offers)
       : PullResult<State, T>(solved),
         policy_(&solved->solution.policy),
-        offers_(std::move(offers)) {}
+        offers_(std::move(offers)),
+        cut_short_(solved->solution.cut_short) {}
 
  private:
   const detail::Policy* policy_;  // owned by the base
   std::shared_ptr<const detail::Offers<Action>> offers_;
+  bool cut_short_;
 };
 
 /// Adds where the process stopped.

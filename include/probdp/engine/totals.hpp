@@ -19,8 +19,10 @@ Histogram<std::int64_t> extend_cut(std::optional<std::int64_t> reach, auto attem
   for (Histogram all = attempt(64, unlimited);;) {
     if (!all.cut) return all;
     const auto* later = std::get_if<Estimate>(&all.later);
-    if (later == nullptr ? all.endless : later->value - std::get<Estimate>(all.never).value < 1e-13)
+    if (later == nullptr ? all.endless
+                         : later->value - std::get<Estimate>(all.never).value < 1e-13) {
       return all;
+    }
     try {
       all = attempt(2 * *all.cut, 2e7);
     } catch (const LimitError&) {  // a longer list is not worth the wait; a question may still ask
@@ -30,9 +32,12 @@ Histogram<std::int64_t> extend_cut(std::optional<std::int64_t> reach, auto attem
   }
 }
 
-/// Where the process ends with no step limit; nothing if it has too many states to say cheaply.
-std::optional<Solution> ends_if_small(const SessionType auto& session, Request request) {
-  request.options.max_states = 200'000;
+/// Where the process ends with no step limit; nothing if it has too many states to be worth finding
+/// out for a list of `reach` steps.
+std::optional<Solution> ends_if_small(const SessionType auto& session, Request request,
+                                      std::int64_t reach) {
+  request.options.max_states =
+      static_cast<std::uint64_t>(16 * std::clamp<std::int64_t>(reach, 1 << 14, 1 << 21));
   request.options.negligible = 0;
   try {
     return session.solve(request_stops(std::move(request)));
@@ -44,18 +49,21 @@ std::optional<Solution> ends_if_small(const SessionType auto& session, Request r
 Histogram<std::int64_t> time_histogram(const SessionType auto& session, const Request& asked,
                                        std::optional<std::int64_t> reach) {
   const std::optional<std::int64_t> limit = session.steps();
-  const std::optional<Solution> ends = limit ? std::nullopt : ends_if_small(session, asked);
+  const std::optional<Solution> ends =
+      limit ? std::nullopt : ends_if_small(session, asked, reach.value_or(0));
   return extend_cut(reach, [&](std::int64_t cut, double budget) {
     Request request = request_stops(asked);
     request.goal = Goal::times;
     request.budget = budget;
     request.options.steps = cut = std::min(cut, limit.value_or(cut));
-    if (cut >= first_sum_node)
+    if (cut >= first_sum_node) {
       throw LimitError("a stopping time can be listed only below 2^31 steps");
+    }
     const Solution solution = session.solve(request);
     Histogram<std::int64_t> all(request.arithmetic);
-    for (const Node time : solution.columns[0]->states())
+    for (const Node time : solution.columns[0]->states()) {
       all.bins.emplace_back(time, solution.columns[0]->at(time));
+    }
     if (solution.running && cut == limit) {
       if (all.bins.empty() || all.bins.back().first != cut) all.bins.emplace_back(cut, all.later);
       all.bins.back().second = add(all.bins.back().second, solution.unfinished, all.arithmetic);
@@ -219,8 +227,9 @@ Histogram<std::int64_t> reward_histogram(const SessionType auto& session, Reques
                                          std::optional<std::int64_t> reach) {
   constexpr std::int64_t no_cut = std::numeric_limits<std::int64_t>::max();
   if (session.steps()) return tally_rewards<TimedReward>(session, request, no_cut, 0);
-  if (request.options.negligible > 0)
+  if (request.options.negligible > 0) {
     return tally_rewards<SteadyReward>(session, request, no_cut, 0);
+  }
 
   // A total beyond the cut stays there only if no reward anywhere is negative, so look at them all.
   const Solution ends = session.solve(request_stops(request));

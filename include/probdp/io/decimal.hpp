@@ -17,8 +17,9 @@ inline std::string place_point(std::string digits, long power) {
     return digits + (power < 0 ? "e" : "e+") + std::to_string(power);
   }
   if (power < 0) return "0." + std::string(static_cast<std::size_t>(-power - 1), '0') + digits;
-  if (count <= power + 1)
+  if (count <= power + 1) {
     return digits + std::string(static_cast<std::size_t>(power + 1 - count), '0');
+  }
   return digits.insert(static_cast<std::size_t>(power + 1), ".");
 }
 
@@ -39,7 +40,7 @@ inline std::string decimal(const Wide& x, long count, mpfr_rnd_t mode = MPFR_RND
 
 /// The fewest digits that read back as the same 53-bit number, whatever its exponent.
 inline std::string shortest_decimal(Wide x) {
-  mpfr_prec_round(x.get(), 53, MPFR_RNDN);
+  x = x.rounded(53, MPFR_RNDN);
   Wide back(0.0, 53);
   for (long count = 15; count < 17; ++count) {
     std::string text = decimal(x, count);
@@ -73,8 +74,9 @@ inline AnswerText estimate_text(const Estimate& x, long digits) {
 }
 
 inline AnswerText answer_text(const Answer& answer, long digits, bool inexact) {
-  if (const auto* estimate = std::get_if<Estimate>(&answer))
+  if (const auto* estimate = std::get_if<Estimate>(&answer)) {
     return estimate_text(*estimate, digits);
+  }
   if (const auto* exact = std::get_if<Rational>(&answer)) return {exact->str()};
   if (const auto* residue = std::get_if<Residue>(&answer)) return {std::to_string(residue->value)};
   const std::string infinity = infinite_sign(answer) > 0 ? "inf" : "-inf";

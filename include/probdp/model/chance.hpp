@@ -117,7 +117,7 @@ class Chance : public Given {
   template <class T>
     requires AmountType<T> && (!std::same_as<T, Chance>)
   constexpr Chance(const T& x) : Given(x) {
-    check_chance<T>();
+    static_cast<void>(check_chance<T>());
   }
   Chance(const Rational& x, bool floating) : Given(x, floating) {}
   template <std::integral Top, std::integral Bottom>
@@ -138,8 +138,9 @@ template <class State, std::ranges::sized_range Offsets = std::initializer_list<
 std::vector<Move<State>> equally_likely(const Offsets& offsets) {
   std::vector<Move<State>> moves;
   moves.reserve(std::ranges::size(offsets));
-  for (const auto& offset : offsets)
+  for (const auto& offset : offsets) {
     moves.push_back({offset, Ratio{1, std::ranges::size(offsets)}});
+  }
   return moves;
 }
 

@@ -15,6 +15,7 @@ struct WithTraitNames : M, TraitNames {};
 
 // A member of any kind, even a template or a private one, makes its name ambiguous in a class that
 // also derives from TraitNames. A final class cannot be derived from, so there we try what we can.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
 #define PROBDP_DETECT(Concept, member)                                                             \
   template <class M>                                                                               \
   concept Concept = !Adapter<M> &&                                                                 \
@@ -34,6 +35,7 @@ PROBDP_DETECT(NamesObjective, objective);
 PROBDP_DETECT(NamesBounds, bounds);
 PROBDP_DETECT(NamesName, name);
 #undef PROBDP_DETECT
+// NOLINTEND(bugprone-macro-parentheses)
 
 enum class Flaw : std::uint8_t {
   none,

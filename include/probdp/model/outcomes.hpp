@@ -68,7 +68,8 @@ Outcomes remembered(const Key& key, Make make) {
   thread_local std::size_t held = 0;
   if (const auto found = known.find(key); found != known.end()) return found->second;
   Outcomes made = make();
-  if ((held += made.size()) > 200'000) {
+  held += made.size();
+  if (held > 200'000) {
     known.clear();
     held = made.size();
   }
@@ -90,8 +91,9 @@ inline Outcomes tabulate_binomial(int trials, const Rational& p, bool floating) 
   const Integer hit = numerator(p);
   const Integer miss = denominator(p) - hit;
   std::vector<Integer> ways{pow(miss, static_cast<unsigned>(trials))};
-  for (int k = 0; k < trials; ++k)
+  for (int k = 0; k < trials; ++k) {
     ways.push_back(ways.back() * hit * (trials - k) / (miss * (k + 1)));
+  }
   return count_outcomes(0, ways, pow(denominator(p), static_cast<unsigned>(trials)), floating);
 }
 

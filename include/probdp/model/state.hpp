@@ -1,6 +1,7 @@
 // Hashing and printing for every kind of State, by taking it apart.
 #pragma once
 
+#include <bit>
 #include <boost/pfr/core.hpp>
 #include <cstdint>
 #include <functional>
@@ -24,7 +25,36 @@ template <class T>
 concept TupleLike = requires { std::tuple_size<T>::value; };
 
 template <class T>
-concept Record = TupleLike<T> || (std::is_aggregate_v<T> && std::is_class_v<T>);
+concept PlainStruct = std::is_aggregate_v<T> && std::is_class_v<T> && !TupleLike<T>;
+
+template <std::size_t>
+struct AnyField {
+  template <class T>
+  operator T() const;
+};
+
+template <class T, std::size_t... I>
+consteval bool takes_braced_fields(std::index_sequence<I...> /*fields*/) {
+  return requires { T{{AnyField<I>()}...}; };
+}
+
+/// PFR counts each element of a C array as a field, and then cannot take the struct apart. If it
+/// has no padding, it can be hashed and printed as a row of integers.
+template <class T>
+concept HoldsCArray =
+    PlainStruct<T> && std::has_unique_object_representations_v<T> &&
+    !takes_braced_fields<T>(std::make_index_sequence<boost::pfr::tuple_size_v<T>>());
+
+template <HoldsCArray T>
+auto as_words(const T& x) {
+  using Narrow = std::conditional_t<alignof(T) == 1, std::int8_t, std::int16_t>;
+  using Broad = std::conditional_t<alignof(T) == 4, std::int32_t, std::int64_t>;
+  using Word = std::conditional_t<(alignof(T) < 4), Narrow, Broad>;
+  return std::bit_cast<std::array<Word, sizeof(T) / sizeof(Word)>>(x);
+}
+
+template <class T>
+concept Record = TupleLike<T> || (PlainStruct<T> && !HoldsCArray<T>);
 
 template <class T>
 concept StdHashed = requires(const T& x) { std::hash<T>{}(x); };
@@ -62,7 +92,7 @@ inline constexpr bool is_optional<std::optional<T>> = true;
 
 template <class T>
 consteval bool hashable() {
-  if constexpr (StdHashed<T> || std::same_as<T, Ratio>) {
+  if constexpr (StdHashed<T> || std::same_as<T, Ratio> || HoldsCArray<T>) {
     return true;
   } else if constexpr (is_optional<T>) {
     return hashable<typename T::value_type>();
@@ -88,6 +118,8 @@ std::uint64_t hash_state(const T& x, std::uint64_t seed = 0) {
     return mix(seed, std::hash<T>{}(x));
   } else if constexpr (std::same_as<T, Ratio>) {
     return hash_state(x.denominator(), hash_state(x.numerator(), seed));
+  } else if constexpr (HoldsCArray<T>) {
+    return hash_state(as_words(x), seed);
   } else if constexpr (is_optional<T>) {
     return x ? hash_state(*x, seed + 1) : mix(seed, 0);
   } else {
@@ -126,6 +158,8 @@ void print_state(std::ostream& out, const T& x) {
     out << x;
   } else if constexpr (std::is_enum_v<T>) {
     out << +static_cast<std::underlying_type_t<T>>(x);
+  } else if constexpr (HoldsCArray<T>) {
+    print_state(out, as_words(x));
   } else if constexpr (is_optional<T>) {
     x ? print_state(out, *x) : void(out << "none");
   } else if constexpr (std::ranges::range<T> || Record<T>) {

@@ -75,7 +75,7 @@ class Modular {
   constexpr Modular() = default;
   constexpr Modular(std::integral auto whole)
       : residue_(static_cast<std::uint64_t>((detail::Int128{whole} % Prime + Prime) % Prime)) {}
-  constexpr explicit Modular(Ratio x) : Modular(Modular(x.numerator()) / x.denominator()) {}
+  constexpr Modular(Ratio x) : Modular(Modular(x.numerator()) / x.denominator()) {}
   explicit Modular(const Rational& x) : residue_(detail::residue_of(x, Prime)) {}
 
   /// The representative in [0, Prime).

@@ -12,6 +12,14 @@
 #include "probdp/number/rational.hpp"
 
 namespace probdp {
+class Ratio;
+}
+
+template <>
+struct boost::multiprecision::number_category<probdp::Ratio>
+    : std::integral_constant<int, boost::multiprecision::number_kind_rational> {};
+
+namespace probdp {
 namespace detail {
 
 /// A fraction as it was written: `den` is positive, and the two may share factors.
@@ -99,9 +107,13 @@ class Ratio {
   constexpr std::int64_t numerator() const { return parts_.num / common_factor(); }
   constexpr std::int64_t denominator() const { return parts_.den / common_factor(); }
 
-  operator Rational() const { return {detail::Integer(parts_.num), detail::Integer(parts_.den)}; }
-  constexpr explicit operator double() const {
-    return static_cast<double>(parts_.num) / static_cast<double>(parts_.den);
+  /// To Rational's backend, so that Boost takes a Ratio wherever it takes an integer.
+  operator boost::multiprecision::gmp_rational() const {
+    return Rational(detail::Integer(parts_.num), detail::Integer(parts_.den)).backend();
+  }
+  template <std::floating_point T>
+  constexpr explicit operator T() const {
+    return static_cast<T>(parts_.num) / static_cast<T>(parts_.den);
   }
 
   friend constexpr Ratio operator-(Ratio a) { return {-a.parts_.num, a.parts_.den}; }
@@ -137,9 +149,7 @@ class Ratio {
   constexpr Ratio& operator*=(auto other) { return *this = *this * other; }
   constexpr Ratio& operator/=(auto other) { return *this = *this / other; }
 
-  friend std::ostream& operator<<(std::ostream& out, Ratio x) {
-    return out << x.operator Rational().str();
-  }
+  friend std::ostream& operator<<(std::ostream& out, Ratio x) { return out << Rational(x).str(); }
 
   friend constexpr detail::RatioParts unreduced_parts(Ratio x) { return x.parts_; }
 

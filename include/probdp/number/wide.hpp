@@ -3,9 +3,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <concepts>
 #include <limits>
 #include <utility>
+#include <vector>
 
 #include "probdp/number/big_float.hpp"
 
@@ -15,11 +17,11 @@ class Wide {
  public:
   static constexpr long least_bits = std::max(64, std::numeric_limits<long double>::digits);
 
-  Wide() : Wide(0.0) {}
+  Wide() { reset(least_bits); }
   /// Exact.
   Wide(double x, long bits = least_bits) {
-    mpfr_init2(data_, bits);
-    mpfr_set_d(data_, x, MPFR_RNDN);
+    reset(bits);
+    if (x != 0) mpfr_set_d(data_, x, MPFR_RNDN);
   }
   /// Exact.
   template <std::same_as<long double> T>
@@ -29,23 +31,19 @@ class Wide {
   Wide(const Rational& x, long bits, mpfr_rnd_t mode) : Wide(0.0, bits) {
     mpfr_set_q(data_, raw(x), mode);
   }
-  Wide(const Wide& other) {
-    mpfr_init2(data_, other.bits());
-    mpfr_set(data_, other.data_, MPFR_RNDN);
+  Wide(const Wide& other) : large_(other.large_) { adopt(other); }
+  Wide(Wide&& other) noexcept : large_(std::move(other.large_)) {
+    adopt(other);
+    other.reset(least_bits);
   }
-  Wide(Wide&& other) noexcept : Wide() { mpfr_swap(data_, other.data_); }
-  Wide& operator=(const Wide& other) {
-    if (this == &other) return *this;
-    if (bits() != other.bits()) mpfr_set_prec(data_, other.bits());
-    mpfr_set(data_, other.data_, MPFR_RNDN);
+  Wide& operator=(Wide other) noexcept {
+    large_ = std::move(other.large_);
+    adopt(other);
     return *this;
   }
-  Wide& operator=(Wide&& other) noexcept {
-    mpfr_swap(data_, other.data_);
-    return *this;
-  }
-  ~Wide() { mpfr_clear(data_); }
+  ~Wide() = default;
 
+  /// Not for mpfr_set_prec, mpfr_prec_round or mpfr_swap: the limbs are not MPFR's to move.
   mpfr_ptr get() { return data_; }
   mpfr_srcptr get() const { return data_; }
   long bits() const { return mpfr_get_prec(data_); }
@@ -55,7 +53,13 @@ class Wide {
 
   /// Raises the precision, which keeps the value.
   void widen(long to_bits) {
-    if (bits() < to_bits) mpfr_prec_round(data_, to_bits, MPFR_RNDN);
+    if (bits() < to_bits) *this = rounded(to_bits, MPFR_RNDN);
+  }
+
+  Wide rounded(long to_bits, mpfr_rnd_t mode) const {
+    Wide result(0.0, to_bits);
+    mpfr_set(result.data_, data_, mode);
+    return result;
   }
 
   /// `operation` (mpfr_add and its kin) at the larger precision of the two.
@@ -111,7 +115,24 @@ class Wide {
   }
 
  private:
+  mp_limb_t* limbs() { return large_.empty() ? small_.data() : large_.data(); }
+
+  void reset(long bits) {
+    const std::size_t count = mpfr_custom_get_size(bits) / sizeof(mp_limb_t);
+    if (count > small_.size()) large_.resize(count);
+    mpfr_custom_init_set(data_, MPFR_ZERO_KIND, 0, bits, limbs());
+  }
+
+  /// Takes all but `large_`.
+  void adopt(const Wide& other) {
+    small_ = other.small_;
+    data_[0] = other.data_[0];
+    mpfr_custom_move(data_, limbs());
+  }
+
   mpfr_t data_;
+  std::array<mp_limb_t, 4> small_{};  // enough for 77 digits, so that most numbers never allocate
+  std::vector<mp_limb_t> large_;
 };
 
 /// The exact value of any floating-point number.

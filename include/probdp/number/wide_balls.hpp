@@ -59,6 +59,7 @@ class WideBalls {
     mpfr_add(x.rad.get(), x.rad.get(), extra.get(), MPFR_RNDU);
   }
 
+  static double approximate(const Value& x) { return to_double(x.mid); }
   static Wide upper(const Value& x) { return Wide::apply(mpfr_add, x.mid, x.rad, MPFR_RNDU); }
   static bool is_finite(const Wide& x) { return x.finite(); }
   static bool is_normal(const Wide& x) {
@@ -70,7 +71,7 @@ class WideBalls {
   }
 
   std::size_t heap_bytes(const Value& /*x*/) const {
-    return static_cast<std::size_t>(bits_) / 8 + 64;
+    return static_cast<std::size_t>(bits_) / 8 + 16;
   }
   static Answer answer(const Value& x) { return Estimate::around(x.mid, x.rad); }
 

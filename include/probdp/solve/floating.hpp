@@ -41,8 +41,9 @@ Wide scale_of_terms(AttemptsType auto& attempts, long bits) {
   // A policy that collects nothing is tied with one whose terms cancel: those terms set the scale.
   for (const Node state : best.columns[0]->states()) {
     const Answer value = best.columns[0]->at(state);
-    if (const auto* term = std::get_if<Estimate>(&value))
+    if (const auto* term = std::get_if<Estimate>(&value)) {
       scale = std::max(scale, term->least_size());
+    }
   }
   return scale;
 }
@@ -55,8 +56,9 @@ Solution attempt_floating(AttemptsType auto& attempts, long bits, Wide& scale) {
   if (estimate == nullptr) return solution;
   if (attempts.request().goal != Goal::value) {
     clip(*estimate, {}, {.positive = true});
-    // A variance is a difference, and may be 0: far enough below its terms, that counts as met.
-    const Wide terms = attempts.tolerance() * std::get<Estimate>(solution.mean_square).least_size();
+    // A variance is a difference. If it cannot be told from 0 far below its terms, it counts as 0.
+    const Wide terms =
+        ldexp(std::get<Estimate>(solution.mean_square).least_size(), -300) * attempts.tolerance();
     scale = std::max({scale, estimate->least_size(), estimate->lower.zero() ? terms : Wide()});
     return solution;
   }
@@ -72,13 +74,14 @@ Solution attempt_floating(AttemptsType auto& attempts, long bits, Wide& scale) {
 
 /// Whether the bounds meet the tolerance once rounded outward to the caller's type.
 inline bool is_tight(const Estimate& estimate, const Arithmetic& arithmetic, const Wide& target) {
+  if (!estimate.width().finite()) return false;
   Estimate rounded = estimate;
   if (arithmetic.bounded_type) {
     const Wide least = ldexp(Wide(1.0), arithmetic.least_power);
     if (!estimate.greatest_size().zero() && target < least) return false;
     if (estimate.greatest_size() >= ldexp(Wide(1.0), arithmetic.greatest_power)) return false;
-    mpfr_prec_round(rounded.lower.get(), arithmetic.bits, MPFR_RNDD);
-    mpfr_prec_round(rounded.upper.get(), arithmetic.bits, MPFR_RNDU);
+    rounded.lower = estimate.lower.rounded(arithmetic.bits, MPFR_RNDD);
+    rounded.upper = estimate.upper.rounded(arithmetic.bits, MPFR_RNDU);
   }
   return rounded.width() <= target;
 }

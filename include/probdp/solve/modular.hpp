@@ -27,8 +27,9 @@ class ReducedColumn final : public Column {
 
 inline Solution reduce(Solution exact, std::uint64_t prime) {
   exact.value = reduce(exact.value, prime);
-  for (Answer* part : {&exact.unfinished, &exact.endless, &exact.dropped, &exact.mean_payoff})
+  for (Answer* part : {&exact.unfinished, &exact.endless, &exact.dropped, &exact.mean_payoff}) {
     *part = reduce(*part, prime);
+  }
   for (auto& column : exact.columns) column = std::make_shared<ReducedColumn>(column, prime);
   exact.method += ", in fractions";
   return exact;

@@ -52,6 +52,9 @@ class Monitor {
     progress_.steps = steps;
   }
 
+  /// Of one step of a general method that follows `edges` transitions.
+  static double layer_cost(double edges) { return 2 * edges + 25; }
+
   std::uint64_t max_bytes() const { return max_bytes_; }
   std::uint64_t max_states() const { return max_states_; }
   std::uint64_t max_discovered() const { return max_discovered_; }

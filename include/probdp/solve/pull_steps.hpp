@@ -33,7 +33,9 @@ class PullSteps {
   };
 
   void begin(auto& plan) {
-    job_.monitor.foresee(plan.work() * static_cast<double>(job_.cost({})));
+    const auto count = static_cast<double>(plan.horizon()) + 1;
+    job_.monitor.foresee(
+        count * Monitor::layer_cost(plan.work() / count * static_cast<double>(job_.cost({}))));
     for (const Node state : plan.absorbing()) fresh_[state] = known_[state] = job_.payoff(state);
     plan.for_each(plan.horizon(), [&](Node state) { known_[state] = job_.payoff(state); });
     step_ = plan.horizon();

@@ -37,6 +37,7 @@ class PushAbsorbing {
     for (const auto& [state, value] : cut_) collected_.add_product(mass_[state], value);
     arrivals_.collected = collected_.total();
     arrivals_.infinite = infinities_.sign();
+    solution.endless_sign = job_.endless_sign;
     solution.cut_short = !cut_.empty();
     return std::move(arrivals_);
   }
@@ -98,8 +99,9 @@ class PushAbsorbing {
   /// The whole mass that has entered each node, counting every state of a range.
   Vector<F> take_all(std::span<const Node> nodes) {
     Vector<F> all;
-    for (const Node node : nodes)
+    for (const Node node : nodes) {
       all.push_back(product(job_.field, take(node), job_.count(job_.process.width(node))));
+    }
     return all;
   }
 

@@ -66,7 +66,8 @@ class PushSteps {
       job_.monitor.set_step(step);
       const std::uint64_t work = advance(step);
       if (step >= long_run && std::has_single_bit(static_cast<std::uint64_t>(step))) {
-        job_.monitor.foresee(static_cast<double>(work) * static_cast<double>(steps - step));
+        job_.monitor.foresee(Monitor::layer_cost(static_cast<double>(work)) *
+                             static_cast<double>(steps - step));
       }
     }
     for (std::size_t i = 0; i < now_.size(); ++i) {

@@ -71,8 +71,9 @@ class TimedPlan {
       if (absorbing) seen_[state] = always;
       task_.monitor.tick(1, [&] { return bytes(); });
     };
-    for (const Edge& edge : rows_.edges)
+    for (const Edge& edge : rows_.edges) {
       for_each_fresh_state(task_.process, edge.target, fresh, visit);
+    }
     work_ += rows_.edge_count();
   }
 
@@ -125,8 +126,9 @@ class SteadyPlan {
   /// Counting each state of a range.
   double entries() const {
     double count = 0;
-    for (const Edge& edge : rows_.edges)
+    for (const Edge& edge : rows_.edges) {
       count += static_cast<double>(task_.process.width(edge.target));
+    }
     return count;
   }
 

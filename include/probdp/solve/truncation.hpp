@@ -94,24 +94,67 @@ Answer chance_of_frontier(AttemptsType auto& attempts, const Solution& solution)
   return solve_floating(pushing).dropped;
 }
 
+/// The values of the states that the frontier has no say in, to within the tolerance.
+class SettledColumn final : public Column {
+ public:
+  SettledColumn(std::shared_ptr<const Column> low, const Column* high, const Wide& tolerance)
+      : low_(std::move(low)) {
+    for (const Node state : high == nullptr ? std::vector<Node>() : low_->states()) {
+      const Answer from = low_->at(state);
+      const Answer to = high->at(state);
+      if (infinite_sign(from) != 0 || infinite_sign(to) != 0) continue;
+      const Estimate range{{}, std::get<Estimate>(from).value, std::get<Estimate>(to).value};
+      if (range.width() <= tolerance * range.least_size()) settled_[state] = 1;
+    }
+  }
+
+  bool has(Node state) const override { return settled_.get(state) != 0; }
+  std::vector<Node> states() const override { return settled_.states(); }
+  Answer at(Node state) const override { return low_->at(state); }
+
+ private:
+  std::shared_ptr<const Column> low_;
+  Table<std::uint8_t> settled_;
+};
+
 Solution solve_within(AttemptsType auto& attempts, Frontier& frontier) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
   const Restriction restriction(attempts.process(), frontier);
   frontier.upper_ends = frontier.unbounded = false;
   Solution solution = solve_floating(attempts);
+  // An infinity may hang on what lies beyond: on a way out, or on the signs that must_stop goes by.
+  const int infinite = infinite_sign(solution.value);
+  const bool unsure = attempts.has_choices() ||
+                      (solution.endless_sign != 0 && !attempts.process().reward_signs().positive);
   solution.dropped = chance_of_frontier(attempts, solution);
-  auto* value = std::get_if<Estimate>(&solution.value);
   if (attempts.request().goal != Goal::value) return solution;
-  if (value == nullptr && attempts.has_choices()) frontier.unbounded = true;
-  if (frontier.unbounded) {
-    constexpr double infinity = std::numeric_limits<double>::infinity();
-    if (value == nullptr)
-      value = &solution.value.emplace<Estimate>(infinite_sign(solution.value) * infinity);
-    *value = {value->value, -infinity, infinity};
-  } else if (value != nullptr) {
+
+  std::optional<Solution> high;
+  if (frontier.unbounded || (infinite != 0 && unsure)) {
+    const Wide guess =
+        infinite != 0 ? Wide(infinite * infinity) : std::get<Estimate>(solution.value).value;
+    solution.value = Estimate{guess, -infinity, infinity};
+    if (attempts.has_choices()) {
+      solution.dropped = Estimate{1.0, 0.0, 1.0};  // a better policy may go there
+    }
+  } else if (infinite == 0) {
     frontier.upper_ends = true;
-    const Estimate high = std::get<Estimate>(solve_floating(attempts).value);
-    if (high.upper <= 0.0) value->value = high.value;
-    value->upper = high.upper;
+    high = solve_floating(attempts);
+    auto& value = std::get<Estimate>(solution.value);
+    const auto& best_case = std::get<Estimate>(high->value);
+    if (best_case.upper <= 0.0) value.value = best_case.value;
+    value.upper = best_case.upper;
+    if (attempts.has_choices()) {  // each end has a policy of its own, and either may be the one
+                                   // that goes far
+      Answer other = chance_of_frontier(attempts, *high);
+      if (std::get<Estimate>(other).upper > std::get<Estimate>(solution.dropped).upper) {
+        solution.dropped = std::move(other);
+      }
+    }
+  }
+  if (attempts.request().engine == Engine::pull) {
+    solution.columns[0] = std::make_shared<SettledColumn>(
+        solution.columns[0], high ? high->columns[0].get() : nullptr, attempts.tolerance());
   }
   return solution;
 }
@@ -146,7 +189,9 @@ Solution solve_truncated(AttemptsType auto& attempts) {
   const Request& request = attempts.request();
   Solution solution = attempts.has_steps() ? solve_floating(attempts) : solve_to_frontier(attempts);
   const auto* dropped = std::get_if<Estimate>(&solution.dropped);
-  if (dropped == nullptr || dropped->upper.zero()) return solution;
+  const auto* bounds = std::get_if<Estimate>(&solution.value);
+  const bool finite = bounds == nullptr || bounds->width().finite();
+  if (finite && dropped->upper.zero()) return solution;
   solution.method += ", truncated";
   if (request.goal != Goal::value) return solution;
   if (attempts.has_steps()) widen_by_dropped(solution, request.options.value_range);

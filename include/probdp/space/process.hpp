@@ -247,8 +247,9 @@ class Process {
 void for_each_fresh_state(Process& process, Node node, const auto& fresh, const auto& visit) {
   if (!fresh(node)) return;
   if (!is_sum(node)) return visit(node);
-  for (const Node child : process.children(node))
+  for (const Node child : process.children(node)) {
     for_each_fresh_state(process, child, fresh, visit);
+  }
 }
 
 /// Calls `visit` on a state, or on each state of a range.

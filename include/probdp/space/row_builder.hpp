@@ -20,7 +20,7 @@ inline std::string with_decimal(const Rational& x) {
   std::ostringstream decimal;
   decimal.precision(17);
   decimal << Wide(x, 53, MPFR_RNDN).to<double>();
-  const std::string fraction = brief(x);
+  std::string fraction = brief(x);
   if (denominator(x) == 1) return fraction;
   return fraction.size() > 24 ? decimal.str() : fraction + " (" + decimal.str() + ")";
 }

@@ -36,8 +36,9 @@ inline std::ostream& operator<<(std::ostream& out, const Finding& finding) {
   out << finding.message;
   const std::size_t size = finding.path.size();
   for (std::size_t i = 0; i < size; ++i) {
-    if (i < 8 || i + 4 >= size)
+    if (i < 8 || i + 4 >= size) {
       out << (i == 0 ? "\n  a shortest path: " : " -> ") << finding.path[i];
+    }
     if (i == 8 && size > 12) out << " -> (" << size - 12 << " more)";
   }
   return out << '\n';
@@ -69,8 +70,9 @@ class ModelChecker {
       reach(rows_.edges, no_entry, 0);
     });
     std::uint32_t next = 0;
-    for (; next < entries_.size() && entries_.size() <= most_; ++next)
+    for (; next < entries_.size() && entries_.size() <= most_; ++next) {
       guarded(next, [&] { look_at(next); });
+    }
     for (std::uint32_t i = 0; i < next; ++i) guarded(i, [&] { look_again(i); });
     if (next < entries_.size()) {
       report_growth();
@@ -95,8 +97,9 @@ class ModelChecker {
   void add(Finding::Kind kind, std::uint32_t at, std::string message) {
     if (std::ranges::count(report_.findings, kind, &Finding::kind) != 0) return;
     std::vector<std::string> path;
-    for (; at != no_entry; at = entries_[at].parent)
+    for (; at != no_entry; at = entries_[at].parent) {
       path.push_back(process_.name(entries_[at].node));
+    }
     std::ranges::reverse(path);
     report_.findings.push_back({kind, path.empty() ? "" : path.back(), path, std::move(message)});
   }

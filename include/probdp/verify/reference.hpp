@@ -35,7 +35,17 @@ Solution solve_reference(const SessionType auto& session, const Request& request
     if (request.options.negligible == 0) return session.solve(exact);
   } catch (const LimitError&) {  // NOLINT(bugprone-empty-catch): floating point is the handling
   }
-  return session.solve(request_digits(request, reference_digits));
+  Request wide = request_digits(request, reference_digits);
+  wide.options.negligible *= 1e-20;
+  Solution solution = session.solve(wide);
+  const auto* estimate = std::get_if<Estimate>(&solution.value);
+  if (!solution.tight && !(estimate->width() <= estimate->least_size() * 1e-18)) {
+    throw Error(
+        "no reference is precise enough to judge a double: the value is only known to lie from " +
+        decimal(estimate->lower, 20, MPFR_RNDD) + " to " + decimal(estimate->upper, 20, MPFR_RNDU) +
+        ". For a truncated model, lower negligible and give value_range or bounds()");
+  }
+  return solution;
 }
 
 inline Estimate as_estimate(const Answer& answer) {
@@ -70,8 +80,9 @@ inline Discrepancy discrepancy(const Wide& x, const Answer& reference) {
 /// Throws if the reference is too wide to tell, which takes a truncated model or a tolerance near
 /// 0.
 inline bool accepts(const Tolerance& tolerance, const Wide& claim, const Answer& reference) {
-  if (!(tolerance.absolute >= 0 && tolerance.relative >= 0))
+  if (!(tolerance.absolute >= 0 && tolerance.relative >= 0)) {
     throw Error("a tolerance must be 0 or more");
+  }
   const auto fits = [&](const Wide& truth) {
     if (!claim.finite() || !truth.finite()) return claim == truth;
     // A tolerance of 1e-6 is meant to include a miss of exactly 1e-6.
@@ -81,8 +92,9 @@ inline bool accepts(const Tolerance& tolerance, const Wide& claim, const Answer&
   const Estimate truth = as_estimate(reference);
   if (!std::holds_alternative<Estimate>(reference)) return fits(truth.value);
   if (fits(truth.lower) && fits(truth.upper)) return true;
-  if (!fits(truth.lower) && !fits(truth.upper) && !(truth.lower <= claim && claim <= truth.upper))
+  if (!fits(truth.lower) && !fits(truth.upper) && !(truth.lower <= claim && claim <= truth.upper)) {
     return false;
+  }
   throw Error("the value is only known to lie from " + decimal(truth.lower, 20, MPFR_RNDD) +
               " to " + decimal(truth.upper, 20, MPFR_RNDU) +
               ", which cannot judge the claim; allow a larger tolerance");

@@ -88,8 +88,9 @@ inline std::ostream& operator<<(std::ostream& out, const Simulation& simulation)
 
 inline std::ostream& operator<<(std::ostream& out, const Verification& report) {
   using namespace detail;
-  for (const Finding& finding : report.findings)
+  for (const Finding& finding : report.findings) {
     field(out, finding.fatal() ? "MISTAKE" : "note") << finding;
+  }
   for (const EngineCheck& check : report.checks) {
     const auto text = estimate_text({check.value, check.lower, check.upper}, 0);
     field(out, "double") << text.value << " (" << check.method << ")\n";
@@ -104,8 +105,9 @@ inline std::ostream& operator<<(std::ostream& out, const Verification& report) {
     field(out, "  worst") << all->worst << ": " << discrepancy_text(all->error) << '\n';
   }
   if (report.exact) field(out, "exact") << report.exact->str() << '\n';
-  if (!report.source.empty())
+  if (!report.source.empty()) {
     field(out, "reference") << report.reference << " (" << report.source << ")\n";
+  }
   if (report.claim) {
     field(out, "claim") << report.claim->claim
                         << (report.claim->accepted ? " is accepted\n" : " is WRONG\n");

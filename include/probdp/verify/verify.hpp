@@ -95,8 +95,9 @@ void check_other_engines(SessionType auto& session, Verification& report, const 
   if_affordable([&] {
     Request best = session.request();
     best.options.max_states = 2'000'000;
-    if (chooses && report.exact)
+    if (chooses && report.exact) {
       best = request_exact(best);  // a policy from doubles may miss by a hair
+    }
     session.follow_best(best);
     if (infinite_sign(reference) == 0) {
       if_affordable([&] {

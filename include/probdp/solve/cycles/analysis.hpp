@@ -171,8 +171,9 @@ class Analysis {
       nearest_first = search_.attract(chosen, safe_);
     } while (drop_rows_of_unreached(chosen));
     way_out_.assign(graph_.size(), none);
-    for (const Local node : std::views::reverse(nearest_first))
+    for (const Local node : std::views::reverse(nearest_first)) {
       way_out_[leader(node)] = chosen[node];
+    }
   }
 
   bool drop_rows_of_unreached(const Strategy& chosen) {

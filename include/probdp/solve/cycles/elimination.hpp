@@ -29,7 +29,8 @@ class Elimination {
     Workspace workspace(system.size());
     for (const Local node : ordering.nodes) {
       const std::uint64_t work = result.eliminate_row(system, strategy[node], workspace);
-      if ((budget -= static_cast<double>(work)) < 0) return std::nullopt;
+      budget -= static_cast<double>(work);
+      if (budget < 0) return std::nullopt;
       monitor.tick(work, [&] { return result.bytes(); });
     }
     return result;
@@ -38,8 +39,9 @@ class Elimination {
   /// Tries the plain order, which is cheap or soon given up, and then the sparse one.
   static Elimination factor(const F& field, Monitor& monitor, const System<F>& system,
                             const Strategy& strategy, Orderings& orderings) {
-    if (auto plain = factor_plainly(field, monitor, system, strategy, orderings))
+    if (auto plain = factor_plainly(field, monitor, system, strategy, orderings)) {
       return std::move(*plain);
+    }
     const Ordering& ordering = orderings.sparse();
     monitor.foresee(ordering.work);
     return *factor(field, monitor, system, strategy, ordering,
@@ -58,11 +60,13 @@ class Elimination {
   /// In floating point the radii cover this solve, but not the factors: see `roundings`.
   Vector<F> solve(Vector<F> given, Direction direction) const {
     Vector<F> x(given.size());
-    for (Local place = 0; place < x.size(); ++place)
+    for (Local place = 0; place < x.size(); ++place) {
       x[place] = std::move(given[ordering_->nodes[place]]);
+    }
     direction == Direction::values ? solve_values(x) : solve_visits(x);
-    for (Local place = 0; place < x.size(); ++place)
+    for (Local place = 0; place < x.size(); ++place) {
       given[ordering_->nodes[place]] = std::move(x[place]);
+    }
     return given;
   }
 

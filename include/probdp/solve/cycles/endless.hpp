@@ -30,8 +30,12 @@ inline int must_stop_sign(Task& task) {
   Rows starts;
   task.process.starts(starts);
   Explorer explorer;
-  ComponentSearch search(task, explorer);
-  for (const Edge& edge : starts.edges) search.search(edge.target);
+  // A shortcut hides the rewards behind it, which matter unless a positive one is in sight.
+  for (Task exploring = task; !task.process.reward_signs().positive;) {
+    ComponentSearch search(exploring, explorer);
+    for (const Edge& edge : starts.edges) search.search(edge.target);
+    if (!std::exchange(exploring.shortcut_tolerance, std::nullopt)) break;
+  }
   const Signs signs = task.process.reward_signs();
   return task.endless_sign = signs.negative && !signs.positive ? -1 : 1;
 }

@@ -17,8 +17,9 @@ class PolicyIteration {
   PolicyIteration(const F& field, const System<F>& system, LinearSolver<F>& solver)
       : field_(field), system_(system), solver_(solver) {
     if (!system.has_choices()) return;
-    for (Local row = 0; row < system.row_count(); ++row)
+    for (Local row = 0; row < system.row_count(); ++row) {
       outflows_.push_back(system.outflow(field, row));
+    }
   }
 
   /// Improves `strategy`, which must leave for sure, and returns its values. In floating point

@@ -11,51 +11,34 @@ struct SystemSolution {
   const char* method;
 };
 
-template <BallField F>
-SystemSolution<F> solve_system(Job<F>& job, const System<F>& system, Direction direction,
-                               const Sides& sides, Strategy& strategy) {
-  LinearSolver<F> solver(job.field, job.monitor, system, direction);
-  PolicyIteration<F> iteration(job.field, system, solver);
-  do {
-    if (!system.has_choices()) {
-      if (auto x = solver.enclose(strategy, system.gains)) return {std::move(*x), solver.method()};
-    }
-    Vector<F> x = iteration.run(system.gains, sides, strategy);
-    if (!system.has_choices()) {  // the solver may have turned to elimination meanwhile
-      if (auto balls = solver.enclose(strategy, system.gains))
-        return {std::move(*balls), solver.method()};
-    }
-    if (Certificate<F>(job.field, system, direction, iteration).prove(sides, strategy, x)) {
-      return {std::move(x), solver.method()};
-    }
-  } while (solver.give_up_method());
-  throw NeedsPrecision();
-}
-
-inline bool leaves_for_sure(const System<Fractions>& system, const Strategy& strategy) {
+template <Field F>
+bool leaves_for_sure(const System<F>& system, const Strategy& strategy) {
   Flags usable(system.row_count());
   Strategy leaving(system.size(), none);
   for (const Local node : system.nodes()) {
     usable[strategy[node]] = 1;
-    if (!Fractions::is_zero(system.exits[strategy[node]])) leaving[node] = strategy[node];
+    if (!F::is_zero(system.exits[strategy[node]])) leaving[node] = strategy[node];
   }
   return GraphSearch(system).attract(leaving, usable).size() == system.size();
 }
 
-/// A strategy that is best as far as doubles show, which exact rounds then prove or mend.
-inline Strategy likely_best(Monitor& monitor, const System<Fractions>& exact, const Sides& sides,
-                            const Strategy& given) {
+template <Field F>
+Vector<Balls<double>> in_doubles(const Vector<F>& all) {
+  Vector<Balls<double>> numbers;
+  for (const auto& x : all) {
+    numbers.push_back(F::is_zero(x) ? Ball<double>{}
+                                    : Balls<double>::rounded(F::approximate(x), 4));
+  }
+  return numbers;
+}
+
+/// A strategy that is best as far as doubles show, which rounds in a slower field prove or mend.
+template <Field F>
+Strategy likely_best(Monitor& monitor, const System<F>& slow, const Sides& sides,
+                     const Strategy& given) {
   using Doubles = Balls<double>;
-  const auto rounded = [](const Vector<Fractions>& all) {
-    Vector<Doubles> numbers;
-    for (const Fraction& x : all) {
-      numbers.push_back(Fractions::is_zero(x) ? Ball<double>{}
-                                              : Doubles::rounded(Fractions::approximate(x), 4));
-    }
-    return numbers;
-  };
-  const System<Doubles> system{exact, rounded(exact.weights), rounded(exact.exits),
-                               rounded(exact.gains)};
+  const System<Doubles> system{slow, in_doubles<F>(slow.weights), in_doubles<F>(slow.exits),
+                               in_doubles<F>(slow.gains)};
   const Doubles field;
   LinearSolver<Doubles> solver(field, monitor, system, Direction::values);
   Strategy strategy = given;
@@ -64,7 +47,32 @@ inline Strategy likely_best(Monitor& monitor, const System<Fractions>& exact, co
   } catch (const NeedsPrecision&) {
     return given;
   }
-  return leaves_for_sure(exact, strategy) ? strategy : given;
+  return leaves_for_sure(slow, strategy) ? strategy : given;
+}
+
+template <BallField F>
+SystemSolution<F> solve_system(Job<F>& job, const System<F>& system, Direction direction,
+                               const Sides& sides, Strategy& strategy) {
+  LinearSolver<F> solver(job.field, job.monitor, system, direction);
+  PolicyIteration<F> iteration(job.field, system, solver);
+  if constexpr (std::same_as<F, WideBalls>) {
+    if (system.has_choices()) strategy = likely_best(job.monitor, system, sides, strategy);
+  }
+  do {
+    if (!system.has_choices()) {
+      if (auto x = solver.enclose(strategy, system.gains)) return {std::move(*x), solver.method()};
+    }
+    Vector<F> x = iteration.run(system.gains, sides, strategy);
+    if (!system.has_choices()) {  // the solver may have turned to elimination meanwhile
+      if (auto balls = solver.enclose(strategy, system.gains)) {
+        return {std::move(*balls), solver.method()};
+      }
+    }
+    if (Certificate<F>(job.field, system, direction, iteration).prove(sides, strategy, x)) {
+      return {std::move(x), solver.method()};
+    }
+  } while (solver.give_up_method());
+  throw NeedsPrecision();
 }
 
 inline SystemSolution<Fractions> solve_system(Job<Fractions>& job, const System<Fractions>& system,

@@ -90,8 +90,9 @@ class Recurrence {
     while (polynomial.size() >= modulus.size()) {
       const Word factor = negate_mod(polynomial.back(), field_.prime());
       const std::size_t shift = polynomial.size() - modulus.size();
-      for (std::size_t i = 0; i < modulus.size(); ++i)
+      for (std::size_t i = 0; i < modulus.size(); ++i) {
         field_.add_product(polynomial[shift + i], factor, modulus[i]);
+      }
       polynomial.pop_back();
     }
   }
@@ -110,8 +111,9 @@ class Recurrence {
       field_.divide(factor, previous_miss);
       Words before = current;
       current.resize(std::max(current.size(), previous.size() + gap));
-      for (std::size_t i = 0; i < previous.size(); ++i)
+      for (std::size_t i = 0; i < previous.size(); ++i) {
         field_.add_product(current[i + gap], factor, previous[i]);
+      }
       if (2 * length > n) continue;
       length = n + 1 - length;
       previous = std::move(before);

@@ -56,8 +56,9 @@ inline std::vector<Line<WideBalls>> square(Job<WideBalls>& job,
   Wide term(0.0, field.bits());
   for (const Line<WideBalls>& row : rows) {
     Line<WideBalls>& result = squared.emplace_back(row.size(), Ball<Wide>{term * 0.0, Wide()});
-    for (std::size_t j = rows.size(); j < row.size(); ++j)
+    for (std::size_t j = rows.size(); j < row.size(); ++j) {
       mpfr_set(result[j].mid.get(), row[j].mid.get(), MPFR_RNDN);
+    }
     for (std::size_t k = 0; k < rows.size(); ++k) {
       for (std::size_t j = 0; j < row.size() && !row[k].mid.zero(); ++j) {
         mpfr_mul(term.get(), row[k].mid.get(), rows[k][j].mid.get(), MPFR_RNDN);

@@ -110,7 +110,7 @@ class StencilGrid {
 
   /// How many multisets of at most `steps_` moves there are: a limit on the cells reached.
   double most_reached() const {
-    double count = static_cast<double>(starts.size());
+    auto count = static_cast<double>(starts.size());
     for (std::size_t i = 1; i <= moves_.offsets.size() && count < 1e12; ++i) {
       count *= 1 + static_cast<double>(steps_) / static_cast<double>(i);
     }
@@ -234,7 +234,7 @@ class StencilGrid {
     whole = false;
     std::vector<bool> seen(kinds.size());
     std::vector<std::int64_t> layer;
-    for (const Start& start : starts) layer.push_back(start.cell);
+    std::ranges::transform(starts, std::back_inserter(layer), &Start::cell);
     for (std::int64_t step = 0; step < steps_ && !layer.empty(); ++step) {
       for (const std::int64_t cell : std::exchange(layer, {})) {
         for (const std::int64_t offset : offsets) {

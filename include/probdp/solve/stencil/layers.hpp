@@ -22,7 +22,7 @@ class StencilLayers {
       sources_.push_back((shifted + chunk_size - 1) / chunk_size - grid.radius);
     }
     std::ranges::sort(sources_);
-    sources_.erase(std::unique(sources_.begin(), sources_.end()), sources_.end());
+    sources_.erase(std::ranges::unique(sources_).begin(), sources_.end());
     for (std::size_t side = 0; side < 2; ++side) {
       storage_[side].resize(grid.kinds.size() + line);
       // Aligned to a cache line, so that no vector store straddles two.

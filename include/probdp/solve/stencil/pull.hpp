@@ -38,7 +38,8 @@ class StencilPull {
     job_.monitor.reserve(layers_.bytes(steps_) * (keep_ ? static_cast<double>(steps_) + 2 : 2));
     if constexpr (Cells::vectorised) {
       Signs signs = job_.process.payoff_signs();
-      if ((signs |= job_.process.reward_signs()).both()) {
+      signs |= job_.process.reward_signs();
+      if (signs.both()) {
         cells_.sizes_only = true;
         advance([&](std::int64_t left) {
           sizes_.emplace_back(layers_.layer(left), layers_.layer(left) + grid_.cells());
