@@ -3,6 +3,7 @@
 #include <map>
 #include <probdp/probdp.hpp>
 
+#include "pig.hpp"
 #include "race.hpp"
 
 namespace bench {
@@ -71,6 +72,32 @@ double rational_elimination(int n) {
   return x[side / 2 * side + side / 2].convert_to<double>();
 }
 
+/// The usual solution: value iteration on each pair of scores, the highest first.
+double pig_by_iteration(int goal) {
+  const auto n = static_cast<std::size_t>(goal);
+  std::vector<double> wins(n * n * n);
+  const auto win = [&](std::size_t mine, std::size_t theirs, std::size_t turn) {
+    return mine + turn >= n ? 1 : wins[(mine * n + theirs) * n + turn];
+  };
+  const auto sweep = [&](std::size_t mine, std::size_t theirs) {
+    const double before = win(mine, theirs, 0);
+    for (std::size_t turn = n - mine; turn-- > 0;) {
+      double roll = 1 - win(theirs, mine, 0);
+      for (std::size_t face = 2; face <= 6; ++face) roll += win(mine, theirs, turn + face);
+      const double bank = turn == 0 ? 0 : 1 - win(theirs, mine + turn, 0);
+      wins[(mine * n + theirs) * n + turn] = std::max(roll / 6, bank);
+    }
+    return std::abs(win(mine, theirs, 0) - before);
+  };
+  for (std::size_t high = n; high-- > 0;) {
+    for (std::size_t low = high + 1; low-- > 0;) {
+      while (sweep(high, low) + sweep(low, high) > 1e-13) {
+      }
+    }
+  }
+  return win(0, 0, 0);
+}
+
 }  // namespace
 
 std::vector<Race> cycle_races() {
@@ -85,6 +112,9 @@ std::vector<Race> cycle_races() {
        [] { return sparse_lu(50); }},
       {"exit time, 300x300", "Eigen's SparseLU with no proof", 0.67, [] { return sparse_lu(300); },
        [](int /*threads*/) { return probdp::pull(Exit{300}).value(); }},
+      {"two-player Pig to 100", "value iteration written for the game, with no proof", 0,
+       [] { return pig_by_iteration(100); },
+       [](int /*threads*/) { return probdp::pull(probdp::problems::Pig{100, 2}).value(); }},
   };
 }
 

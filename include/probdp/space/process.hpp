@@ -80,7 +80,9 @@ class Process {
   RowSpan expand(Node node, std::int64_t step, Rows& rows) {
     const std::uint32_t first = rows.size();
     if (is_sum(node)) {
-      for (const Node child : children(node)) rows.add_edge(child, Constants::one);
+      const auto [low, high] = children(node);
+      rows.add_edge(ascending_ ? high : low, Constants::one);
+      rows.add_edge(ascending_ ? low : high, Constants::one);
       rows.close_row();
     } else {
       expand_state(node, step, rows);
@@ -177,6 +179,7 @@ class Process {
   void finish_row(Rows& rows, Id reward, const Run& self) {
     for (const auto& [run, chance] : builder_.settle(exact_only_)) {
       const std::uint64_t before = self.first - run.first;
+      ascending_ = static_cast<std::int64_t>(before) < 0;
       if (self.width == 0 || self.line != run.line || before >= run.width) {
         add_run(rows, run, chance);
         continue;
@@ -212,7 +215,9 @@ class Process {
 
   void add_run(Rows& rows, const Run& run, Id chance) {
     if (run.width > listed_width) {
-      for (const Run& part : run.split_at_alignment()) rows.add_edge(node_of(part), chance);
+      const auto [low, high] = run.split_at_alignment();
+      rows.add_edge(node_of(ascending_ ? high : low), chance);
+      rows.add_edge(node_of(ascending_ ? low : high), chance);
       return;
     }
     for (std::uint64_t i = 0; i < run.width; ++i) {
@@ -236,6 +241,9 @@ class Process {
   SumNodes sums_;
   Signs payoff_signs_;
   Signs reward_signs_;
+  /// Whether the last range lay above its state. Its far end is listed first, so that a search
+  /// strides to where runs end and its stack stays short.
+  bool ascending_ = false;
   Frontier* frontier_ = nullptr;
   Question question_ = Question::value;
   bool exact_only_ = false;
