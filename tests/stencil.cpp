@@ -45,12 +45,16 @@ Field<N> random_field(Random& random, int side) {
     field.box.last[axis] = field.box.first[axis] + random.between(side / 2, side);
     field.from[axis] = random.between(field.box.first[axis], field.box.last[axis]);
   }
+  const bool chequered = random.one_in(2);
   int left = 30;
   while (left > 0) {
     const int weight = std::min(left, random.between(0, 14));
     left -= weight;
     Point<N> offset;
     for (std::size_t axis = 0; axis < N; ++axis) offset[axis] = random.between(-2, 3);
+    int sum = 0;
+    for (std::size_t axis = 0; axis < N; ++axis) sum += offset[axis];
+    if (chequered && sum % 2 == 0) ++offset[N - 1];
     field.all.push_back({offset, Ratio{weight, 30}});
   }
   return field;
@@ -118,7 +122,7 @@ TEST_CASE("the stencil equals the plain method in 1 to 3 dimensions", "[stencil]
 TEST_CASE("results do not depend on the thread count", "[stencil]") {
   compare_thread_counts<2>(330, 90);
   compare_thread_counts<3>(55, 14);
-  const problems::Knight knight{400, 150, {190, 210}};
+  const problems::Knight knight{501, 150, {190, 211}};
   const auto one = push(knight, {.threads = 1});
   CHECK((push(knight, {.threads = 4}).distribution() == one.distribution()));
   CHECK(std::abs(pull(knight, {.threads = 3}).value() - one.value()) < 1e-12);

@@ -7,6 +7,7 @@
 #include <exception>
 #include <limits>
 #include <span>
+#include <sstream>
 
 #include "race.hpp"
 
@@ -41,9 +42,11 @@ bool report(const bench::Race& race) {
                      std::abs(one.answer - rival.answer) <= 1e-9 * std::abs(one.answer);
   const double ratio = rival.best / std::min(one.best, two.best);
   const char* verdict = ratio < race.floor ? " (missed)" : "";
-  std::printf("| %s | %s | %.3g s | %.3g s | %.3gx | %.3gx | %gx%s |\n", race.work.c_str(),
+  const std::string floor = (std::ostringstream() << race.floor << 'x').str();
+  std::printf("| %s | %s | %.3g s | %.3g s | %.3gx | %.3gx | %s%s |\n", race.work.c_str(),
               race.rival_name.c_str(), rival.best, one.best, rival.best / one.best,
-              rival.best / two.best, race.floor, agree ? verdict : " (THE ANSWERS DIFFER)");
+              rival.best / two.best, race.floor == 0 ? "none" : floor.c_str(),
+              agree ? verdict : " (THE ANSWERS DIFFER)");
   std::fflush(stdout);
   return agree;
 }

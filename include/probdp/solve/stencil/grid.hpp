@@ -61,6 +61,10 @@ class StencilGrid {
   /// Whether a pull over all the chunks is right in every cell, not only at the starts.
   bool whole = true;
 
+  /// 2 for a push that changes colour at every move, as on a chessboard: only the even or only the
+  /// odd cells hold mass, so a layer keeps just those. Otherwise 1.
+  std::int64_t fold = 1;
+
   std::int64_t cells() const { return static_cast<std::int64_t>(kinds.size()); }
   std::int64_t chunks() const { return cells() / chunk_size; }
   ChunkRange inner() const { return {radius, chunks() - radius}; }
@@ -160,11 +164,16 @@ class StencilGrid {
   bool lay_out(Task& task, bool whole_box) {
     std::vector<Place> places;
     if (!find_starts(task.process, places) || !find_region(places, whole_box)) return false;
+    const auto colour = [](const Place& p) { return (p[0] + p[1] + p[2]) & 1; };
+    const bool alternates =
+        std::ranges::all_of(moves_.offsets, colour) &&
+        std::ranges::all_of(places, [&](const Place& p) { return colour(p) == colour(places[0]); });
+    fold = alternates && task.request.engine == Engine::push ? 2 : 1;
     Place end{};
     for (std::size_t i = 0; i < 3; ++i) {
       origin_[i] = first_[i] + before_[i];
       end[i] = last_[i] + after_[i];
-      size_[i] = end[i] - origin_[i] + 1;
+      size_[i] = (end[i] - origin_[i] + 1) | (fold - 1);  // odd sides make parity the colour
     }
     const double padded = volume(origin_, end);
     const double region = volume(first_, last_);
@@ -177,7 +186,9 @@ class StencilGrid {
       offsets.push_back(flat(offset));
       radius = std::max(radius, std::abs(flat(offset)) / chunk_size + 1);
     }
-    const std::int64_t inner_chunks = (size_[0] * size_[1] * size_[2] - 1) / chunk_size + 1;
+    radius += radius % fold;
+    const std::int64_t inner_chunks =
+        ((size_[0] * size_[1] * size_[2] - 1) / (chunk_size * fold) + 1) * fold;
     kinds.resize(static_cast<std::size_t>(inner_chunks * chunk_size) + spare_cells());
     for (std::size_t i = 0; i < starts.size(); ++i) starts[i].cell = cell_at(places[i]);
     return true;

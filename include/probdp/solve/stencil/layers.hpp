@@ -15,21 +15,31 @@ class StencilLayers {
   StencilLayers(Task& task, const StencilGrid& grid, Cells& cells, int direction)
       : task_(task), grid_(grid), cells_(cells), threads_(thread_count(task.options())) {
     task.monitor.reserve(bytes(0));
-    for (const std::int64_t offset : grid.offsets) {
-      offsets_.push_back(direction * offset);
-      const std::int64_t shifted = offsets_.back() + grid.radius * chunk_size;
-      sources_.push_back(shifted / chunk_size - grid.radius);
-      sources_.push_back((shifted + chunk_size - 1) / chunk_size - grid.radius);
+    for (std::int64_t step = 0; step < 2; ++step) {
+      for (const std::int64_t offset : grid.offsets) {
+        const std::int64_t apart =
+            (cell(step + 1, 0) + direction * offset - cell(step, 0)) / grid.fold;
+        offsets_[side(step)].push_back(apart);
+        const std::int64_t shifted = apart + radius_ * chunk_size;
+        sources_.push_back(shifted / chunk_size - radius_);
+        sources_.push_back((shifted + chunk_size - 1) / chunk_size - radius_);
+      }
     }
     std::ranges::sort(sources_);
     sources_.erase(std::ranges::unique(sources_).begin(), sources_.end());
     for (std::size_t side = 0; side < 2; ++side) {
-      storage_[side].resize(grid.kinds.size() + line);
+      storage_[side].resize(static_cast<std::size_t>(size()) + line);
       // Aligned to a cache line, so that no vector store straddles two.
       const auto address = reinterpret_cast<std::uintptr_t>(storage_[side].data());
       numbers_[side] = storage_[side].data() + (line - address / sizeof(Number) % line) % line;
-      occupied_[side].resize(static_cast<std::size_t>(grid.chunks()));
+      occupied_[side].resize(static_cast<std::size_t>(size() / chunk_size));
     }
+  }
+
+  /// The entries of a layer, and the cell that one stands for: itself, unless the grid is folded.
+  std::int64_t size() const { return grid_.cells() / grid_.fold; }
+  std::int64_t cell(std::int64_t step, std::int64_t entry) const {
+    return entry * grid_.fold + ((grid_.starts[0].cell ^ step) & (grid_.fold - 1));
   }
 
   Number* layer(std::int64_t step) { return numbers_[side(step)]; }
@@ -45,7 +55,8 @@ class StencilLayers {
     std::uint8_t& result = occupied(step + 1, chunk);
     const auto fed = [&](std::int64_t source) { return occupied(step, chunk + source) != 0; };
     if (extra != nullptr || std::ranges::any_of(sources_, fed)) {
-      result = cells_.gather(offsets_, layer(step) + chunk * chunk_size, extra, to) ? 1 : 0;
+      result =
+          cells_.gather(offsets_[side(step)], layer(step) + chunk * chunk_size, extra, to) ? 1 : 0;
     } else if (std::exchange(result, 0) != 0) {
       for (std::int64_t i = 0; i < chunk_size; ++i) cells_.clear(to[i]);
     }
@@ -55,14 +66,14 @@ class StencilLayers {
   /// `update(s, chunk)` for the chunks in `range_of(s)`.
   std::int64_t pass(std::int64_t step, std::int64_t most, auto range_of, auto update) {
     PassShape shape;
-    if constexpr (Cells::vectorised) shape = pass_shape(range_of(step), grid_.radius, threads_);
+    if constexpr (Cells::vectorised) shape = pass_shape(range_of(step), radius_, threads_);
     ranges_.clear();
     ChunkRange all = range_of(step);
     for (std::int64_t level = 0; level < std::min(shape.depth, most); ++level) {
       ranges_.push_back(range_of(step + level));
       all = {std::min(all.first, ranges_.back().first), std::max(all.last, ranges_.back().last)};
     }
-    run_pass(step, ranges_, all, grid_.radius, shape.slabs, update);
+    run_pass(step, ranges_, all, radius_, shape.slabs, update);
     const auto taken = static_cast<std::int64_t>(ranges_.size());
     task_.monitor.set_step(step + taken);
     task_.monitor.tick(static_cast<std::uint64_t>(work(all, step, step + taken)),
@@ -77,7 +88,7 @@ class StencilLayers {
   /// Of the steps from `first` to `last` over `range`, in the Monitor's units.
   double work(ChunkRange range, std::int64_t first, std::int64_t last) const {
     return static_cast<double>((range.last - range.first) * chunk_size) *
-           static_cast<double>(offsets_.size()) * static_cast<double>(last - first) *
+           static_cast<double>(grid_.offsets.size()) * static_cast<double>(last - first) *
            cells_.cost(first + (last - first) / 2);
   }
 
@@ -89,7 +100,8 @@ class StencilLayers {
   const StencilGrid& grid_;
   Cells& cells_;
   int threads_;
-  std::vector<std::int64_t> offsets_;
+  std::int64_t radius_ = grid_.radius / grid_.fold;
+  std::array<std::vector<std::int64_t>, 2> offsets_;  // for even and for odd steps
   std::vector<std::int64_t> sources_;  // the chunks that a chunk reads, relative to it
   std::array<std::vector<Number>, 2> storage_;
   std::array<Number*, 2> numbers_{};

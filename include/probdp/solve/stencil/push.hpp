@@ -30,9 +30,14 @@ class StencilPush {
         absorbed_(grid.dead.size()),
         visits_(grid.rewards.size()) {
     for (const StencilGrid::Start& start : grid.starts) {
-      cells.add(layers_.layer(0)[start.cell], cells.enter(start.chance));
-      layers_.occupied(0, start.cell / chunk_size) = 1;
+      cells.add(layers_.layer(0)[start.cell / grid.fold], cells.enter(start.chance));
+      layers_.occupied(0, start.cell / grid.fold / chunk_size) = 1;
     }
+  }
+
+  ChunkRange reach(std::int64_t step) const {
+    const ChunkRange range = grid_.reach(step);
+    return {range.first / grid_.fold, (range.last + grid_.fold - 1) / grid_.fold};
   }
 
   /// Returns the step at which it stopped: the limit, or sooner if no mass is left.
@@ -41,12 +46,12 @@ class StencilPush {
     std::int64_t step = 0;
     for (std::int64_t next_check = 4096; step < steps && !layers_.empty(step);) {
       step += layers_.pass(
-          step, steps - step, [&](std::int64_t s) { return grid_.reach(s + 1); },
+          step, steps - step, [&](std::int64_t s) { return reach(s + 1); },
           [&](std::int64_t s, std::int64_t chunk) { update(s, chunk); });
       if (step < next_check) continue;
       next_check *= 2;
       const std::int64_t end = grid_.acyclic() ? std::min(steps, grid_.cells()) : steps;
-      job_.monitor.foresee(layers_.work(grid_.reach(step), step, end));
+      job_.monitor.foresee(layers_.work(reach(step), step, end));
     }
     return step;
   }
@@ -54,17 +59,20 @@ class StencilPush {
   void update(std::int64_t step, std::int64_t chunk) {
     if (!visits_.empty() && layers_.occupied(step, chunk) != 0) {
       const auto* from = layers_.layer(step);
-      for (std::int64_t cell = chunk * chunk_size; cell < (chunk + 1) * chunk_size; ++cell) {
-        cells_.collect(visits_[static_cast<std::size_t>(cell)], from[cell], step);
+      for (std::int64_t i = chunk * chunk_size; i < (chunk + 1) * chunk_size; ++i) {
+        cells_.collect(visits_[static_cast<std::size_t>(layers_.cell(step, i))], from[i], step);
       }
     }
     layers_.gather(step, chunk, nullptr);
     if (layers_.occupied(step + 1, chunk) == 0) return;
     auto* to = layers_.layer(step + 1);
-    const auto c = static_cast<std::size_t>(chunk);
-    for (std::size_t d = grid_.dead_begin[c]; d < grid_.dead_begin[c + 1]; ++d) {
-      cells_.collect(absorbed_[d], to[grid_.dead[d]], step + 1);
-      cells_.clear(to[grid_.dead[d]]);
+    const auto fold = static_cast<std::size_t>(grid_.fold);
+    const std::size_t c = static_cast<std::size_t>(chunk) * fold;
+    for (std::size_t d = grid_.dead_begin[c]; d < grid_.dead_begin[c + fold]; ++d) {
+      const std::int64_t i = grid_.dead[d] >> (fold - 1);
+      if (layers_.cell(step + 1, i) != grid_.dead[d]) continue;
+      cells_.collect(absorbed_[d], to[i], step + 1);
+      cells_.clear(to[i]);
     }
   }
 
@@ -74,8 +82,8 @@ class StencilPush {
       if (job_.field.is_zero(mass)) return;
       result.mass->set(job_.process.node_at(grid_.place(cell)), std::move(mass));
     };
-    for (std::int64_t cell = 0; cell < grid_.cells(); ++cell) {
-      arrive(cell, cells_.leave(layers_.layer(step)[cell], step));
+    for (std::int64_t i = 0; i < layers_.size(); ++i) {
+      arrive(layers_.cell(step, i), cells_.leave(layers_.layer(step)[i], step));
     }
     for (std::size_t d = 0; d < absorbed_.size(); ++d) {
       arrive(grid_.dead[d], cells_.leave(absorbed_[d]));
