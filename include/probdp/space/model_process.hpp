@@ -317,7 +317,7 @@ class ModelProcess final : public Process {
       if (actions(state).empty()) {
         throw Error("state " + name(node) + " offers no action; offer one, or make it absorbing");
       }
-      for (const Action& action : actions_) expand_action(state, action, step, rows);
+      for (const auto& action : actions_) expand_action(state, action, step, rows);
     } else {
       expand_action(state, {}, step, rows);
     }
