@@ -1,6 +1,7 @@
 find_package(Catch2 REQUIRED)
 
-set(groups numbers trait properties stencil problems cycles choices questions endless verification)
+set(groups numbers trait properties stencil problems cycles choices questions endless
+           verification direct routes pictures)
 list(TRANSFORM groups APPEND .cpp OUTPUT_VARIABLE sources)
 add_executable(probdp_tests ${sources})
 target_link_libraries(probdp_tests PRIVATE probdp_problems)
@@ -21,6 +22,7 @@ target_precompile_headers(probdp_tests PRIVATE support.hpp)
 probdp_warnings(probdp_tests)
 foreach(group ${groups})
   add_test(NAME ${group} COMMAND probdp_tests [${group}])
+  set_tests_properties(${group} PROPERTIES TIMEOUT 120)
 endforeach()
 
 # The first example from the headers alone, with no ready-made solvers and no OpenMP.

@@ -19,6 +19,9 @@ expect() {
 }
 
 expect 0 '^probdp [0-9]+\.[0-9]+' --version
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
 expect 0 'list.*run.*verify' --help
 expect 0 'knight.*new21.*soup' list
 expect 0 '"name": "knight"' list --json
@@ -80,6 +83,48 @@ expect 2 'excludes' run knight --n 3 --k 1 --exact --digits 5
 expect 2 '--engine must be' run knight --n 3 --k 1 --engine shove
 expect 2 'too many paths' run knight --n 8 --k 30 --engine paths
 expect 2 'limit of [0-9]+ states.*floating-point' run soup --n 1000000000 --exact
+
+# holds DESCRIPTION COMMAND...
+holds() {
+  if "${@:2}"; then ((++passed)); else ((++failed)) && echo "it does not hold that $1"; fi
+}
+
+for problem in $("$probdp" list | grep -o '^[a-z0-9-]\+'); do
+  expect 0 'question.*pattern.*state.*recurrence.*cost.*namespace probdp::problems' explain "$problem"
+  holds "$problem has its page" test -f "$(dirname "$0")/../$("$probdp" explain "$problem" | awk '$1 == "page" { print $2 }')"
+done
+expect 0 'V\(1\) = 1/3 V\(2\) \+ 1/3 V\(3\) \+ 1/3 V\(4\) = 2/3 .* 8/9 $' run new21 --n 3 --k 2 --w 3 --exact --trace
+expect 0 'at step 0.*\(0, 3\) +7/2 +\(roll\)' run reroll --rolls 2 --exact --trace
+expect 2 'small inputs' run knight --n 50 --k 50 --trace
+expect 0 '^value +914783380 ' run boundary-paths --m 8 --n 50 --max-move 23 --row 5 --col 26 --mod 1000000007
+expect 0 '^value +1590914794510 ' run boundary-paths --m 8 --n 50 --max-move 23 --row 5 --col 26 --engine pull
+expect 2 'memory|days' run boundary-paths --m 3 --n 3 --max-move 1e18
+expect 1 'WRONG' verify boundary-paths --m 8 --n 50 --max-move 23 --row 5 --col 26 --claim 1590914794511
+expect 0 '"value": "inf"' run knight-distance --n 3 --to 1,1 --json
+expect 0 '\(2, 0\) +2 ' run knight-distance --n 3 --to 1,2 --table
+expect 2 'leave out --variance' run knight-distance --n 3 --variance
+expect 0 '^value +7 .*path +0 ' run ladders --fewest
+expect 0 '^value +899 ' run knight-tour --rows 30 --cols 30 --find
+expect 0 '2000 +8\.70980981621721[0-9]*e-603' run galton --rows 2000 --bin 1000 --table
+for grid in '7 6 8\n9 1 4\n6 2 8' '3 3\r\n7,6,8\r\n9,1,4\r\n6,2,8\r\n' '[[7, 6, 8], [9, 1, 4],\n [6, 2, 8]]' \
+  'Points\n\n;A;B;C\n1;7;6;8\n2;9;1;4\n3;6;2;8\n;;;\n'; do
+  printf '%b' "$grid" >"$scratch/grid"
+  expect 0 '^value +0 .* 0 +15 +1 +15 +2 +13 ' run geekland --grid "$scratch/grid" --row 2 --col 1 --table
+done
+printf '1 2 3\n4 5\n6 7 8\n' >"$scratch/grid"
+expect 2 'line 2: this row has 2' run geekland --grid "$scratch/grid"
+printf 'l 2 3\n4 5 6\n' >"$scratch/grid"
+expect 2 "line 1: the square 'l' is not a number" run geekland --grid "$scratch/grid"
+expect 0 '^value' run pig --goal 40 --plot "$scratch/pig.svg"
+holds 'the plot names the actions' grep -q '>bank<' "$scratch/pig.svg"
+expect 2 'cannot write' run pig --goal 9 --plot "$scratch/missing/pig.svg"
+expect 2 'over 500 states' export pig -o "$scratch/pig.dot"
+holds 'a refused export leaves no file' test ! -e "$scratch/pig.dot"
+timeout --preserve-status -s INT 0.5 "$probdp" run knight --n 2000 --k 1e6 2>"$scratch/said"
+holds 'Ctrl-C gives status 130' test $? = 130
+holds 'Ctrl-C is acknowledged' grep -q interrupted "$scratch/said"
+"$probdp" run knight-distance --n 200 2>/dev/null | true
+holds 'a closed pipe gives status 2' test "${PIPESTATUS[0]}" = 2
 
 echo "$passed passed, $failed failed"
 ((failed == 0))

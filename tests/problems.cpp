@@ -1,8 +1,12 @@
 // The catalog against published values and closed forms.
+#include "coins.hpp"
+#include "coupon.hpp"
+#include "galton.hpp"
 #include "knight.hpp"
 #include "new21.hpp"
 #include "soup.hpp"
 #include "support.hpp"
+#include "sushi.hpp"
 
 using namespace problems;
 
@@ -78,4 +82,22 @@ TEST_CASE("soup", "[problems]") {
       if (const auto bounds = soup.bounds(left)) CHECK(bounds->lower <= exact.at(left));
     }
   }
+}
+
+TEST_CASE("galton and coins give the binomial, and unequal coins their product", "[problems]") {
+  check_engines(Galton{12, Rational(1, 3), 4}, Rational(14080, 59049));
+  check_engines(Galton{5, 1, 5}, 1);
+  check_engines(Coins{std::vector(12, Rational(1, 3)), 4}, Rational(14080, 59049));
+  check_engines(Coins{{Rational(1, 5), Rational(4, 5), 0, Rational(3, 10), Rational(1, 2)}, 3},
+                Rational(91, 500));
+}
+
+TEST_CASE("coupon and sushi", "[problems]") {
+  Rational harmonic = 0;
+  for (int n = 0; n <= 30; harmonic += Rational(1, ++n)) {
+    check_engines(Coupon{n}, n * harmonic);
+    check_pull(Sushi{n, 0, 0}, n * harmonic);
+  }
+  check_engines(Sushi{1, 1, 0}, Rational(9, 2));  // AtCoder Educational DP Contest, J
+  CHECK(std::abs(pull(Sushi{2, 3, 5}).value() - 54.48064457488221) < 1e-12);
 }

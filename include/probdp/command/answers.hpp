@@ -1,29 +1,10 @@
 // Answers the question that the settings ask, as text.
 #pragma once
 
-#include "probdp/command/settings.hpp"
+#include "probdp/command/searches.hpp"
+#include "probdp/command/trace.hpp"
 
 namespace probdp::detail {
-
-struct TableRow {
-  std::string key;
-  AnswerText number;
-  std::string action = {};
-};
-
-struct Reply {
-  AnswerText number;
-  std::string method;
-  std::uint64_t states = 0;
-  bool tight = true;
-  std::optional<Simulation> simulation = std::nullopt;
-  std::array<std::string, 2> headings = {};  // of the table; empty if there is none
-  std::vector<TableRow> table = {};
-};
-
-inline AnswerText text_of(const Answer& answer, const Settings& settings) {
-  return answer_text(answer, settings.digits, settings.inexact());
-}
 
 /// The tolerance is relative to the sizes of the terms. Where they cancel, this tries again for
 /// digits of the value itself; if that still cannot be told from 0, it is printed as 0.
@@ -46,12 +27,30 @@ inline Solution solve_for_digits(const Session& session, Request request) {
   }
 }
 
+/// The tolerance is that of the value. This solves again, twice at most, while an entry of the
+/// table misses it.
+inline void refine_table(const Session& session, Request request, Solution& solution) {
+  const Wide tolerance = request.tolerance.value_or(request.options.tolerance);
+  const auto loose = [&](Node state) {
+    const Answer entry = solution.columns[0]->at(state);
+    const auto* x = std::get_if<Estimate>(&entry);
+    return x != nullptr && x->width() > tolerance * x->least_size();
+  };
+  if (request.arithmetic.kind != Arithmetic::Kind::floating || request.options.negligible > 0)
+    return;
+  for (int retries = 2; retries > 0 && std::ranges::any_of(solution.columns[0]->states(), loose);
+       --retries) {
+    request.arithmetic.bits = request.arithmetic.bits < 64 ? 64 : 2 * request.arithmetic.bits;
+    solution = solve_for_digits(session, request);
+  }
+}
+
 inline void add_state_table(Reply& reply, Process& process, const Solution& solution,
                             const Settings& settings, const char* heading) {
   reply.headings = {"state", heading};
   const Column& column = *solution.columns[0];
   for (const Node state : column.states()) {
-    reply.table.push_back({process.name(state), text_of(column.at(state), settings)});
+    reply.table.push_back(state_row(process, state, column.at(state), settings));
     const Decision decision = solution.policy.empty() ? Decision{} : solution.policy[0].get(state);
     if (decision.made) reply.table.back().action = process.action_name(state, decision.action);
   }
@@ -62,23 +61,23 @@ inline Reply answer_by_solving(Session session, const Settings& settings) {
   if (settings.variance || settings.stationary) session.follow_best(session.request());
   Request request = session.request();
   request.engine = settings.engine.value_or(session.usual_engine());
-  request.shortcuts = !settings.table;
+  request.shortcuts = !settings.wants_table();
   if (settings.variance) {
     std::tie(request.engine, request.goal) = std::pair(Engine::pull, Goal::variance);
   }
   if (settings.stationary) {
     std::tie(request.engine, request.goal) = std::pair(Engine::push, Goal::long_run);
   }
-  const Solution solution = solve_for_digits(session, request);
-  const bool tabled = settings.table || settings.stationary;
+  Solution solution = solve_for_digits(session, request);
+  if (settings.table || settings.stationary) refine_table(session, request, solution);
+  const bool tabled = settings.wants_table() || settings.stationary;
   if (!tabled) require_value(solution.has_value);
   Reply reply{solution.has_value ? text_of(solution.value, settings) : AnswerText{},
               solution.method, solution.states, solution.tight};
-  const char* pushed = settings.stationary ? "share" : "chance";
-  if (tabled) {
-    add_state_table(reply, session.process(), solution, settings,
-                    request.engine == Engine::pull ? "value" : pushed);
-  }
+  const char* heading = request.engine == Engine::pull ? "value" : "chance";
+  if (settings.stationary) heading = "share";
+  if (settings.twin == Twin::count) heading = "paths";
+  if (tabled) add_state_table(reply, session.process(), solution, settings, heading);
   return reply;
 }
 
@@ -107,12 +106,12 @@ Reply answer_quantile(const HistogramSource<Key>& source, const Settings& settin
                        ? AnswerText{key.str(), key.str(), key.str()}
                        : text_of(Estimate::of(key, all.arithmetic.bits), settings);
   }
-  if (!settings.table) return reply;
+  if (!settings.wants_table()) return reply;
   reply.headings = {heading, "chance"};
   for (const auto& [key, chance] : all.bins) {
-    reply.table.push_back({Rational(key).str(), text_of(all.allowing_unknown(chance), settings)});
+    reply.table.push_back(table_row(Rational(key).str(), all.allowing_unknown(chance), settings));
   }
-  if (all.cut) reply.table.push_back({"more", text_of(all.allowing_unknown(all.later), settings)});
+  if (all.cut) reply.table.push_back(table_row("more", all.allowing_unknown(all.later), settings));
   return reply;
 }
 
@@ -139,7 +138,18 @@ inline Reply answer(const AnyModel& model, const Settings& settings) {
     const Simulation run = simulate_session(session, settings.sampling);
     return {.number = simulation_text(run), .method = "simulation", .simulation = run};
   }
-  if (!settings.quantile) return answer_by_solving(std::move(session), settings);
+  if (settings.twin == Twin::fewest || settings.twin == Twin::find)
+    return answer_by_search(session, settings);
+  if (settings.twin == Twin::count && session.has_choices()) {
+    throw Error("paths cannot be counted where there are choices; leave out --count");
+  }
+  if (!settings.quantile) {
+    std::vector<std::string> trace;
+    if (settings.trace) trace = Tracer(session, settings).run();
+    Reply reply = answer_by_solving(std::move(session), settings);
+    reply.trace = std::move(trace);
+    return reply;
+  }
   const Question what = what_is_totalled(session);
   if (what == Question::payoff) {
     const auto payoffs = [](const Session& opened, const Request& request, const auto& /*reach*/) {

@@ -4,7 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include "probdp/command.hpp"
-#include "probdp/command/output.hpp"
+#include "probdp/command/verbs.hpp"
 
 namespace probdp::detail {
 
@@ -22,8 +22,13 @@ class CommandLine {
       add_switch(*list, "json", "Print one JSON object");
       list->callback([this] { print_catalog(problems_, flags_.contains("json")); });
     }
-    add_verb(true, "run", single() ? "Solve the model (the default)" : "Solve a problem");
-    add_verb(false, "verify", "Compare the double, or your own number, with the true value");
+    if (!single()) add_explain();
+    add_verb({"run", &CommandLine::add_run_flags, run_problem},
+             single() ? "Solve the model (the default)" : "Solve a problem");
+    add_verb({"verify", &CommandLine::add_verify_flags, verify_problem},
+             "Compare the double, or your own number, with the true value");
+    add_verb({"export", &CommandLine::add_export_flags, export_problem},
+             "Write the states and transitions to a file");
   }
 
   int run(std::vector<std::string> words) {
@@ -42,6 +47,12 @@ class CommandLine {
  private:
   using Texts = std::map<std::string, std::string>;
 
+  struct Verb {
+    std::string name;
+    void (CommandLine::*add_flags)(CLI::App&);
+    int (*execute)(const Problem&, const Arguments& parameters, const Arguments& flags);
+  };
+
   bool single() const { return problems_[0].name.empty(); }
 
   static void supply_verb(std::vector<std::string>& words) {
@@ -53,9 +64,11 @@ class CommandLine {
   /// CLI11 would only say that a word was unexpected.
   void check_names(std::vector<std::string> words) const {
     words.resize(2);
-    if (words[0] != "run" && words[0] != "verify") {
+    if (words[0] != "run" && words[0] != "verify" && words[0] != "explain" &&
+        words[0] != "export") {
       if (words[0].empty() || words[0] == "list" || words[0].starts_with('-')) return;
-      throw Error("unknown command '" + words[0] + "'; the commands are list, run and verify");
+      throw Error("unknown command '" + words[0] +
+                  "'; the commands are list, explain, run, verify and export");
     }
     std::string names;
     for (const Problem& problem : problems_) {
@@ -95,11 +108,30 @@ class CommandLine {
         add_switch(app, "variance", "The variance of the total")->excludes(engine, table);
     auto* quantile = add_value(app, "quantile", "Q", "The least total reached with chance Q")
                          ->excludes(engine, mod, variance);
-    add_switch(app, "stationary", "The share of the time in each state in the long run")
-        ->excludes(engine, variance, quantile, app.get_option("--steps"),
-                   app.get_option("--expect"));
+    auto* stationary =
+        add_switch(app, "stationary", "The share of the time in each state in the long run")
+            ->excludes(engine, variance, quantile, app.get_option("--steps"),
+                       app.get_option("--expect"));
+    add_value(app, "plot", "FILE.svg", "Draw that table")->excludes(variance, mod);
+    add_switch(app, "trace", "Work through a small input step by step")
+        ->excludes(variance, quantile, stationary);
+    add_twin_flags(app);
     add_value(app, "seed", "N", "For a simulation");
     add_value(app, "runs", "N", "For a simulation");
+  }
+
+  void add_twin_flags(CLI::App& app) {
+    auto* count = add_switch(app, "count", "Count the paths, each by its payoff");
+    auto* fewest =
+        add_switch(app, "fewest", "The fewest steps to an end that pays")->excludes(count);
+    add_switch(app, "find", "Find one path to an end that pays")->excludes(count, fewest);
+  }
+
+  void add_export_flags(CLI::App& app) {
+    const auto store = [this](const std::string& path) { flags_["output"] = path; };
+    app.add_option_function<std::string>("-o,--output", store, "A .dot diagram")
+        ->type_name("FILE")
+        ->required();
   }
 
   void add_verify_flags(CLI::App& app) {
@@ -109,9 +141,10 @@ class CommandLine {
         ->needs(claim);
     add_switch(app, "relative", "Allow the claim a relative error only")->needs(claim);
     add_switch(app, "every-state", "Check the value of every state, and name the worst");
+    add_twin_flags(app);
   }
 
-  void add_problem(CLI::App& app, bool running, const Problem& problem) {
+  void add_problem(CLI::App& app, const Verb& verb, const Problem& problem) {
     for (const auto& [name, meaning, fallback] : problem.parameters) {
       add_text(app, parameters_, name, "X", meaning)
           ->required(fallback.empty())
@@ -120,8 +153,8 @@ class CommandLine {
     }
     add_value(app, "steps", "K", "Stop after K steps");
     add_value(app, "expect", "WHAT", "steps or reward: count that, until the process stops");
-    running ? add_run_flags(app) : add_verify_flags(app);
-    add_switch(app, "json", "Print one JSON object");
+    (this->*verb.add_flags)(app);
+    if (verb.name != "export") add_switch(app, "json", "Print one JSON object");
     auto* negligible =
         add_value(app, "negligible", "P", "Leave up to this chance of an endless model unexplored");
     add_value(app, "value-range", "LOW:HIGH", "Bounds on the value of any state left out")
@@ -129,31 +162,35 @@ class CommandLine {
     add_value(app, "threads", "N", "Use at most N threads");
     add_value(app, "max-states", "N", "Hold at most N states");
     add_value(app, "max-bytes", "N", "Use at most about N bytes of memory");
-    app.callback([this, running, &problem] { execute(running, problem); });
+    app.callback([this, verb, &problem] {
+      for (const Parameter& each : problem.parameters)
+        parameters_.emplace(each.name, each.fallback);
+      status_ = verb.execute(problem, Arguments(parameters_), Arguments(flags_));
+    });
   }
 
-  void add_verb(bool running, const std::string& name, const std::string& meaning) {
-    CLI::App* verb = app_.add_subcommand(name, meaning);
+  void add_verb(const Verb& verb, const std::string& meaning) {
+    CLI::App* app = app_.add_subcommand(verb.name, meaning);
     if (single()) {
-      if (running) verb->footer("To check the answer, put `verify` before the flags.");
-      return add_problem(*verb, running, problems_[0]);
+      if (verb.name == "run") app->footer("Put `verify` or `export` before the flags for those.");
+      return add_problem(*app, verb, problems_[0]);
     }
     for (const Problem& problem : problems_) {
-      add_problem(*verb->add_subcommand(problem.name, problem.question)->group("Problems"), running,
+      add_problem(*app->add_subcommand(problem.name, problem.question)->group("Problems"), verb,
                   problem);
     }
-    verb->require_subcommand(1);
+    app->require_subcommand(1);
   }
 
-  void execute(bool running, const Problem& problem) {
-    for (const Parameter& each : problem.parameters) parameters_.emplace(each.name, each.fallback);
-    Settings settings = read_settings(Arguments(flags_));
-    const AnyModel model = problem.make(Arguments(parameters_));
-    if (running) return print_reply(answer(model, settings), settings);
-    settings.request.arithmetic = arithmetic_of<double>();
-    const Verification report = verify_session(model(settings.request), settings.inquiry);
-    settings.json ? print_json(to_json(report)) : void(std::cout << report);
-    status_ = report.ok() ? 0 : 1;
+  void add_explain() {
+    CLI::App* app =
+        app_.add_subcommand("explain", "Give a problem's pattern, recurrence, cost and source");
+    for (const Problem& problem : problems_) {
+      CLI::App* one = app->add_subcommand(problem.name, problem.question)->group("Problems");
+      add_switch(*one, "json", "Print one JSON object");
+      one->callback([this, &problem] { print_lesson(problem, flags_.contains("json")); });
+    }
+    app->require_subcommand(1);
   }
 
   const std::vector<Problem>& problems_;
@@ -171,6 +208,7 @@ int command_main(int argc, const char* const* argv, const Catalog& problems) {
   // 10^18 steps can leave a chance far below MPFR's usual range.
   const mpfr_exp_t usual_least = mpfr_get_emin();
   mpfr_set_emin(mpfr_get_emin_min());
+  const SignalGuard signals;
   int status = 2;
   try {
     const int done =

@@ -4,7 +4,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "probdp/command/answers.hpp"
+#include "probdp/command/problem.hpp"
 
 namespace probdp::detail {
 
@@ -39,6 +39,8 @@ inline Json to_json(const Reply& reply, bool inexact) {
   }
   json["states"] = reply.states;
   if (inexact) json["tight"] = reply.tight;
+  if (!reply.path.empty()) json["path"] = reply.path;
+  if (!reply.trace.empty()) json["trace"] = reply.trace;
   if (reply.headings[0].empty()) return json;
   Json& table = json["table"] = Json::array();
   for (const TableRow& row : reply.table) {
@@ -54,6 +56,8 @@ inline Json to_json(const Verification& report) {
   };
   Json json = with_number(Json::object(),
                           report.checks.empty() ? AnswerText{} : text(report.checks.front()));
+  if (report.checks.empty() && !report.source.empty())
+    json["value"] = report.exact ? report.exact->str() : report.reference;
   if (report.exact) json["exact"] = report.exact->str();
   if (!report.source.empty()) {
     json.update({{"reference", report.reference}, {"source", report.source}});
@@ -92,21 +96,35 @@ inline void print_table(const Reply& reply) {
   std::size_t number_width = reply.headings[1].size();
   bool actions = false;
   for (const TableRow& row : reply.table) {
-    key_width = std::max(key_width, row.key.size());
+    key_width = std::max(key_width, character_count(row.key));
     number_width = std::max(number_width, row.number.value.size());
     actions = actions || !row.action.empty();
   }
-  const auto line = [&](std::string key, std::string number, const std::string& action) {
-    key.resize(key_width + 2, ' ');
-    if (!action.empty()) number.resize(number_width + 2, ' ');
-    std::cout << key << number << action << '\n';
+  const auto line = [&](const std::string& key, const std::string& number,
+                        const std::string& action) {
+    std::cout << padded(printable(key), key_width + 2)
+              << padded(number, action.empty() ? 0 : number_width + 2) << printable(action) << '\n';
   };
   std::cout << '\n';
   line(reply.headings[0], reply.headings[1], actions ? "action" : "");
   for (const TableRow& row : reply.table) line(row.key, row.number.value, row.action);
 }
 
-inline void print_reply(const Reply& reply, const Settings& settings) {
+/// A field whose words wrap at 100 columns.
+inline void print_wrapped(const std::string& label, const std::vector<std::string>& words) {
+  field(std::cout, label);
+  for (std::size_t column = 0; const std::string& word : words) {
+    if (column > 0 && column + 1 + word.size() > 88) {
+      field(std::cout << '\n', "");
+      column = 0;
+    }
+    std::cout << (column > 0 ? " " : "") << printable(word);
+    column += word.size() + (column > 0 ? 1 : 0);
+  }
+  std::cout << '\n';
+}
+
+inline void print_reply(const Reply& reply, const Settings& settings, const std::string& picture) {
   const auto& [value, lower, upper] = reply.number;
   if (lower != upper && (lower == "-inf" || upper == "inf")) {
     std::cerr << "no finite bound follows for this value; if it was truncated, bound what was left "
@@ -126,7 +144,32 @@ inline void print_reply(const Reply& reply, const Settings& settings) {
   } else {
     std::cout << ", on " << reply.states << (reply.states == 1 ? " state\n" : " states\n");
   }
+  if (!reply.path.empty()) print_wrapped("path", reply.path);
+  if (!picture.empty()) std::cout << '\n' << picture;
   if (!reply.headings[0].empty()) print_table(reply);
+  if (reply.trace.empty()) return;
+  std::cout << '\n';
+  for (const std::string& line : reply.trace) std::cout << printable(line) << '\n';
+  if (!value.empty()) std::cout << "value = " << value << '\n';
+}
+
+inline void print_lesson(const Problem& problem, bool as_json) {
+  const auto& [pattern, state, recurrence, cost, page, source] = problem.lesson;
+  const std::vector<std::pair<std::string, std::string>> parts{
+      {"question", problem.question},
+      {"pattern", pattern},
+      {"state", state},
+      {"recurrence", recurrence},
+      {"cost", cost},
+      {"page", "docs/patterns/" + page + ".md"}};
+  Json json{{"name", problem.name}};
+  for (const auto& [label, text] : parts) {
+    json[label] = text;
+    std::istringstream words(text);
+    if (!as_json) print_wrapped(label, {std::istream_iterator<std::string>(words), {}});
+  }
+  json["source"] = source;
+  as_json ? print_json(json) : void(std::cout << '\n' << source);
 }
 
 inline void print_catalog(const std::vector<Problem>& problems, bool json) {
@@ -140,8 +183,7 @@ inline void print_catalog(const std::vector<Problem>& problems, bool json) {
     }
     entries.push_back(entry);
     if (json) continue;
-    field(std::cout, problem.name) << problem.question << '\n';
-    field(std::cout, "") << flags.substr(flags.empty() ? 0 : 1) << '\n';
+    std::cout << problem.name << flags << "\n    " << problem.question << '\n';
   }
   if (json) print_json({{"problems", entries}});
 }

@@ -1,12 +1,7 @@
 // How a problem joins the command: its parameters, and how they make its model.
 #pragma once
 
-#include <functional>
-#include <map>
-#include <string>
-#include <vector>
-
-#include "probdp/probdp.hpp"
+#include "probdp/command/reply.hpp"
 
 namespace probdp::detail {
 
@@ -16,71 +11,42 @@ struct Parameter {
   std::string fallback = {};  // empty if the parameter is required
 };
 
-/// The parameters as typed. Each reader throws an `Error` that names the flag.
-class Arguments {
+/// What `explain` says.
+struct Lesson {
+  std::string pattern = {};
+  std::string state = {};
+  std::string recurrence = {};
+  std::string cost = {};
+  std::string page = {};
+  std::string source = {};
+};
+
+/// A function from the parameters to a model of any type.
+class ModelMaker : public std::function<AnyModel(const Arguments&)> {
  public:
-  explicit Arguments(std::map<std::string, std::string> texts) : texts_(std::move(texts)) {}
-
-  bool has(const std::string& name) const { return texts_.contains(name); }
-  const std::string& text(const std::string& name) const { return texts_.at(name); }
-
-  template <std::integral T>
-  T whole(const std::string& name, T least, T most) const {
-    const Rational x = number(name);
-    if (denominator(x) != 1 || x < least || x > most) {
-      reject(name, "a whole number from " + std::to_string(least) + " to " + std::to_string(most));
-    }
-    return numerator(x).convert_to<T>();
-  }
-
-  Rational chance(const std::string& name) const {
-    Rational x = number(name);
-    if (x < 0 || x > 1) reject(name, "a chance from 0 to 1, such as 0.45, 18/38 or 45%");
-    return x;
-  }
-
-  /// The place of the text among `words`.
-  std::size_t one_of(const std::string& name, const std::vector<std::string>& words) const {
-    std::string listed;
-    for (std::size_t i = 0; i < words.size(); ++i) {
-      if (words[i] == text(name)) return i;
-      listed += (i == 0 ? "" : ", ") + words[i];
-    }
-    reject(name, "one of " + listed);
-  }
-
-  Rational number(const std::string& name) const {
-    try {
-      return parse_rational(text(name));
-    } catch (const Error& error) {
-      throw Error("--" + name + ": " + error.what());
-    }
-  }
-
-  [[noreturn]] void reject(const std::string& name, const std::string& wanted) const {
-    throw Error("--" + name + " must be " + wanted + ", not '" + text(name).substr(0, 40) + "'");
-  }
+  template <class Make>
+    requires(!std::same_as<Make, ModelMaker> && std::invocable<Make, const Arguments&>)
+  ModelMaker(Make make) : function([make](const Arguments& given) { return erase(make(given)); }) {}
 
  private:
-  std::map<std::string, std::string> texts_;
+  static AnyModel erase(AnyModel model) { return model; }
+
+  template <Model M>
+  static AnyModel erase(M model) {
+    return any_model(std::make_shared<const M>(std::move(model)));
+  }
 };
 
 struct Problem {
-  template <std::invocable<const Arguments&> Make>
-  Problem(std::string its_name, std::string its_question, std::vector<Parameter> its_parameters,
-          Make make_model)
-      : name(std::move(its_name)),
-        question(std::move(its_question)),
-        parameters(std::move(its_parameters)),
-        make([make_model](const Arguments& arguments) {
-          using M = decltype(make_model(arguments));
-          return any_model(std::make_shared<const M>(make_model(arguments)));
-        }) {}
-
   std::string name;
   std::string question;
   std::vector<Parameter> parameters;
-  std::function<AnyModel(const Arguments&)> make;
+  ModelMaker make;
+  std::vector<std::string> axes = {};  // the name of each coordinate of the state
+  Lesson lesson = {};
+  /// For a problem whose own question is not the value of its model.
+  Twin twin = Twin::none;
+  std::function<Reply(const Arguments&, const Settings&)> answer = nullptr;
 };
 
 }  // namespace probdp::detail

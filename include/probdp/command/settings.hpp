@@ -1,9 +1,13 @@
 // What the flags ask for.
 #pragma once
 
-#include "probdp/command/problem.hpp"
+#include "probdp/command/arguments.hpp"
+#include "probdp/probdp.hpp"
 
 namespace probdp::detail {
+
+/// A question about paths, in place of their chances.
+enum class Twin : std::uint8_t { none, count, fewest, find };
 
 struct Settings {
   Request request;  // with the engine still to be chosen
@@ -16,7 +20,12 @@ struct Settings {
   bool stationary = false;
   Inquiry inquiry;
   bool json = false;
+  Twin twin = Twin::none;
   bool table = false;
+  bool trace = false;
+  std::string plot;
+
+  bool wants_table() const { return table || !plot.empty(); }
 
   bool inexact() const { return request.arithmetic.kind == Arithmetic::Kind::floating; }
 };
@@ -31,13 +40,9 @@ inline void read_limits(const Arguments& given, Options& options) {
   if (given.has("max-bytes")) options.max_bytes = given.whole<std::uint64_t>("max-bytes", 1, most);
   if (given.has("negligible")) options.negligible = given.chance("negligible").convert_to<double>();
   if (!given.has("value-range")) return;
-  const std::string& range = given.text("value-range");
-  const std::size_t colon = range.find(':');
-  if (colon == std::string::npos) given.reject("value-range", "two numbers, as in 0:1");
-  const auto end = [](const std::string& text) {
-    return Arguments({{"value-range", text}}).number("value-range");
-  };
-  options.value_range = {end(range.substr(0, colon)), end(range.substr(colon + 1))};
+  const std::vector<Arguments> ends = given.items("value-range", ':');
+  if (ends.size() != 2) given.reject("value-range", "two numbers, as in 0:1");
+  options.value_range = {ends[0].number("value-range"), ends[1].number("value-range")};
 }
 
 inline void read_arithmetic(const Arguments& given, Settings& settings) {
@@ -84,12 +89,14 @@ inline void read_engine(const Arguments& given, Settings& settings) {
       throw Error("--" + flag + " needs --engine simulate");
     }
   }
-  for (const std::string flag : {"exact", "digits", "mod", "table", "negligible"}) {
+  for (const std::string flag :
+       {"exact", "digits", "mod", "table", "plot", "trace", "negligible"}) {
     if (given.has(flag) && settings.simulate) {
       throw Error("a simulation only estimates the value; leave out --" + flag);
     }
   }
-  if (settings.table && settings.engine == Engine::paths) throw Error("--table needs push or pull");
+  if ((settings.wants_table() || settings.trace) && settings.engine == Engine::paths)
+    throw Error("--table, --plot and --trace need push or pull");
 }
 
 inline void read_inquiry(const Arguments& given, Inquiry& inquiry) {
@@ -107,14 +114,44 @@ inline void read_inquiry(const Arguments& given, Inquiry& inquiry) {
   if (given.has("relative")) inquiry.tolerance.absolute = 0;
 }
 
-inline Settings read_settings(const Arguments& given) {
-  Settings settings;
+inline void read_twin(const Arguments& given, Settings& settings) {
+  if (given.has("count")) settings.twin = Twin::count;
+  if (given.has("fewest")) settings.twin = Twin::fewest;
+  if (given.has("find")) settings.twin = Twin::find;
+  if (settings.twin == Twin::none) return;
+  for (const std::string flag :
+       {"expect", "variance", "quantile", "stationary", "negligible", "every-state"}) {
+    if (given.has(flag))
+      throw Error("this question is about paths, not chances; leave out --" + flag);
+  }
+  if (settings.simulate || (settings.engine && settings.twin != Twin::count)) {
+    throw Error("this question has a search of its own; leave out --engine");
+  }
+  if (settings.inexact()) settings.request.arithmetic = {.kind = Arithmetic::Kind::exact};
+  if (settings.twin == Twin::count) settings.request.question = Question::count;
+}
+
+inline void read_output(const Arguments& given, Settings& settings) {
   settings.json = given.has("json");
   settings.table = given.has("table");
+  settings.trace = given.has("trace");
+  if (!given.has("plot")) return;
+  settings.plot = given.text("plot");
+  const std::string ending = lower_case(std::filesystem::path(settings.plot).extension().string());
+  if (settings.plot.empty() || (!ending.empty() && ending != ".svg"))
+    given.reject("plot", "a file that ends in .svg");
+}
+
+/// `twin` is what the problem asks by itself.
+inline Settings read_settings(const Arguments& given, Twin twin) {
+  Settings settings;
+  settings.twin = twin;
+  read_output(given, settings);
   read_limits(given, settings.request.options);
   read_arithmetic(given, settings);
   read_query(given, settings);
   read_engine(given, settings);
+  read_twin(given, settings);
   read_inquiry(given, settings.inquiry);
   return settings;
 }

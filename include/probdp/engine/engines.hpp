@@ -1,6 +1,7 @@
 #pragma once
 
-#include "probdp/engine/flat_push.hpp"
+#include "probdp/engine/direct/pull.hpp"
+#include "probdp/engine/direct/push.hpp"
 #include "probdp/engine/results.hpp"
 #include "probdp/model/adapters.hpp"
 #include "probdp/solve/entry.hpp"
@@ -35,6 +36,9 @@ Solved<StateOf<M>> solve_model(const M& model, const Options& options, Goal goal
   request.goal = goal;
   if constexpr (Which == Engine::push && std::same_as<T, double>) {
     request.direct_push = direct_push_of(process);
+  }
+  if constexpr (Which == Engine::pull && std::same_as<T, double>) {
+    request.direct_pull = direct_pull_of(process);
   }
   return {solve<kind_of<T>()>(process, request), process.store()};
 }

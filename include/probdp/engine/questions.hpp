@@ -28,6 +28,9 @@ class StateTable {
     return all;
   }
 
+  /// The same states, each with its number.
+  std::vector<std::pair<State, T>> values() const { return detail::list_numbers<T>(*solved_); }
+
   StateTable(detail::Solved<State> solved, double tolerance)
       : solved_(std::make_shared<const detail::Solved<State>>(std::move(solved))),
         tolerance_(tolerance) {}

@@ -43,6 +43,15 @@ std::vector<std::pair<State, Node>> in_order(const Solved<State>& solved) {
   return all;
 }
 
+template <Number T, class State>
+std::vector<std::pair<State, T>> list_numbers(const Solved<State>& solved) {
+  std::vector<std::pair<State, T>> all;
+  for (auto& [state, node] : in_order(solved)) {
+    all.emplace_back(std::move(state), number_at<T>(*solved.solution.columns[0], node));
+  }
+  return all;
+}
+
 inline Answer zero_in(Arithmetic::Kind kind) {
   if (kind == Arithmetic::Kind::floating) return Estimate{};
   return kind == Arithmetic::Kind::exact ? Answer(Rational()) : Residue{};
@@ -137,10 +146,15 @@ class PullResult : public Result<T> {
     return detail::number_at<T>(*solved_->solution.columns[layer(step)], node);
   }
 
+  /// Each state that was solved for step 0, with its value; in order, if State has `<`.
+  std::vector<std::pair<State, T>> values() const { return detail::list_numbers<T>(*solved_); }
+
   explicit PullResult(const std::shared_ptr<const detail::Solved<State>>& solved)
       : Result<T>({solved, &solved->solution}), solved_(solved) {}
 
  protected:
+  const detail::Solved<State>& solved() const { return *solved_; }
+
   std::size_t layer(std::int64_t step) const {
     const detail::Solution& solution = solved_->solution;
     if (step != 0 && !solution.steps) throw Error("there is no step limit, so leave out the step");
@@ -185,6 +199,15 @@ class ChoiceResult : public PullResult<State, T> {
     return offers_->actions[offers_->first.get(node) - 1 + decision.action];
   }
 
+  /// Each state that takes an action at step 0, with that action; in order, if State has `<`.
+  std::vector<std::pair<State, Action>> policy() const {
+    std::vector<std::pair<State, Action>> all;
+    for (const auto& [state, node] : detail::in_order(this->solved())) {
+      if (policy_->front().get(node).made) all.emplace_back(state, action(state));
+    }
+    return all;
+  }
+
   ChoiceResult(const std::shared_ptr<const detail::Solved<State>>& solved,
                std::shared_ptr<const detail::Offers<Action>> offers)
       : PullResult<State, T>(solved),
@@ -215,10 +238,11 @@ class PushResult : public Result<T> {
   /// Each state where the process can stop, with its chance; in order, if State has `<`.
   const Distribution& distribution() const& {
     const detail::Solved<State>& solved = whole();
-    std::call_once(shared_->listed, [&] { shared_->distribution = list(solved); });
+    std::call_once(shared_->listed,
+                   [&] { shared_->distribution = detail::list_numbers<T>(solved); });
     return shared_->distribution;
   }
-  Distribution distribution() const&& { return list(whole()); }
+  Distribution distribution() const&& { return detail::list_numbers<T>(whole()); }
 
   /// The chance that the step limit came before absorption.
   T unfinished() const { return detail::to_number<T>(shared_->solved.solution.unfinished); }
@@ -248,15 +272,6 @@ class PushResult : public Result<T> {
     const std::scoped_lock lock(shared_->redoing);
     if (!shared_->redone) shared_->redone = shared_->again();
     return *shared_->redone;
-  }
-
-  static Distribution list(const detail::Solved<State>& solved) {
-    Distribution all;
-    const detail::Column& column = *solved.solution.columns[0];
-    for (auto& [state, node] : detail::in_order(solved)) {
-      all.emplace_back(std::move(state), detail::number_at<T>(column, node));
-    }
-    return all;
   }
 
   std::shared_ptr<Shared> shared_;

@@ -9,11 +9,27 @@ namespace probdp::detail {
 class Session {
  public:
   template <Model M>
-  Session(std::shared_ptr<const M> model, Request request) : request_(std::move(request)) {
-    auto typed = std::make_shared<ModelProcess<M>>(*model, cell_limit(request_.options));
-    request_.direct_push = direct_push_of(*typed);
-    model_ = std::move(model);
-    process_ = std::move(typed);
+  Session(std::shared_ptr<const M> model, Request request)
+      : Session(for_search(std::move(model), request.options)) {
+    request_ = std::move(request);
+    request_.direct_push = direct_push_of(typed<M>());
+    request_.direct_pull = direct_pull_of(typed<M>());
+  }
+
+  /// Quicker to compile, for callers that only read rows.
+  template <Model M>
+  static Session for_search(std::shared_ptr<const M> model, const Options& options) {
+    Session session;
+    session.request_.options = options;
+    session.process_ = std::make_shared<ModelProcess<M>>(*model, cell_limit(options));
+    session.model_ = std::move(model);
+    return session;
+  }
+
+  /// M is the type of the model.
+  template <class M>
+  StateOf<M> state(Node node) const {
+    return typed<M>().store()->state(node);
   }
 
   Process& process() const { return *process_; }
@@ -62,6 +78,13 @@ class Session {
   }
 
  private:
+  Session() = default;
+
+  template <class M>
+  ModelProcess<M>& typed() const {
+    return static_cast<ModelProcess<M>&>(*process_);
+  }
+
   std::shared_ptr<const void> model_;
   std::shared_ptr<Process> process_;
   std::shared_ptr<const Policy> policy_;

@@ -177,9 +177,9 @@ Histogram<Key> group_stops(const Solution& solution, const Arithmetic& arithmeti
 template <class Key, class M>
 Histogram<Key> group_states(const SessionType auto& session, const Request& request, auto key_of) {
   const Solution solution = session.solve(request_stops(request));
-  const auto& store = *static_cast<ModelProcess<M>&>(session.process()).store();
+
   return group_stops<Key>(solution, request.arithmetic,
-                          [&](Node node) { return key_of(store.state(node)); });
+                          [&](Node node) { return key_of(session.template state<M>(node)); });
 }
 
 /// `states` is the size of the process, by which a total shows itself to be endless.

@@ -82,6 +82,38 @@ constexpr bool all_axes(A& a, B& b, Test test) {
   }(std::make_index_sequence<axes<std::remove_const_t<A>>>());
 }
 
+/// For pictures; empty unless the state is made of integers.
+template <class T>
+std::vector<std::int64_t> position_of([[maybe_unused]] const T& state) {
+  std::vector<std::int64_t> position;
+  if constexpr (Lattice<T>) {
+    for (const Coordinate x : coordinates(state)) position.push_back(static_cast<std::int64_t>(x));
+  }
+  return position;
+}
+
+/// The state `distance` further on the last axis, which must exist.
+template <Lattice T>
+constexpr T along(T state, std::int64_t distance) {
+  auto& last = std::get<axes<T> - 1>(scalars(state));
+  last = static_cast<std::remove_reference_t<decltype(last)>>(
+      underlying(last) + static_cast<decltype(+underlying(last))>(distance));
+  return state;
+}
+
+/// On the last axis, modulo 2^64.
+template <Lattice T>
+constexpr std::int64_t distance_along(const T& from, const T& to) {
+  return static_cast<std::int64_t>(coordinates(to).back() - coordinates(from).back());
+}
+
+/// Whether two states differ on the last axis at most.
+template <Lattice T>
+constexpr bool on_one_line(const T& a, const T& b) {
+  std::size_t axis = 0;
+  return all_axes(a, b, [&](auto x, auto y) { return ++axis == axes<T> || x == y; });
+}
+
 template <Lattice T>
 constexpr T shifted(T state, const T& offset) {
   all_axes(state, offset, []<class X>(X& x, const X& by) {

@@ -181,4 +181,14 @@ std::string describe(const T& state) {
   return out.str();
 }
 
+/// The same, but a string is itself, with no quotes.
+template <class T>
+std::string plain_text(const T& x) {
+  if constexpr (std::convertible_to<T, std::string_view>) {
+    return std::string(std::string_view(x));
+  } else {
+    return describe(x);
+  }
+}
+
 }  // namespace probdp::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -23,41 +24,72 @@ struct Numeral {
   bool negative = false;
   Decimal top;
   Decimal bottom{"1", "", 0};
-};
+  /// How it was written. `place` is the power of ten of the last digit, a sign of percent included.
+  bool fraction = false;
+  bool percent = false;
+  std::int64_t place = 0;
 
-[[noreturn]] inline void reject_numeral(std::string_view text, std::string_view why) {
-  const std::string shown(text.substr(0, 40));
-  throw Error("'" + shown + (text.size() > shown.size() ? "...' " : "' ") + std::string(why));
-}
+  constexpr bool zero() const { return top.whole.empty() && top.fraction.empty(); }
+};
 
 class NumeralScanner {
  public:
   constexpr explicit NumeralScanner(std::string_view text) : text_(text), rest_(text) {}
 
   constexpr Numeral scan() {
-    if (text_.size() > max_numeral_length) reject_numeral(text_, "has over a million characters");
+    const Numeral numeral = read();
+    if (fault_ != nullptr) reject();
+    return numeral;
+  }
+
+  constexpr std::optional<Numeral> try_scan() {
+    const Numeral numeral = read();
+    return fault_ == nullptr ? std::optional(numeral) : std::nullopt;
+  }
+
+  /// Why text that is no numeral is not one.
+  std::string fault() {
+    read();
+    return fault_ != nullptr ? fault_ : not_a_number;
+  }
+
+ private:
+  static constexpr const char* not_a_number =
+      "is not a number; write it like 0.1, 1/3, 5e-8 or 12.5%";
+
+  [[noreturn]] void reject() const {
+    const std::string shown(text_.substr(0, 40));
+    throw Error("'" + shown + (text_.size() > shown.size() ? "...' " : "' ") + fault_);
+  }
+
+  constexpr void fail(const char* why = not_a_number) {
+    if (fault_ == nullptr) fault_ = why;
+    rest_ = {};
+  }
+
+  constexpr Numeral read() {
+    if (text_.size() > max_numeral_length) fail("has over a million characters");
     Numeral numeral;
     skip_spaces();
     numeral.negative = sign();
     numeral.top = decimal();
+    numeral.place = place_;
     skip_spaces();
     if (take('/')) {
       skip_spaces();
+      numeral.fraction = true;
       numeral.bottom = decimal();
       if (numeral.bottom.whole.empty() && numeral.bottom.fraction.empty()) {
-        reject_numeral(text_, "divides by zero; give a denominator above 0");
+        fail("divides by zero; give a denominator above 0");
       }
     } else if (take('%')) {
+      numeral.percent = true;
       numeral.top.exponent -= 2;
+      numeral.place -= 2;
     }
     skip_spaces();
-    if (!rest_.empty()) malformed();
+    if (!rest_.empty()) fail();
     return numeral;
-  }
-
- private:
-  [[noreturn]] void malformed() const {
-    reject_numeral(text_, "is not a number; write it like 0.1, 1/3, 5e-8 or 12.5%");
   }
 
   constexpr bool take(char wanted) {
@@ -85,11 +117,13 @@ class NumeralScanner {
     if (!take('e') && !take('E')) return 0;
     const bool negative = sign();
     const std::string_view found = digits();
-    if (found.empty()) malformed();
+    if (found.empty()) fail();
     std::int64_t value = 0;
     for (const char digit : found) {
       value = value * 10 + (digit - '0');
-      if (value > max_numeral_exponent) reject_numeral(text_, "has an exponent beyond 100000");
+      if (value <= max_numeral_exponent) continue;
+      fail("has an exponent beyond 100000");
+      return 0;
     }
     return negative ? -value : value;
   }
@@ -99,9 +133,9 @@ class NumeralScanner {
     Decimal result;
     result.whole = digits();
     if (take('.')) result.fraction = digits();
-    if (result.whole.empty() && result.fraction.empty()) malformed();
-    while (result.fraction.ends_with('0')) result.fraction.remove_suffix(1);
-    result.exponent = exponent() - static_cast<std::int64_t>(result.fraction.size());
+    if (result.whole.empty() && result.fraction.empty()) fail();
+    result.exponent = place_ = exponent() - static_cast<std::int64_t>(result.fraction.size());
+    for (; result.fraction.ends_with('0'); ++result.exponent) result.fraction.remove_suffix(1);
     while (result.fraction.empty() && result.whole.ends_with('0')) {
       result.whole.remove_suffix(1);
       ++result.exponent;
@@ -111,6 +145,8 @@ class NumeralScanner {
 
   std::string_view text_;
   std::string_view rest_;
+  std::int64_t place_ = 0;
+  const char* fault_ = nullptr;
 };
 
 }  // namespace probdp::detail

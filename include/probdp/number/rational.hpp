@@ -35,6 +35,11 @@ inline Rational to_rational(const Decimal& decimal) {
   return decimal.exponent < 0 ? Rational(digits, scale) : Rational(digits * scale);
 }
 
+inline Rational to_rational(const Numeral& numeral) {
+  const Rational size = to_rational(numeral.top) / to_rational(numeral.bottom);
+  return numeral.negative ? -size : size;
+}
+
 /// A fraction for a message: whole if it is short, else its leading digits.
 inline std::string brief(const Rational& x) {
   const std::size_t size = mpz_size(mpq_numref(raw(x))) + mpz_size(mpq_denref(raw(x)));
@@ -46,9 +51,7 @@ inline std::string brief(const Rational& x) {
 
 /// Reads 0.1, 1/3, 5e-8 or 12.5% exactly. Throws `Error` on anything else.
 inline Rational parse_rational(std::string_view text) {
-  const detail::Numeral numeral = detail::NumeralScanner(text).scan();
-  const Rational size = detail::to_rational(numeral.top) / detail::to_rational(numeral.bottom);
-  return numeral.negative ? -size : size;
+  return detail::to_rational(detail::NumeralScanner(text).scan());
 }
 
 }  // namespace probdp

@@ -1,6 +1,7 @@
 // Picks the method for one attempt, from what the model declares.
 #pragma once
 
+#include "probdp/solve/count_paths.hpp"
 #include "probdp/solve/leap/leap.hpp"
 #include "probdp/solve/path_lister.hpp"
 #include "probdp/solve/pull_absorbing.hpp"
@@ -30,10 +31,42 @@ Arrivals<F> push_arrivals(Job<F>& job, Solution& solution) {
   return PushSteps<F>(job).run(solution);
 }
 
+inline std::optional<Solution> pull_directly(Job<Balls<double>>& job) {
+  const Request& request = job.request;
+  if (!request.direct_pull || request.question != Question::value || job.absolute ||
+      job.wants_proof || job.fixed != nullptr || job.options().negligible > 0) {
+    return std::nullopt;
+  }
+  Rows rows;
+  job.process.starts(rows);
+  std::vector<Node> starts;
+  std::vector<Id> chances;
+  for (const Edge& edge : rows.edges) {
+    if (job.process.width(edge.target) > 1U << 20U) return std::nullopt;
+    for_each_state(job.process, edge.target, [&](Node state) { starts.push_back(state); });
+    chances.resize(starts.size(), edge.chance);
+  }
+  std::optional<Pulled> pulled = request.direct_pull(starts, job.monitor);
+  if (!pulled) return std::nullopt;
+  PairwiseSum sum(job.field);
+  for (std::size_t i = 0; i < starts.size(); ++i) {
+    sum.add_product(job.number(chances[i]), pulled->starts[i]);
+  }
+  Solution solution;
+  solution.value = Balls<double>::answer(sum.total());
+  solution.method = "pull, direct search";
+  solution.columns = {pulled->values};
+  solution.policy = std::move(pulled->policy);
+  return solution;
+}
+
 template <Field F>
 Solution solve_pull(Job<F>& job) {
   if (job.request.goal == Goal::variance) {
     return job.steps ? PullSteps<F>(job).run() : PullAbsorbing<F>::variance(job);
+  }
+  if constexpr (std::same_as<F, Balls<double>>) {
+    if (auto solution = job.steps ? std::nullopt : pull_directly(job)) return std::move(*solution);
   }
   if (!job.steps) return PullAbsorbing<F>(job).run();
   if (std::optional<Solution> solution = StencilPull<F>::run(job)) return std::move(*solution);
@@ -43,6 +76,9 @@ Solution solve_pull(Job<F>& job) {
 template <Field F>
 Solution solve_in(const F& field, const Task& task) {
   Job<F> job(task, field);
+  if constexpr (!BallField<F>) {
+    if (task.request.question == Question::count && !task.steps) return PathCounter<F>(job).run();
+  }
   if (std::optional<Solution> solution = leap_if_cheaper(field, job)) return std::move(*solution);
   if (task.request.engine == Engine::pull) return solve_pull(job);
   Solution solution;

@@ -57,7 +57,7 @@ class PathLister {
     Value stay{};
     job_.add_reward(sum, rows, row);
     for (const Edge& edge : rows.edges_of(row)) {
-      if (!job_.steps && edge.target == state) {
+      if (!job_.steps && edge.target == state && job_.request.question != Question::count) {
         field.add(stay, job_.number(edge.chance));
       } else {
         field.add_product(sum, job_.number(edge.chance), value_of(edge.target, step));

@@ -150,6 +150,15 @@ struct Arithmetic {
 /// Push with a step limit, compiled for one model. It may decline.
 using DirectPush = std::function<std::optional<Arrivals<Balls<double>>>(std::int64_t, Monitor&)>;
 
+struct Pulled {
+  std::shared_ptr<const Column> values;
+  std::vector<Ball<double>> starts = {};  // the values of the states asked for
+  Policy policy = {};
+};
+
+/// Pull until absorption from some states, compiled for one model. It may decline.
+using DirectPull = std::function<std::optional<Pulled>(std::span<const Node>, Monitor&)>;
+
 struct Request {
   Engine engine = Engine::pull;
   Arithmetic arithmetic = {};
@@ -168,6 +177,7 @@ struct Request {
   /// In the Monitor's units of work.
   double budget = std::numeric_limits<double>::infinity();
   DirectPush direct_push = nullptr;
+  DirectPull direct_pull = nullptr;
 };
 
 struct Solution {

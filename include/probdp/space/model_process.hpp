@@ -99,7 +99,26 @@ class ModelProcess final : public Process {
   std::string name(Node node) const override { return state_name(model_, store_->state(node)); }
 
   std::string action_name(Node node, std::uint32_t action) override {
-    return describe<Action>(actions(store_->state(node)).at(action));
+    return plain_text<Action>(actions(store_->state(node)).at(action));
+  }
+
+  std::vector<std::int64_t> position(Node node) const override {
+    return position_of(store_->state(node));
+  }
+
+  bool in_space([[maybe_unused]] Node node) const override {
+    if constexpr (HasSpace<M>) return box_->contains(store_->state(node));
+    return true;
+  }
+
+  /// Calls `next` as the model does, whichever form it has.
+  void transitions(const State& state, [[maybe_unused]] const Action& action,
+                   [[maybe_unused]] std::int64_t step, auto& next) const {
+    if constexpr (HasMoves<M>) {
+      for (const auto& move : moves_) next(shifted(state, move.offset), move.chance);
+    } else {
+      call_transitions(model_, state, action, step, next);
+    }
   }
 
   /// Valid until the next call.
@@ -296,13 +315,8 @@ class ModelProcess final : public Process {
 
   void expand_action(const State& state, const Action& action, std::int64_t step, Rows& rows) {
     try {
-      build_row(rows, &state, step_reward(state, action, step), [&](auto& next) {
-        if constexpr (HasMoves<M>) {
-          for (const auto& move : moves_) next(shifted(state, move.offset), move.chance);
-        } else {
-          call_transitions(model_, state, action, step, next);
-        }
-      });
+      build_row(rows, &state, step_reward(state, action, step),
+                [&](auto& next) { transitions(state, action, step, next); });
     } catch (const Fault& fault) {
       std::string where = "state " + state_name(model_, state);
       if constexpr (HasAction<M>) where += ", action " + describe(action);

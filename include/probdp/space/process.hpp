@@ -12,8 +12,8 @@
 namespace probdp::detail {
 
 /// What the value counts: all that the model pays, its steps, its rewards or its payoff alone, or
-/// nothing.
-enum class Question : std::uint8_t { value, steps, reward, payoff, nothing };
+/// nothing. Under `count` it is the payoff, and the chance of every edge is 1.
+enum class Question : std::uint8_t { value, steps, reward, payoff, nothing, count };
 
 /// Cuts a process short: a state that is not inside stops the run, and pays one end of its bounds.
 struct Frontier {
@@ -75,6 +75,10 @@ class Process {
   virtual std::optional<Bounds> shortcut(Node state) = 0;
   virtual std::string name(Node state) const = 0;
   virtual std::string action_name(Node state, std::uint32_t action) = 0;
+  /// The integers that make up a state; none if it holds anything else.
+  virtual std::vector<std::int64_t> position(Node state) const = 0;
+  /// Whether `space()` holds the state, or the model has none.
+  virtual bool in_space(Node state) const = 0;
 
   /// Appends a row for each action of a node that is not absorbing.
   RowSpan expand(Node node, std::int64_t step, Rows& rows) {
@@ -127,7 +131,8 @@ class Process {
   Question question() const { return question_; }
   void ask(Question question) { question_ = question; }
   bool counts_payoff() const {
-    return question_ == Question::value || question_ == Question::payoff;
+    return question_ == Question::value || question_ == Question::payoff ||
+           question_ == Question::count;
   }
   bool counts_rewards() const {
     return question_ == Question::value || question_ == Question::reward;
@@ -177,7 +182,8 @@ class Process {
   /// Ends the row. `self` is the state it belongs to: no sum node of this row will hold it, so a
   /// range that overlaps its own state is a plain self-loop.
   void finish_row(Rows& rows, Id reward, const Run& self) {
-    for (const auto& [run, chance] : builder_.settle(exact_only_)) {
+    const bool counting = question_ == Question::count;
+    for (const auto& [run, chance] : builder_.settle(exact_only_ && !counting)) {
       const std::uint64_t before = self.first - run.first;
       ascending_ = static_cast<std::int64_t>(before) < 0;
       if (self.width == 0 || self.line != run.line || before >= run.width) {
@@ -189,6 +195,9 @@ class Process {
       add_run(rows, run.split(before + 1)[1], chance);
     }
     rows.close_row(reward);
+    for (std::size_t e = rows.rows.back().first; counting && e < rows.edges.size(); ++e) {
+      rows.edges[e].chance = Constants::one;
+    }
   }
 
  private:

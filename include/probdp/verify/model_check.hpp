@@ -3,6 +3,7 @@
 #include <ostream>
 
 #include "probdp/engine/session.hpp"
+#include "probdp/solve/explorer.hpp"
 
 namespace probdp {
 
@@ -51,56 +52,38 @@ inline std::ostream& operator<<(std::ostream& out, const ModelCheck& check) {
 
 namespace detail {
 
-/// A breadth-first search over every action. Where transitions depend on the step, a state is
-/// looked at again for each step at which it is reached.
+/// Where transitions depend on the step, a state is looked at for each step that reaches it.
 class ModelChecker {
  public:
   ModelChecker(const Session& session, std::uint64_t most_states)
       : process_(session.process()),
         steps_(session.steps()),
         most_(most_states),
-        monitor_(session.request().options, process_, 0) {
+        explorer_(process_, steps_, session.request().options, false, most_states) {
     session.prepare({.question = session.request().question});
-    timed_ = process_.shape().timed;
   }
 
   ModelCheck run() {
-    guarded(no_entry, [&] {
-      process_.starts(rows_);
-      reach(rows_.edges, no_entry, 0);
-    });
+    guarded(Explorer::no_entry, [&] { explorer_.start(); });
     std::uint32_t next = 0;
-    for (; next < entries_.size() && entries_.size() <= most_; ++next) {
+    for (; next < explorer_.size() && explorer_.size() <= most_; ++next) {
       guarded(next, [&] { look_at(next); });
     }
     for (std::uint32_t i = 0; i < next; ++i) guarded(i, [&] { look_again(i); });
-    if (next < entries_.size()) {
+    if (next < explorer_.size()) {
       report_growth();
     } else if (!steps_ && report_.ok()) {
       find_unabsorbed();
     }
-    report_.states = entries_.size();
+    report_.states = explorer_.size();
     return std::move(report_);
   }
 
  private:
-  static constexpr std::uint32_t no_entry = no_node;
-
-  struct Entry {
-    Node node;
-    std::uint32_t parent;
-    std::int64_t step;
-    bool expanded = false;
-    std::uint64_t digest = 0;  // of its rows
-  };
-
   void add(Finding::Kind kind, std::uint32_t at, std::string message) {
     if (std::ranges::count(report_.findings, kind, &Finding::kind) != 0) return;
     std::vector<std::string> path;
-    for (; at != no_entry; at = entries_[at].parent) {
-      path.push_back(process_.name(entries_[at].node));
-    }
-    std::ranges::reverse(path);
+    for (const Node state : explorer_.path_to(at)) path.push_back(process_.name(state));
     report_.findings.push_back({kind, path.empty() ? "" : path.back(), path, std::move(message)});
   }
 
@@ -116,65 +99,49 @@ class ModelChecker {
     }
   }
 
-  void reach(std::span<const Edge> edges, std::uint32_t parent, std::int64_t step) {
-    const auto fresh = [&](Node node) {
-      const bool again = timed_ && seen_[node] <= step;
-      if (entries_.size() > most_ || (seen_[node] != 0 && !again)) return false;
-      seen_[node] = step + 1;
-      return true;
-    };
-    const auto visit = [&](Node state) { entries_.push_back({state, parent, step}); };
-    for (const Edge& edge : edges) for_each_fresh_state(process_, edge.target, fresh, visit);
-  }
-
-  /// Expands an entry into rows_. The digest does not depend on the order of the edges in a row.
-  std::uint64_t read(const Entry& entry) {
-    rows_.clear();
-    process_.expand(entry.node, entry.step, rows_);
-    monitor_.tick(rows_.edges.size(),
-                  [&] { return vector_bytes(entries_) + vector_bytes(links_); });
+  /// It does not depend on the order of the edges in a row.
+  static std::uint64_t digest_of(const Rows& rows) {
     std::uint64_t digest = 0;
-    for (const Row& row : rows_.rows) {
+    for (const Row& row : rows.rows) {
       digest = mix(digest, row.reward);
-      for (const Edge& edge : rows_.edges_of(row)) digest += mix(mix(0, edge.target), edge.chance);
-      rows_.for_each_edge_reward(
+      for (const Edge& edge : rows.edges_of(row)) digest += mix(mix(0, edge.target), edge.chance);
+      rows.for_each_edge_reward(
           row, [&](Edge edge, Id reward) { digest += mix(mix(1, edge.target), reward); });
     }
     return digest;
   }
 
   void look_at(std::uint32_t i) {
-    const Entry entry = entries_[i];
-    if (process_.absorbing(entry.node) || entry.step == steps_) {
-      process_.payoff(entry.node);
+    const Node state = explorer_[i].state;
+    if (explorer_.stops(i)) {
+      process_.payoff(state);
       return;
     }
-    entries_[i].digest = read(entry);
-    entries_[i].expanded = true;
+    const Rows& rows = explorer_.expand(i);
+    digests_[i] = digest_of(rows);
     if (!steps_) {
-      for (const Edge& edge : rows_.edges) links_.emplace_back(edge.target, entry.node);
+      for (const Edge& edge : rows.edges) links_.emplace_back(edge.target, state);
     }
-    reach(rows_.edges, i, entry.step + 1);
+    explorer_.other_bytes = digests_.bytes() + vector_bytes(links_);
     look_again(i);
   }
 
   void look_again(std::uint32_t i) {
-    if (!entries_[i].expanded || read(entries_[i]) == entries_[i].digest) return;
+    if (!digests_[i] || digest_of(explorer_.read(i)) == digests_[i]) return;
     add(Finding::Kind::inconsistent, i,
-        "state " + process_.name(entries_[i].node) +
+        "state " + process_.name(explorer_[i].state) +
             ": two calls gave different transitions or rewards. List every outcome with its chance "
             "in place of drawing one at random, and keep all that changes in the State");
   }
 
   void report_growth() {
-    const Entry& last = entries_.back();
+    const Explorer::Entry last = explorer_[explorer_.size() - 1];
     if (steps_ || process_.flat_cells() != 0) return;  // then the model is large, but it ends
-    add(Finding::Kind::keeps_growing, static_cast<std::uint32_t>(entries_.size() - 1),
+    add(Finding::Kind::keeps_growing, explorer_.size() - 1,
         "the states keep growing: there are over " + std::to_string(most_) + ", such as " +
-            process_.name(last.node) + " after " + std::to_string(last.step) +
+            process_.name(last.state) + " after " + std::to_string(last.step) +
             " steps. Unless the model is just large, cap the part of the State that grows, make "
-            "such "
-            "states absorbing, or set steps or negligible");
+            "such states absorbing, or set steps or negligible");
   }
 
   void find_unabsorbed() {
@@ -187,8 +154,8 @@ class ModelChecker {
     std::ranges::sort(links_);
     marks = {};
     std::vector<Node> pending;
-    for (const Entry& entry : entries_) {
-      if (!entry.expanded) pending.push_back(entry.node);
+    for (std::uint32_t i = 0; i < explorer_.size(); ++i) {
+      if (!digests_[i]) pending.push_back(explorer_[i].state);
     }
     while (!pending.empty()) {
       const Node node = pending.back();
@@ -199,25 +166,21 @@ class ModelChecker {
         pending.push_back(link->second);
       }
     }
-    const auto stuck =
-        std::ranges::find_if(entries_, [&](const Entry& e) { return marks[e.node] == 0; });
-    if (stuck == entries_.end()) return;
-    add(Finding::Kind::never_absorbed, static_cast<std::uint32_t>(stuck - entries_.begin()),
-        "state " + process_.name(stuck->node) +
+    std::uint32_t stuck = 0;
+    while (stuck < explorer_.size() && marks[explorer_[stuck].state] != 0) ++stuck;
+    if (stuck == explorer_.size()) return;
+    add(Finding::Kind::never_absorbed, stuck,
+        "state " + process_.name(explorer_[stuck].state) +
             " can never be absorbed, so a run that gets there never stops and is paid nothing. If "
-            "the "
-            "process ends there, make absorbing() true; if not, look for a missing transition");
+            "the process ends there, make absorbing() true; if not, look for a missing transition");
   }
 
   Process& process_;
   std::optional<std::int64_t> steps_;
   std::uint64_t most_;
-  Monitor monitor_;
-  bool timed_ = false;
-  Rows rows_;
-  Table<std::int64_t> seen_;  // one more than the last step at which a node was reached
-  std::vector<Entry> entries_;
-  std::vector<std::pair<Node, Node>> links_;  // to, from
+  Explorer explorer_;
+  Table<std::optional<std::uint64_t>> digests_;  // of the rows of each entry that was expanded
+  std::vector<std::pair<Node, Node>> links_;     // to, from
   ModelCheck report_;
 };
 
@@ -228,7 +191,7 @@ class ModelChecker {
 template <detail::ModelClass M>
 ModelCheck check_model(const M& model, const Options& options = {}) {
   if constexpr (detail::check_trait<M>()) {
-    const detail::Session session(detail::borrow(model), {.options = options});
+    const auto session = detail::Session::for_search(detail::borrow(model), options);
     return detail::ModelChecker(session, options.max_states != 0 ? options.max_states : 1'000'000)
         .run();
   } else {

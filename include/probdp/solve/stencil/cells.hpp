@@ -78,7 +78,7 @@ class IntegerCells {
 
   bool prepare(const StencilGrid& grid) {
     for (const Id chance : grid.chances) base_ = lcm(base_, job_.number(chance).den);
-    for (const Id chance : grid.chances) weights_.push_back(scaled(chance, base_));
+    for (const Id chance : grid.chances) growth_ += weights_.emplace_back(scaled(chance, base_));
     std::vector<bool> seen(job_.process.constants().size());
     const auto include = [&](Id id) {
       if (!seen[id]) scale_ = lcm(scale_, job_.number(id).den);
@@ -136,7 +136,8 @@ class IntegerCells {
     const auto bits = [](const Integer& x) {
       return static_cast<double>(mpz_sizeinbase(raw(x), 2));
     };
-    return 48 + (bits(scale_) + (base_ == 1 ? 0 : bits(base_ - 1)) * static_cast<double>(step)) / 8;
+    return 48 +
+           (bits(scale_) + (growth_ == 1 ? 0 : bits(growth_ - 1)) * static_cast<double>(step)) / 8;
   }
   double cost(std::int64_t step) const { return bytes_per_cell(step) / 32; }
 
@@ -155,6 +156,7 @@ class IntegerCells {
 
   Job<Fractions>& job_;
   Integer base_ = 1;
+  Integer growth_ = 0;  // the sum of the weights, which is base_ unless paths are counted
   Integer scale_ = 1;
   Integer current_;
   std::vector<Integer> weights_;

@@ -6,14 +6,19 @@
 #include <memory>
 #include <span>
 
+#include "probdp/space/pages.hpp"
+
 namespace probdp::detail {
 
 /// Zeros whose pages the system provides only when they are written.
 template <class T>
 class ZeroArray {
  public:
-  explicit ZeroArray(std::size_t size) : data_(static_cast<T*>(std::calloc(size, sizeof(T)))) {
+  /// `dense` asks for large pages, which are quicker to get but wasted if little is written.
+  explicit ZeroArray(std::size_t size, bool dense = false)
+      : data_(static_cast<T*>(std::calloc(size + 1, sizeof(T)))) {
     if (!data_) throw std::bad_alloc();
+    if (dense) prefer_large_pages(data(), size * sizeof(T));
   }
   T* data() const { return data_.get(); }
   T& operator[](std::size_t i) const { return data()[i]; }

@@ -4,8 +4,8 @@
 // Where neighbouring cells turn out to have the same row, it is read once for them all.
 #pragma once
 
-#include "probdp/engine/direct_row.hpp"
-#include "probdp/engine/flat_arrays.hpp"
+#include "probdp/engine/direct/arrays.hpp"
+#include "probdp/engine/direct/row.hpp"
 #include "probdp/solve/solution.hpp"
 #include "probdp/space/model_process.hpp"
 
@@ -20,6 +20,7 @@ class FlatPush {
   static std::optional<Arrivals<Doubles>> run(ModelProcess<M>& process, std::int64_t steps,
                                               Monitor& monitor) {
     if (process.flat_cells() == 0 || process.flat_cells() > monitor.max_states()) return {};
+    if (!monitor.fits(32 * static_cast<double>(process.flat_cells()))) return {};
     FlatPush push(process, monitor);
     if (!push.start() || !push.advance(steps)) return {};
     return push.arrivals();
@@ -111,13 +112,6 @@ class FlatPush {
       }
     }
   };
-
-  static State along(State state, std::int64_t distance) {
-    auto& last = std::get<axes<State> - 1>(scalars(state));
-    last = static_cast<std::remove_reference_t<decltype(last)>>(
-        underlying(last) + static_cast<decltype(+underlying(last))>(distance));
-    return state;
-  }
 
   void sweep_line(std::int64_t first, std::int64_t end, std::int64_t step) {
     while (first < end && now_.data()[first] == 0) ++first;

@@ -1,0 +1,83 @@
+// The command's manners at a terminal: progress, Ctrl-C and closed pipes.
+#pragma once
+
+#include <chrono>
+#include <csignal>
+#include <iostream>
+
+#include "probdp/io/write_file.hpp"
+#include "probdp/solve/options.hpp"
+
+namespace probdp::detail {
+
+/// One line on standard error, if that is a terminal and the run is long. It is gone at the end.
+class ProgressLine {
+ public:
+  ProgressLine() = default;
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine() { clear(); }
+
+  void follow(Options& options) {
+    if (isatty(STDERR_FILENO) == 0) return;
+    options.progress = [this](const Progress& progress) {
+      show(progress);
+      return true;
+    };
+  }
+
+  void clear() {
+    if (std::exchange(shown_, false)) std::cerr << "\r\033[K" << std::flush;
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void show(const Progress& progress) {
+    const double seconds = std::chrono::duration<double>(Clock::now() - begun_).count();
+    if (seconds < due_) return;
+    due_ = seconds + 0.2;
+    shown_ = true;
+    std::string line = "\r" + std::to_string(std::lround(seconds)) + " s, " +
+                       std::to_string(progress.states) + " states";
+    if (progress.steps > 0)
+      line += ", step " + std::to_string(progress.step) + " of " + std::to_string(progress.steps);
+    std::cerr << line + "; Ctrl-C stops\033[K" << std::flush;
+  }
+
+  Clock::time_point begun_ = Clock::now();
+  double due_ = 0.5;
+  bool shown_ = false;
+};
+
+/// While it lives, an interruption ends the program at once and leaves no half-written file, and a
+/// closed pipe or a file over its size limit is an ordinary failure to write.
+class SignalGuard {
+ public:
+  SignalGuard() {
+    for (auto& [number, before] : before_) {
+      const bool stops = number == SIGINT || number == SIGTERM;
+      before = std::signal(number, stops ? stop : SIG_IGN);
+    }
+  }
+  SignalGuard(const SignalGuard&) = delete;
+  SignalGuard& operator=(const SignalGuard&) = delete;
+  ~SignalGuard() {
+    for (const auto& [number, before] : before_) std::signal(number, before);
+  }
+
+ private:
+  /// A solve may be deep in GMP or Eigen, which cannot be asked to return, and holds only memory.
+  static void stop(int number) {
+    if (const char* draft = unfinished_file) unlink(draft);
+    constexpr std::string_view words = "\r\033[Kinterrupted; no answer was reached\n";
+    const std::string_view shown = words.substr(isatty(STDERR_FILENO) != 0 ? 0 : 4);
+    [[maybe_unused]] const auto written = write(STDERR_FILENO, shown.data(), shown.size());
+    _exit(128 + number);
+  }
+
+  std::array<std::pair<int, void (*)(int)>, 4> before_{
+      {{SIGINT, nullptr}, {SIGTERM, nullptr}, {SIGPIPE, nullptr}, {SIGXFSZ, nullptr}}};
+};
+
+}  // namespace probdp::detail

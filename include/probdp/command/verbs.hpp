@@ -1,0 +1,92 @@
+// What each of the command's verbs does, once its flags are read.
+#pragma once
+
+#include "probdp/command/answers.hpp"
+#include "probdp/command/output.hpp"
+#include "probdp/command/plot.hpp"
+#include "probdp/command/problem.hpp"
+#include "probdp/command/terminal.hpp"
+
+namespace probdp::detail {
+
+inline void deliver(Reply reply, const Settings& settings, const Labels& labels) {
+  std::string picture;
+  const bool residues = settings.request.arithmetic.kind == Arithmetic::Kind::modular;
+  if (!settings.plot.empty()) picture_of(reply, labels).save(settings.plot);
+  if (settings.table && !settings.json && !residues && reply.table.size() > 1) {
+    picture = picture_of(reply, {.axes = labels.axes}).text();
+  }
+  if (!settings.table && !settings.stationary && !reply.number.value.empty()) reply.headings = {};
+  if (!settings.table && !settings.plot.empty() && reply.table.size() > 100) reply.headings = {};
+  print_reply(reply, settings, picture);
+}
+
+inline Reply answer_problem(const Problem& problem, const Arguments& parameters,
+                            Settings settings) {
+  ProgressLine progress;
+  progress.follow(settings.request.options);
+  return problem.answer ? problem.answer(parameters, settings)
+                        : answer(problem.make(parameters), settings);
+}
+
+inline int run_problem(const Problem& problem, const Arguments& parameters,
+                       const Arguments& flags) {
+  const Settings settings = read_settings(flags, problem.twin);
+  std::string title = problem.name;
+  for (const Parameter& each : problem.parameters) {
+    title += " --" + each.name + " " + printable(parameters.text(each.name), 20);
+  }
+  deliver(answer_problem(problem, parameters, settings), settings, {title, problem.axes});
+  return 0;
+}
+
+/// A count or a distance is exact already, and a claim must equal it unless a tolerance is given.
+inline Verification verify_whole(const Problem& problem, const Arguments& parameters,
+                                 const Arguments& flags, const Settings& settings) {
+  const std::string value = answer_problem(problem, parameters, settings).number.value;
+  if (value.empty())
+    throw Error("this asks for a table; give the parameters of one number to verify");
+  Verification report;
+  const bool endless = value.ends_with("inf");
+  const Answer truth = endless ? Answer(Infinity{value == "inf" ? 1 : -1}) : Rational(value);
+  describe_reference(report, truth);
+  if (const std::optional<Wide>& claim = settings.inquiry.claim) {
+    const bool equal = claim->finite() ? !endless && flags.number("claim") == Rational(value)
+                                       : flags.text("claim") == value;
+    report.claim = {
+        flags.text("claim"),
+        flags.has("tolerance") ? accepts(settings.inquiry.tolerance, *claim, truth) : equal,
+        discrepancy(*claim, truth)};
+  }
+  return report;
+}
+
+inline int verify_problem(const Problem& problem, const Arguments& parameters,
+                          const Arguments& flags) {
+  Settings settings = read_settings(flags, problem.twin);
+  Verification report;
+  if (settings.twin != Twin::none) {
+    report = verify_whole(problem, parameters, flags, settings);
+  } else {
+    ProgressLine progress;
+    progress.follow(settings.request.options);
+    settings.request.arithmetic = arithmetic_of<double>();
+    report = verify_session(problem.make(parameters)(settings.request), settings.inquiry);
+  }
+  settings.json ? print_json(to_json(report)) : void(std::cout << report);
+  return report.ok() ? 0 : 1;
+}
+
+inline int export_problem(const Problem& problem, const Arguments& parameters,
+                          const Arguments& flags) {
+  Settings settings = read_settings(flags, Twin::none);
+  const std::string& path = flags.text("output");
+  const std::string ending = lower_case(std::filesystem::path(path).extension().string());
+  if (ending != ".dot" && ending != ".gv") flags.reject("output", "a file that ends in .dot");
+  ProgressLine progress;
+  progress.follow(settings.request.options);
+  write_file(path, Diagram(problem.make(parameters)(settings.request)).draw());
+  return 0;
+}
+
+}  // namespace probdp::detail

@@ -1,0 +1,148 @@
+// Reads a row straight into doubles, for code compiled with the model. It handles the common rows
+// and only says whether this was one: the general methods take the rest, and report any fault.
+#pragma once
+
+#include <optional>
+
+#include "probdp/model/box.hpp"
+#include "probdp/model/next.hpp"
+#include "probdp/space/chance_sum.hpp"
+#include "probdp/space/constants.hpp"
+
+namespace probdp::detail {
+
+/// A weight from a common row is within this many roundings of the true chance.
+inline constexpr double direct_weight_roundings = 6;
+inline constexpr double least_direct_weight = 0x1p-100;
+inline constexpr double greatest_direct_amount = 0x1p200;
+
+/// Narrower ranges are read as plain edges.
+inline constexpr std::int64_t least_window = 16;
+
+/// Nothing if it does not fit.
+inline std::optional<Ratio> small_ratio(const Rational& x) {
+  const mpz_srcptr num = mpq_numref(raw(x));
+  const mpz_srcptr den = mpq_denref(raw(x));
+  if (mpz_size(num) > 1 || mpz_size(den) > 1) return std::nullopt;
+  const mp_limb_t top = mpz_getlimbn(num, 0);
+  const mp_limb_t bottom = mpz_getlimbn(den, 0);
+  if (!fits_ratio(top | bottom)) return std::nullopt;
+  return Ratio(static_cast<std::int64_t>(top) * mpz_sgn(num), bottom);
+}
+
+inline std::optional<Ratio> small_ratio(const Given& x) {
+  return x.kind() == Given::Kind::ratio ? std::optional(x.ratio()) : std::nullopt;
+}
+
+/// Within three roundings; NaN for a type that is left to the general methods.
+template <class T>
+double direct_amount(const T& x) {
+  if constexpr (std::integral<T> || std::same_as<T, Ratio> || std::same_as<T, double>) {
+    return static_cast<double>(x);
+  } else if constexpr (std::same_as<T, NoReward>) {
+    return 0;
+  } else if constexpr (std::same_as<T, Rational> || std::derived_from<T, Given>) {
+    const std::optional<Ratio> ratio = small_ratio(x);
+    return ratio ? static_cast<double>(*ratio) : std::numeric_limits<double>::quiet_NaN();
+  } else {
+    return std::numeric_limits<double>::quiet_NaN();
+  }
+}
+
+/// A Sink that calls `take(state, weight, reward)` for each edge, and `take_range(first, width,
+/// weight)`, if there is one, for each wide range. Where the caller ignores the verdict of
+/// `finish`, the compiler drops the checks.
+template <class State, class Take, class TakeRange = std::nullptr_t>
+class DirectRow {
+ public:
+  explicit DirectRow(Take take, TakeRange take_range = nullptr)
+      : take_(take), take_range_(take_range) {}
+
+  [[gnu::always_inline]] void edge(const State& target, const auto& chance, const auto& reward) {
+    if (double weight = 0; count(chance, weight)) take_(target, weight, reward);
+  }
+
+  void rest(const State& target, const auto& reward) {
+    common_ &= !rest_;
+    rest_ = target;
+    rest_reward_ = direct_amount(reward);
+  }
+
+  [[gnu::always_inline]] void range(const State& first, const State& last, const auto& total) {
+    const auto span = static_cast<std::uint64_t>(distance_along(first, last));
+    double weight = 0;
+    if (!count(total, weight)) return;
+    if (span >= first_sum_node - 1 || !on_one_line(first, last) ||
+        !Box<State>{first, last}.contains(first)) {
+      common_ = false;
+      return;
+    }
+    const auto width = static_cast<std::int64_t>(span) + 1;
+    weight /= static_cast<double>(width);
+    common_ &= weight >= least_direct_weight;
+    if (width < least_window) {
+      for (std::int64_t i = 0; i < width; ++i) take_(along(first, i), weight, NoReward{});
+    } else if constexpr (std::same_as<TakeRange, std::nullptr_t>) {
+      common_ = false;
+    } else {
+      take_range_(first, width, weight);
+    }
+  }
+
+  /// Whether the row was a common one.
+  [[gnu::always_inline]] bool finish() {
+    const auto [num, den] = ratios_.sum;
+    const double left =
+        real_ ? reals_.shortfall() : static_cast<double>(den - num) / static_cast<double>(den);
+    if (rest_ && left > 0) {
+      rest_reward_ == 0 ? take_(*rest_, left, NoReward{}) : take_(*rest_, left, rest_reward_);
+    }
+    if (!common_ || !ratios_.exact) return false;
+    if (!real_) return rest_ ? num <= den : num == den;
+    if (num != 0 || !reals_.exact) return false;
+    // 1 - high is exact or nearly so; a low part far below the result keeps the difference
+    // accurate.
+    const bool accurate = left >= least_direct_weight && std::abs(reals_.low) <= left;
+    return rest_ && left > 0 ? accurate : std::abs(left) <= 0x1p-51;
+  }
+
+ private:
+  /// Adds a chance to the row's sum and gives its weight. False if it makes no edge.
+  template <class P>
+  [[gnu::always_inline]] bool count(const P& chance, double& weight) {
+    if constexpr (std::same_as<P, Ratio>) {
+      const RatioParts parts = unreduced_parts(chance);
+      common_ &= parts.num >= 0;
+      if (parts.num <= 0) return false;
+      ratios_.add(parts);
+      weight = static_cast<double>(chance);
+      return true;
+    } else if constexpr (std::same_as<P, double>) {
+      common_ &= chance == 0 || chance >= least_direct_weight;
+      real_ = true;
+      if (!(chance > 0)) return false;
+      reals_.add(weight = chance);
+      return true;
+    } else {
+      if constexpr (std::same_as<P, Rational> || std::derived_from<P, Given>) {
+        if (const std::optional<Ratio> ratio = small_ratio(chance)) return count(*ratio, weight);
+      }
+      if constexpr (std::derived_from<P, Given>) {
+        if (chance.kind() == Given::Kind::real) return count(chance.real(), weight);
+      }
+      common_ = false;
+      return false;
+    }
+  }
+
+  Take take_;
+  TakeRange take_range_;
+  RatioSum ratios_;
+  RealSum reals_;
+  bool real_ = false;
+  bool common_ = true;
+  std::optional<State> rest_;
+  double rest_reward_ = 0;
+};
+
+}  // namespace probdp::detail

@@ -1,0 +1,222 @@
+// What a picture shows, before it is drawn as text or as SVG.
+#pragma once
+
+#include <cmath>
+#include <map>
+#include <set>
+#include <variant>
+#include <vector>
+
+#include "probdp/io/decimal.hpp"
+#include "probdp/io/text.hpp"
+
+namespace probdp {
+
+/// The words on a picture.
+struct Labels {
+  std::string title = {};
+  /// The name of each coordinate of the state, or of the keys of a bar chart.
+  std::vector<std::string> axes = {};
+  /// What the numbers are.
+  std::string quantity = {};
+};
+
+namespace detail {
+
+/// One state or key, with its number or its action.
+struct Mark {
+  std::vector<std::int64_t> position;
+  std::string name;
+  double value = 0;
+  std::string action = {};
+};
+
+inline std::string short_number(double x) { return decimal(x, 3); }
+
+struct BarChart {
+  struct Bar {
+    std::string name;
+    double value;
+  };
+  std::string key;
+  std::vector<Bar> bars = {};
+  double low = 0;  // of the finite values and 0
+  double high = 0;
+  std::string note = {};
+
+  /// From 0 at `low` to 1 at `high`.
+  double share(double x) const {
+    return high > low ? (std::clamp(x, low, high) / 2 - low / 2) / (high / 2 - low / 2) : 0;
+  }
+};
+
+/// `count` cells of `span` coordinates each, from `first`.
+struct MapAxis {
+  std::string name;
+  std::int64_t first = 0;
+  std::uint64_t span = 1;
+  std::size_t count = 1;
+
+  std::size_t cell(std::int64_t x) const {
+    return (static_cast<std::uint64_t>(x) - static_cast<std::uint64_t>(first)) / span;
+  }
+  std::string label(std::size_t at) const {
+    return std::to_string(static_cast<std::int64_t>(static_cast<std::uint64_t>(first) + at * span));
+  }
+};
+
+struct MapChart {
+  MapAxis down;
+  MapAxis across;
+  /// By row. Nothing where there is no state; in a policy map, the place of the action.
+  std::vector<std::optional<double>> cells = {};
+  std::vector<std::string> actions = {};
+  double low = 0;
+  double high = 0;
+  bool logarithmic = false;
+  std::string note = {};
+
+  /// From 0 at `low` to 1 at `high`.
+  double share(double x) const {
+    x = std::clamp(x, low, high);
+    if (!(high > low)) return 1;
+    return logarithmic ? std::log(x / low) / std::log(high / low)
+                       : (x / 2 - low / 2) / (high / 2 - low / 2);
+  }
+  double value_at(double part) const {
+    return logarithmic ? low * std::pow(high / low, part) : low * (1 - part) + high * part;
+  }
+};
+
+inline std::string axis_name(const Labels& labels, std::size_t axis, std::size_t count) {
+  if (axis < labels.axes.size()) return labels.axes[axis];
+  return count <= 1 ? "state" : "coordinate " + std::to_string(axis + 1);
+}
+
+/// The coordinates that differ among the marks.
+inline std::vector<std::size_t> varying_axes(const std::vector<Mark>& marks) {
+  std::vector<std::size_t> varying;
+  for (std::size_t axis = 0; !marks.empty() && axis < marks[0].position.size(); ++axis) {
+    const auto differs = [&](const Mark& m) { return m.position[axis] != marks[0].position[axis]; };
+    if (std::ranges::any_of(marks, differs)) varying.push_back(axis);
+  }
+  return varying;
+}
+
+/// Beyond `most` bars, the ends that would not show are left out, and then neighbours share a bar.
+inline BarChart lay_out_bars(const std::vector<Mark>& marks, const Labels& labels,
+                             std::size_t most) {
+  BarChart chart{labels.axes.size() == 1 ? labels.axes[0] : "state"};
+  double greatest = 0;
+  for (const Mark& mark : marks) {
+    if (std::isfinite(mark.value)) greatest = std::max(greatest, std::abs(mark.value));
+  }
+  std::size_t first = 0;
+  std::size_t last = marks.size();
+  const auto hidden = [&](std::size_t i) { return std::abs(marks[i].value) < greatest / 1000; };
+  while (last - first > most && hidden(last - 1)) --last;
+  while (last - first > most && hidden(first)) ++first;
+  if (last - first < marks.size()) chart.note = "Ends under 1/1000 of the highest are left out. ";
+  const std::size_t span = std::max<std::size_t>((last - first + most - 1) / most, 1);
+  if (span > 1)
+    chart.note += "A bar is the mean of " + std::to_string(span) + ", from the one named.";
+  for (std::size_t i = first; i < last; i += span) {
+    const std::size_t count = std::min(span, last - i);
+    double mean = 0;
+    for (std::size_t j = i; j < i + count; ++j) mean += marks[j].value / static_cast<double>(count);
+    chart.bars.push_back({marks[i].name, mean});
+    if (!std::isfinite(mean)) continue;
+    chart.low = std::min(chart.low, mean);
+    chart.high = std::max(chart.high, mean);
+  }
+  return chart;
+}
+
+/// The axis that runs down, if any, and the one that runs across. Of more than two, the first and
+/// the last of those with over two values.
+inline std::pair<std::optional<std::size_t>, std::size_t> map_axes(const std::vector<Mark>& marks) {
+  std::vector<std::size_t> varying = varying_axes(marks);
+  for (std::size_t i = 0; i < varying.size() && varying.size() > 2;) {
+    std::set<std::int64_t> values;
+    for (auto mark = marks.begin(); mark != marks.end() && values.size() < 3; ++mark) {
+      values.insert(mark->position[varying[i]]);
+    }
+    values.size() < 3 ? void(varying.erase(varying.begin() + static_cast<std::ptrdiff_t>(i)))
+                      : void(++i);
+  }
+  if (varying.size() < 2) return {std::nullopt, varying.empty() ? 0 : varying[0]};
+  return {varying.front(), varying.back()};
+}
+
+inline MapAxis fit_axis(const std::vector<const Mark*>& marks, std::size_t axis,
+                        const Labels& labels, std::size_t most) {
+  const auto [low, high] =
+      std::ranges::minmax(marks, {}, [&](const Mark* m) { return m->position[axis]; });
+  MapAxis fitted{axis_name(labels, axis, low->position.size()), low->position[axis]};
+  fitted.span = fitted.cell(high->position[axis]) / most + 1;
+  fitted.count = fitted.cell(high->position[axis]) + 1;
+  return fitted;
+}
+
+inline void fit_scale(MapChart& chart) {
+  std::vector<double> values;
+  for (const std::optional<double> x : chart.cells) {
+    if (x && std::isfinite(*x)) values.push_back(*x);
+  }
+  if (values.empty()) return;
+  std::ranges::sort(values);
+  chart.low = values.front();
+  chart.high = values.back();
+  // A scale of logarithms, where most of the map would otherwise have one colour.
+  const auto positive = std::ranges::upper_bound(values, 0.0);
+  chart.logarithmic = chart.low >= 0 && positive != values.end() &&
+                      positive[(values.end() - positive) / 2] < chart.high / 100;
+  if (chart.logarithmic) chart.low = std::max(*positive, chart.high * 1e-12);
+}
+
+/// At most `most` cells a side. Other coordinates are held at those of the least state.
+inline MapChart lay_out_map(const std::vector<Mark>& marks, const Labels& labels,
+                            std::size_t most) {
+  MapChart chart;
+  const auto [down, across] = map_axes(marks);
+  std::vector<const Mark*> shown;
+  for (const Mark& mark : marks) shown.push_back(&mark);
+  const std::vector<std::int64_t> held =
+      std::ranges::min_element(marks, {}, &Mark::position)->position;
+  for (std::size_t axis = 0; axis < held.size(); ++axis) {
+    if (axis == down || axis == across) continue;
+    std::erase_if(shown, [&](const Mark* m) { return m->position[axis] != held[axis]; });
+    chart.note += axis_name(labels, axis, held.size()) + " = " + std::to_string(held[axis]) + ". ";
+  }
+  chart.across = fit_axis(shown, across, labels, most);
+  if (down) chart.down = fit_axis(shown, *down, labels, most);
+  chart.cells.resize(chart.down.count * chart.across.count);
+  std::vector<double> counts(chart.cells.size());
+  std::map<std::string, std::size_t> places;
+  for (const Mark* mark : shown) {
+    const std::size_t cell =
+        (down ? chart.down.cell(mark->position[*down]) : 0) * chart.across.count +
+        chart.across.cell(mark->position[across]);
+    if (mark->action.empty()) {
+      chart.cells[cell] = chart.cells[cell].value_or(0) + mark->value;
+      ++counts[cell];
+    } else if (!chart.cells[cell]) {
+      const auto [place, fresh] = places.try_emplace(mark->action, places.size());
+      if (fresh) chart.actions.push_back(mark->action);
+      chart.cells[cell] = static_cast<double>(place->second);
+    }
+  }
+  for (std::size_t cell = 0; cell < counts.size(); ++cell) {
+    if (counts[cell] > 1) *chart.cells[cell] /= counts[cell];
+  }
+  if (chart.down.span > 1 || chart.across.span > 1) {
+    chart.note += std::string("A cell is the ") + (places.empty() ? "mean" : "first") + " of " +
+                  std::to_string(chart.down.span) + " x " + std::to_string(chart.across.span) +
+                  " states.";
+  }
+  if (places.empty()) fit_scale(chart);
+  return chart;
+}
+
+}  // namespace detail
+}  // namespace probdp

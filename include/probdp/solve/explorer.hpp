@@ -1,0 +1,109 @@
+// Breadth-first search over every action: states in the order of the fewest steps to them.
+#pragma once
+
+#include "probdp/solve/monitor.hpp"
+
+namespace probdp::detail {
+
+/// Usage: `start()`, then `expand(i)` for each i below `size()` unless `stops(i)`.
+class Explorer {
+ public:
+  static constexpr std::uint32_t no_entry = no_node;
+
+  struct Entry {
+    Node state;
+    std::uint32_t parent;
+    std::int64_t step;
+  };
+
+  /// Under `by_step`, and where transitions depend on the step, a state has an entry for each step
+  /// at which it is reached. Once there are over `most` entries, no more are made.
+  Explorer(Process& process, std::optional<std::int64_t> steps, const Options& options,
+           bool by_step = false, std::uint64_t most = no_node)
+      : process_(process),
+        steps_(steps),
+        monitor_(options, process, 0),
+        by_step_(by_step || process.shape().timed),
+        most_(most) {
+    if (steps.value_or(0) < 0 || (process.shape().timed && !steps)) {
+      throw Error("this model needs a step limit of 0 or more; give steps() or Options::steps");
+    }
+  }
+
+  std::uint32_t size() const { return static_cast<std::uint32_t>(entries_.size()); }
+  Entry operator[](std::uint32_t i) const { return entries_[i]; }
+  std::uint64_t states() const { return monitor_.states(); }
+
+  /// The latest entry of a state that has one.
+  std::uint32_t entry_of(Node state) const { return latest_.get(state); }
+
+  bool stops(std::uint32_t i) const {
+    return process_.absorbing(entries_[i].state) || entries_[i].step == steps_;
+  }
+
+  /// These give rows that stay valid until the next call.
+  const Rows& start() {
+    rows_.clear();
+    process_.starts(rows_);
+    return reach(no_entry, 0);
+  }
+
+  const Rows& read(std::uint32_t i) {
+    rows_.clear();
+    process_.expand(entries_[i].state, entries_[i].step, rows_);
+    return rows_;
+  }
+
+  const Rows& expand(std::uint32_t i) {
+    read(i);
+    return reach(i, entries_[i].step + 1);
+  }
+
+  /// A shortest path from a start.
+  std::vector<Node> path_to(std::uint32_t i) const {
+    std::vector<Node> path;
+    for (; i != no_entry; i = entries_[i].parent) path.push_back(entries_[i].state);
+    std::ranges::reverse(path);
+    return path;
+  }
+
+  /// What the caller holds, to count against the limit on memory.
+  std::size_t other_bytes = 0;
+
+ private:
+  const Rows& reach(std::uint32_t parent, std::int64_t step) {
+    const auto fresh = [&](Node node) {
+      std::int64_t& seen = seen_[node];
+      if (size() > most_ || (seen != 0 && !(by_step_ && seen <= step))) return false;
+      seen = step + 1;
+      return true;
+    };
+    const auto visit = [&](Node state) {
+      latest_[state] = size();
+      entries_.push_back({state, parent, step});
+      if (size() <= most_) monitor_.hold_states(size());
+      tick(1);
+    };
+    for (const Edge& edge : rows_.edges) for_each_fresh_state(process_, edge.target, fresh, visit);
+    tick(rows_.edge_count());
+    return rows_;
+  }
+
+  void tick(std::uint64_t work) {
+    monitor_.tick(work, [&] {
+      return vector_bytes(entries_) + seen_.bytes() + latest_.bytes() + other_bytes;
+    });
+  }
+
+  Process& process_;
+  std::optional<std::int64_t> steps_;
+  Monitor monitor_;
+  bool by_step_;
+  std::uint64_t most_;
+  Rows rows_;
+  Table<std::int64_t> seen_;  // one more than the last step at which a node was reached
+  Table<std::uint32_t> latest_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace probdp::detail

@@ -1,0 +1,35 @@
+// A row as people and files want it: ranges spelled out, repeats merged, numbers exact.
+#pragma once
+
+#include <map>
+
+#include "probdp/solve/explorer.hpp"
+
+namespace probdp::detail {
+
+struct Transition {
+  std::uint32_t to;  // an entry of the Explorer
+  Rational chance;
+  Rational reward;  // for taking it, beyond that of the row
+};
+
+/// Edges merge if they have the same target and reward. `row` is of the last `rows` explored.
+inline std::vector<Transition> list_row(Process& process, const Explorer& explorer,
+                                        const Rows& rows, const Row& row) {
+  std::vector<Transition> all;
+  std::map<std::pair<std::uint32_t, Id>, std::size_t> places;
+  const Constants& constants = process.constants();
+  for (std::size_t e = row.first; e < row.last; ++e) {
+    const Rational chance = constants.exact(rows.edges[e].chance);
+    const Id reward = e < rows.edge_rewards.size() ? rows.edge_rewards[e] : Constants::zero;
+    for_each_state(process, rows.edges[e].target, [&](Node state) {
+      const std::uint32_t to = explorer.entry_of(state);
+      const auto [place, fresh] = places.try_emplace({to, reward}, all.size());
+      fresh ? all.push_back({to, chance, constants.exact(reward)})
+            : void(all[place->second].chance += chance);
+    });
+  }
+  return all;
+}
+
+}  // namespace probdp::detail
