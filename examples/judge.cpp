@@ -13,6 +13,7 @@ struct Bust {  // Each draw busts with chance 1/2, or else adds 1 to 6. Do we la
   bool payoff(State total) const { return total == k; }
 };
 
+// [window]
 double sliding_window(int k) {  // the usual solution
   std::vector<double> reach(static_cast<std::size_t>(k) + 1);
   reach[0] = 1;
@@ -24,6 +25,7 @@ double sliding_window(int k) {  // the usual solution
   }
   return reach.back();
 }
+// [window]
 
 int main() {
   const auto model_for = [](int k) { return Bust{k}; };
