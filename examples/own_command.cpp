@@ -1,8 +1,9 @@
 #include <probdp/command.hpp>
 
-struct Siege {  // Each volley hits 3d6 times. How many volleys bring down 40 hit points?
+struct Siege {  // Each volley hits 3d6 times. How many volleys bring the wall down?
   using State = int;
-  State start() const { return 40; }
+  int strength;
+  State start() const { return strength; }
   void transitions(State left, auto& next) const {
     next.draw(probdp::dice(3, 6), [&](int hits) { return std::max(left - hits, 0); });
   }
@@ -10,4 +11,9 @@ struct Siege {  // Each volley hits 3d6 times. How many volleys bring down 40 hi
   int reward(State /*left*/) const { return 1; }
 };
 
-int main(int argc, char** argv) { return probdp::run_command(Siege{}, argc, argv); }
+int main(int argc, char** argv) {
+  const auto make = [](const probdp::Arguments& given) {
+    return Siege{given.whole("wall", 0, 9999)};
+  };
+  return probdp::run_command({{"wall", "Its hit points", "40"}}, make, argc, argv);
+}

@@ -1,7 +1,7 @@
 find_package(Catch2 REQUIRED)
 
 set(groups numbers trait properties stencil problems cycles choices questions endless
-           verification direct routes pictures)
+           verification direct routes pictures tables exchange)
 list(TRANSFORM groups APPEND .cpp OUTPUT_VARIABLE sources)
 add_executable(probdp_tests ${sources})
 target_link_libraries(probdp_tests PRIVATE probdp_problems)

@@ -120,6 +120,21 @@ holds 'the plot names the actions' grep -q '>bank<' "$scratch/pig.svg"
 expect 2 'cannot write' run pig --goal 9 --plot "$scratch/missing/pig.svg"
 expect 2 'over 500 states' export pig -o "$scratch/pig.dot"
 holds 'a refused export leaves no file' test ! -e "$scratch/pig.dot"
+data=$(dirname "$0")/../examples/data
+expect 0 '^value +10/3 .*upgrade +10/27 +churn +17/27' solve "$data/customers.csv" --exact
+expect 0 '^value +1/10 ' solve - --target upgrade --steps 2 --exact <"$data/customers.csv"
+expect 0 '^value +3/8 ' solve "$data/customers.csv" --target churn --target upgrade --avoid active --exact
+expect 0 '^value +10/27 ' solve "$data/customers.csv" --stationary --target upgrade --exact
+expect 0 '"value": "3/5".*"policy": \{ +"game": "shoot"' solve "$data/shots.csv" --min --target win --exact --json
+expect 2 '--min or --max' solve "$data/shots.csv" --target win
+expect 2 "did you mean 'churn'" solve "$data/customers.csv" --target chrun
+expect 2 'cannot read' solve "$scratch/missing.csv"
+expect 2 'not a text file' solve /dev/zero
+expect 0 'never ends.* a +1/3 +b +2/3' solve - --exact <<<$'from,to,p\na,b,1\nb,a,1/2\nb,b,1/2'
+for file in knight.csv knight.drn; do
+  expect 0 '^ $' export knight --n 3 --k 2 -o "$scratch/$file"
+  expect 0 '^value +1/16 ' solve "$scratch/$file" --target goal --exact
+done
 timeout --preserve-status -s INT 0.5 "$probdp" run knight --n 2000 --k 1e6 2>"$scratch/said"
 holds 'Ctrl-C gives status 130' test $? = 130
 holds 'Ctrl-C is acknowledged' grep -q interrupted "$scratch/said"

@@ -13,17 +13,27 @@ int command_main(int argc, const char* const* argv, const Catalog& problems);
 
 }  // namespace detail
 
+/// The texts of your parameters. `whole(name, least, most)`, `chance(name)`, `number(name)` and
+/// `text(name)` read one, and throw an `Error` that names the flag.
+using Arguments = detail::Arguments;
+
+/// For a model with parameters: `make(arguments)` returns it.
+template <std::invocable<const Arguments&> Make>
+int run_command(std::vector<Parameter> parameters, Make make, int argc, const char* const* argv) {
+  if constexpr (detail::check_trait<std::invoke_result_t<Make, const Arguments&>>()) {
+    return detail::command_main(
+        argc, argv,
+        std::vector<detail::Problem>{{"", "Solves a probdp model.", std::move(parameters), make}});
+  } else {
+    return 2;
+  }
+}
+
 /// `int main(int argc, char** argv) { return probdp::run_command(MyModel{}, argc, argv); }`
 /// Returns the exit status: 0 done, 1 a verification failed, 2 bad input or a limit.
 template <detail::ModelClass M>
 int run_command(const M& model, int argc, const char* const* argv) {
-  if constexpr (detail::check_trait<M>()) {
-    const auto same = [&](const detail::Arguments& /*none*/) { return model; };
-    return detail::command_main(
-        argc, argv, std::vector<detail::Problem>{{"", "Solves a probdp model.", {}, same}});
-  } else {
-    return 2;
-  }
+  return run_command({}, [&](const Arguments& /*none*/) { return model; }, argc, argv);
 }
 
 }  // namespace probdp

@@ -6,6 +6,8 @@
 #include "probdp/engine/questions.hpp"
 #include "probdp/engine/routes.hpp"
 #include "probdp/engine/simulate.hpp"
+#include "probdp/file/load.hpp"
+#include "probdp/file/save.hpp"
 #include "probdp/picture/diagram.hpp"
 #include "probdp/picture/picture.hpp"
 #include "probdp/verify/verify.hpp"

@@ -1,121 +1,144 @@
-// Races until absorption: the expected exit time of a walk from the centre of a square.
-#include <Eigen/SparseLU>
-#include <map>
-#include <probdp/probdp.hpp>
-
+// Races for cycles and choices. rivals.py builds the same models.
+#include "ours.hpp"
 #include "pig.hpp"
-#include "race.hpp"
 
 namespace bench {
 namespace {
 
-using probdp::Point;
-using probdp::Rational;
+using probdp::Objective;
+using probdp::problems::Pig;
 
+/// The expected steps of a walk from the centre of a square until it leaves.
 struct Exit {
   using State = Point<2>;
   int n;
-
+  int drift = 0;  // in 20ths
   State start() const { return {n / 2, n / 2}; }
-  probdp::Box<State> space() const { return {{0, 0}, {n - 1, n - 1}}; }
-  auto moves() const { return probdp::equally_likely<State>({{0, 1}, {1, 0}, {0, -1}, {-1, 0}}); }
+  Box<State> space() const { return {{0, 0}, {n - 1, n - 1}}; }
+  auto moves() const {
+    return std::vector<probdp::Move<State>>{{{0, 1}, Ratio{5 + drift, 20}},
+                                            {{0, -1}, Ratio{5 - drift, 20}},
+                                            {{1, 0}, Ratio{1, 4}},
+                                            {{-1, 0}, Ratio{1, 4}}};
+  }
   bool absorbing(State s) const { return !space().contains(s); }
   int reward(State /*s*/) const { return 1; }
 };
 
-/// Calls `entry(i, j, a)` for four times the matrix I - P.
-void for_each_entry(int n, auto entry) {
-  for (int i = 0; i < n * n; ++i) {
-    entry(i, i, 4);
-    if (i % n > 0) entry(i, i - 1, -1);
-    if (i % n < n - 1) entry(i, i + 1, -1);
-    if (i >= n) entry(i, i - n, -1);
-    if (i < n * n - n) entry(i, i + n, -1);
-  }
+std::uint32_t scramble(std::uint32_t x) {
+  x = (x ^ (x >> 15U)) * 2654435761U;
+  return (x ^ (x >> 13U)) * 2246822519U >> 8U;
 }
 
-double sparse_lu(int n) {
-  const int size = n * n;
-  std::vector<Eigen::Triplet<double>> entries;
-  for_each_entry(n, [&](int i, int j, int a) { entries.emplace_back(i, j, a); });
-  Eigen::SparseMatrix<double> matrix(size, size);
-  matrix.setFromTriplets(entries.begin(), entries.end());
-  const Eigen::SparseLU<Eigen::SparseMatrix<double>> factors(matrix);
-  const Eigen::VectorXd x = factors.solve(Eigen::VectorXd::Constant(size, 4));
-  return x[n / 2 * n + n / 2];
+/// A robot on ice crosses a square, and slips to either side with chance 1/10. With `pits`, the
+/// greatest chance of arriving; without, the least cost.
+struct Ice {
+  using State = Point<2>;
+  using Action = std::size_t;
+  int n;
+  bool pits;
+  State start() const { return {0, 0}; }
+  Box<State> space() const { return {{0, 0}, {n - 1, n - 1}}; }
+  void actions(State /*s*/, auto& offer) const {
+    for (Action way = 0; way < 4; ++way) offer(way);
+  }
+  Objective objective(State /*s*/) const {
+    return pits ? Objective::maximize : Objective::minimize;
+  }
+  void transitions(State s, Action way, auto& next) const {
+    constexpr std::array<State, 4> ways{{{0, 1}, {1, 0}, {0, -1}, {-1, 0}}};
+    for (const Action turn : {0U, 1U, 3U}) {
+      const State to = s + ways.at((way + turn) % 4);
+      next(space().contains(to) ? to : s, Ratio{turn == 0 ? 8 : 1, 10});
+    }
+  }
+  std::uint32_t noise(State s) const {
+    return scramble(static_cast<std::uint32_t>(s[0] * n + s[1] + 1));
+  }
+  bool absorbing(State s) const {
+    return s == space().last || (pits && noise(s) % 5 == 0 && s[0] + s[1] > 4);
+  }
+  bool payoff(State s) const { return pits && s == space().last; }
+  std::uint32_t reward(State s) const { return pits ? 0 : 1 + noise(s) % 5; }
+};
+
+/// Three actions with three scattered successors each, and a discount of 0.96.
+struct Scatter {
+  using State = std::uint32_t;
+  using Action = std::uint32_t;
+  State n;
+  State start() const { return 0; }
+  Box<State> space() const { return {0, n}; }
+  void actions(State /*s*/, auto& offer) const {
+    for (Action action = 0; action < 3; ++action) offer(action);
+  }
+  Objective objective(State /*s*/) const { return Objective::maximize; }
+  void transitions(State s, Action action, auto& next) const {
+    for (State i = 0; i < 3; ++i)
+      next(scramble(16 * s + 4 * action + i + 1) % n, Ratio{16 * (i + 1), 100});
+    next.otherwise(n);
+  }
+  bool absorbing(State s) const { return s == n; }
+  std::uint32_t reward(State s, Action action) const {
+    return scramble(16 * s + 4 * action + 4) % 100;
+  }
+};
+
+std::function<void(const std::string&)> saving(auto model) {
+  return [=](const std::string& path) { probdp::save_model(model, path); };
 }
 
-/// Gaussian elimination in Rational that keeps to the band.
-double rational_elimination(int n) {
-  const auto side = static_cast<std::size_t>(n);
-  const std::size_t size = side * side;
-  std::vector<std::map<std::size_t, Rational>> rows(size);
-  std::vector<Rational> x(size, 4);
-  for_each_entry(n, [&](int i, int j, int a) {
-    rows[static_cast<std::size_t>(i)][static_cast<std::size_t>(j)] = a;
-  });
-  for (std::size_t k = 0; k < size; ++k) {
-    for (std::size_t i = k + 1; i < std::min(size, k + side + 1); ++i) {
-      if (!rows[i].contains(k)) continue;
-      const Rational factor = rows[i][k] / rows[k][k];
-      for (const auto& [j, a] : rows[k]) rows[i][j] -= factor * a;
-      rows[i].erase(k);
-      x[i] -= factor * x[k];
-    }
-  }
-  for (std::size_t k = size; k-- > 0;) {
-    for (const auto& [j, a] : rows[k]) {
-      if (j != k) x[k] -= a * x[j];
-    }
-    x[k] /= rows[k][k];
-  }
-  return x[side / 2 * side + side / 2].convert_to<double>();
+Race exact_exit(int n, int drift) {
+  const std::string side = std::to_string(n);
+  return {"exact exit time, " + side + "x" + side + (drift != 0 ? ", drift" : ""),
+          pulling<Rational>(Exit{n, drift}),
+          {{"Storm, exact", 20, nullptr, {"storm_exact", "MODEL"}},
+           {"Icepool", 20, nullptr, {"icepool_exit", side, std::to_string(drift)}}},
+          saving(Exit{n, drift})};
 }
 
-/// The usual solution: value iteration on each pair of scores, the highest first.
-double pig_by_iteration(int goal) {
-  const auto n = static_cast<std::size_t>(goal);
-  std::vector<double> wins(n * n * n);
-  const auto win = [&](std::size_t mine, std::size_t theirs, std::size_t turn) {
-    return mine + turn >= n ? 1 : wins[(mine * n + theirs) * n + turn];
-  };
-  const auto sweep = [&](std::size_t mine, std::size_t theirs) {
-    const double before = win(mine, theirs, 0);
-    for (std::size_t turn = n - mine; turn-- > 0;) {
-      double roll = 1 - win(theirs, mine, 0);
-      for (std::size_t face = 2; face <= 6; ++face) roll += win(mine, theirs, turn + face);
-      const double bank = turn == 0 ? 0 : 1 - win(theirs, mine + turn, 0);
-      wins[(mine * n + theirs) * n + turn] = std::max(roll / 6, bank);
-    }
-    return std::abs(win(mine, theirs, 0) - before);
-  };
-  for (std::size_t high = n; high-- > 0;) {
-    for (std::size_t low = high + 1; low-- > 0;) {
-      while (sweep(high, low) + sweep(low, high) > 1e-13) {
-      }
-    }
-  }
-  return win(0, 0, 0);
+Race exit_time(int n) {
+  const std::string side = std::to_string(n);
+  return {"exit time, " + side + "x" + side,
+          pulling(Exit{n}),
+          {{"SciPy spsolve, best ordering", 1, nullptr, {"scipy_exit", side}}}};
+}
+
+Race decisions(const std::string& name, auto model, const std::string& property) {
+  return {name,
+          pulling(model),
+          {{"Storm, sound", 2, nullptr, {"storm_sound", "MODEL", property}}},
+          saving(model)};
 }
 
 }  // namespace
 
 std::vector<Race> cycle_races() {
-  const auto exact = [](int n) {
-    return probdp::pull<Rational>(Exit{n}).value().convert_to<double>();
-  };
-  return {
-      {"exact exit time, 30x30", "elimination in Rational", 100,
-       [] { return rational_elimination(30); }, [=](int /*threads*/) { return exact(30); }},
-      {"exact exit time, 50x50", "elimination in Rational on 30x30", 100,
-       [] { return rational_elimination(30); }, [=](int /*threads*/) { return exact(50); },
-       [] { return sparse_lu(50); }},
-      {"exit time, 300x300", "Eigen's SparseLU with no proof", 0.67, [] { return sparse_lu(300); },
-       [](int /*threads*/) { return probdp::pull(Exit{300}).value(); }},
-      {"two-player Pig to 100", "value iteration written for the game, with no proof", 0,
-       [] { return pig_by_iteration(100); },
-       [](int /*threads*/) { return probdp::pull(probdp::problems::Pig{100, 2}).value(); }},
-  };
+  Race scatter = decisions("scattered decision process, 200k states", Scatter{200'000},
+                           R"(R{"reward"}max=? [F "done"])");
+  scatter.rivals.push_back(
+      {"QuantEcon, modified policy iteration", 0, nullptr, {"quantecon_scatter", "200000"}});
+  return {exact_exit(30, 0),
+          exact_exit(30, 2),
+          exact_exit(50, 0),
+          exact_exit(50, 2),
+          exit_time(300),
+          exit_time(1000),
+          {"two-player Pig to 100",
+           pulling(Pig{100, 2}),
+           {{"Numba written for the game", 0.15, nullptr, {"numba_pig", "100"}}}},
+          decisions("least cost on ice, 250k states", Ice{500, false},
+                    R"(R{"reward"}min=? [F "done"])"),
+          decisions("best chance among pits, 160k states", Ice{400, true}, R"(Pmax=? [F "goal"])"),
+          decisions("solitaire Pig to 1000, 500k states", Pig{1000, 1},
+                    R"(R{"reward"}min=? [F "done"])"),
+          scatter};
+}
+
+std::vector<Growth> cycle_growth() {
+  return {{"exit time", pulling(Exit{316}), pulling(Exit{1000})},
+          {"two-player Pig", pulling(Pig{100, 2}), pulling(Pig{215, 2})},
+          {"scattered decision process", pulling(Scatter{200'000}), pulling(Scatter{2'000'000})}};
 }
 
 }  // namespace bench

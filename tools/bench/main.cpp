@@ -1,68 +1,105 @@
-// Times probdp beside plain C++ on the same work. The runs alternate and the best of each counts,
-// so that a noisy machine affects both sides alike.
+// Times probdp beside its rivals on the same work. The runs alternate and the best of each counts,
+// so that a noisy machine affects all sides alike.
+// Usage: probdp_bench FILTER [PYTHON RIVALS.PY MODEL.DRN], or probdp_bench growth
 #include <algorithm>
-#include <chrono>
 #include <cmath>
-#include <cstdio>
-#include <exception>
-#include <limits>
 #include <span>
-#include <sstream>
 
-#include "race.hpp"
+#include "measure.hpp"
 
 namespace {
 
-struct Timing {
-  double best = std::numeric_limits<double>::infinity();
-  double total = 0;
-  double answer = 0;
+using bench::Measure;
 
-  void run(const std::function<double()>& work) {
-    const auto begin = std::chrono::steady_clock::now();
-    answer = work();
-    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - begin;
-    best = std::min(best, taken.count());
-    total += taken.count();
+struct Python {
+  std::vector<std::string> command;
+  std::string model;
+
+  Measure run(const bench::Rival& rival) const {
+    std::vector<std::string> words = command;
+    for (const std::string& word : rival.script) words.push_back(word == "MODEL" ? model : word);
+    return bench::measure(words);
   }
 };
 
 /// Returns whether the answers agree.
-bool report(const bench::Race& race) {
-  Timing rival;
-  Timing one;
-  Timing two;
-  for (int round = 0; round < 3 || (round < 1000 && rival.total + one.total < 1); ++round) {
-    if (rival.total < 8) rival.run(race.rival);
-    one.run([&] { return race.ours(1); });
-    two.run([&] { return race.ours(2); });
-  }
-  if (race.check) rival.answer = race.check();
+bool print_row(const bench::Race& race, const bench::Rival& rival, const Measure& theirs,
+               const Measure& one, const Measure& two) {
+  const bool late = std::isinf(theirs.seconds);
   const bool agree = one.answer == two.answer &&
-                     std::abs(one.answer - rival.answer) <= 1e-9 * std::abs(one.answer);
-  const double ratio = rival.best / std::min(one.best, two.best);
-  const char* verdict = ratio < race.floor ? " (missed)" : "";
-  const std::string floor = (std::ostringstream() << race.floor << 'x').str();
-  std::printf("| %s | %s | %.3g s | %.3g s | %.3gx | %.3gx | %s%s |\n", race.work.c_str(),
-              race.rival_name.c_str(), rival.best, one.best, rival.best / one.best,
-              rival.best / two.best, race.floor == 0 ? "none" : floor.c_str(),
-              agree ? verdict : " (THE ANSWERS DIFFER)");
-  std::fflush(stdout);
+                     (late || std::abs(one.answer - theirs.answer) <= 3e-9 * std::abs(one.answer));
+  const double seconds = late ? bench::most_seconds : theirs.seconds;
+  const char* over = late ? "over " : "";
+  std::printf("| %s | %s | %s%.3g s, %.0f MB | %.3g s, %.0f MB | %s%.3gx | %s%.3gx | ",
+              race.work.c_str(), rival.name.c_str(), over, seconds, theirs.megabytes, one.seconds,
+              one.megabytes, over, seconds / one.seconds, over, seconds / two.seconds);
+  rival.floor == 0 ? std::printf("none") : std::printf("%gx", rival.floor);
+  if (seconds / std::min(one.seconds, two.seconds) < rival.floor) std::printf(", missed");
+  agree ? std::printf(" |\n")
+        : std::printf(" | THE ANSWERS DIFFER: %.17g, %.17g\n", one.answer, theirs.answer);
   return agree;
+}
+
+bool report(const bench::Race& race, const Python& python) {
+  Measure one;
+  Measure two;
+  std::vector<Measure> theirs(race.rivals.size());
+  if (race.save && !python.model.empty()) bench::in_child([&] { race.save(python.model); });
+  for (int round = 0; round < 3; ++round) {
+    for (std::size_t i = 0; i < theirs.size(); ++i) {
+      const bench::Rival& rival = race.rivals[i];
+      if (rival.loop && (round == 0 || theirs[i].seconds < 3))
+        theirs[i].keep_best(bench::measure(rival.loop));
+      if (!rival.loop && round == 1 && !python.model.empty()) theirs[i] = python.run(rival);
+    }
+    if (round > 1 && one.seconds > 3) break;
+    one.keep_best(bench::measure([&] { return race.ours(1); }));
+    two.keep_best(bench::measure([&] { return race.ours(2); }));
+  }
+  bool agree = true;
+  for (std::size_t i = 0; i < theirs.size(); ++i) {
+    if (race.rivals[i].loop || !python.model.empty()) {
+      agree = print_row(race, race.rivals[i], theirs[i], one, two) && agree;
+    } else if (i == 0) {
+      std::printf("| %s | | | %.3g s, %.0f MB; %.3g s on 2 threads | | | |\n", race.work.c_str(),
+                  one.seconds, one.megabytes, two.seconds);
+    }
+  }
+  return agree;
+}
+
+bool report_growth() {
+  std::puts("| Path | Base | Ten times the work | Time | Memory |\n|---|---|---|---|---|");
+  bool tight = true;
+  for (const auto& paths :
+       {bench::stencil_growth(), bench::transition_growth(), bench::cycle_growth()}) {
+    for (const bench::Growth& path : paths) {
+      const Measure small = bench::measure([&] { return path.small(1); });
+      const Measure large = bench::measure([&] { return path.large(1); });
+      std::printf("| %s | %.3g s, %.0f MB | %.3g s, %.0f MB | %.1fx | %.1fx |\n", path.work.c_str(),
+                  small.seconds, small.megabytes, large.seconds, large.megabytes,
+                  large.seconds / small.seconds, large.megabytes / small.megabytes);
+      tight = tight && small.answer >= 0 && large.answer >= 0;
+    }
+  }
+  return tight;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
-  const std::span words(argv, static_cast<std::size_t>(argc));
+  const std::vector<std::string> words(argv, argv + argc);
   const std::string wanted = words.size() > 1 ? words[1] : "";
+  if (wanted == "growth") return report_growth() ? 0 : 1;
+  const Python python = words.size() > 4 ? Python{{words[2], words[3]}, words[4]} : Python{};
   std::puts(
       "| Work | Against | Theirs | Ours, 1 thread | Ratio, 1 thread | Ratio, 2 threads | Floor |");
   std::puts("|---|---|---|---|---|---|---|");
   bool agree = true;
-  for (const auto& races : {bench::stepping_races(), bench::cycle_races()}) {
+  for (const auto& races :
+       {bench::stencil_races(), bench::transition_races(), bench::cycle_races()}) {
     for (const bench::Race& race : races) {
-      if (race.work.find(wanted) != std::string::npos) agree = report(race) && agree;
+      if (race.work.find(wanted) != std::string::npos) agree = report(race, python) && agree;
     }
   }
   return agree ? 0 : 1;

@@ -6,18 +6,40 @@
 
 namespace bench {
 
-/// Two ways to one number. Ours includes its bounds, and takes a thread count.
-struct Race {
-  std::string work;
-  std::string rival_name;
-  double floor = 0;  // the least ratio that we promise
-  std::function<double()> rival;
-  std::function<double(int)> ours;
-  /// The answer to compare ours with, where the rival is timed on smaller work.
-  std::function<double()> check = nullptr;
+struct Rival {
+  std::string name;
+  double floor = 0;  // the least ratio that we promise on two cores
+  /// In C++; or else the arguments of rivals.py, where MODEL stands for the exported model.
+  std::function<double()> loop = nullptr;
+  std::vector<std::string> script = {};
 };
 
-std::vector<Race> stepping_races();
+/// Several ways to one number. Ours includes its bounds, and takes a thread count.
+struct Race {
+  std::string work;
+  std::function<double(int)> ours;
+  std::vector<Rival> rivals;
+  std::function<void(const std::string&)> save = nullptr;
+};
+
+/// One path at two sizes, the second with ten times the work.
+struct Growth {
+  std::string work;
+  std::function<double(int)> small;
+  std::function<double(int)> large;
+};
+
+std::vector<Race> stencil_races();
+std::vector<Race> transition_races();
 std::vector<Race> cycle_races();
+std::vector<Growth> stencil_growth();
+std::vector<Growth> transition_growth();
+std::vector<Growth> cycle_growth();
+
+/// Keeps the compiler from specialising either side to the size.
+inline int opaque(int x) {
+  const volatile int hidden = x;
+  return hidden;
+}
 
 }  // namespace bench

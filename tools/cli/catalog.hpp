@@ -5,7 +5,6 @@
 
 namespace probdp::catalog {
 
-using detail::Arguments;
 using detail::Problem;
 
 inline constexpr int billion = 1'000'000'000;

@@ -28,6 +28,8 @@ is_present() {
     libcli11-dev) has_header CLI/CLI.hpp ;;
     nlohmann-json3-dev) has_header nlohmann/json.hpp ;;
     catch2) has_header catch2/catch.hpp || has_header catch2/catch_all.hpp ;;
+    libclang-rt-19-dev) compgen -G "/usr/lib/llvm-19/lib/clang/*/lib/*/libclang_rt.fuzzer*" ;;
+    python3-venv) python3 -c "import ensurepip" 2>/dev/null ;;
     *) command -v "$1" ;;
   esac >/dev/null
 }
@@ -100,4 +102,11 @@ build_targets() {
   cmake --build "$build" --parallel "$(job_count)" --target "$@" </dev/null |
     sed -u '/^ninja: no work to do/d' >&2
   ((PIPESTATUS[0] == 0)) || exit 2
+}
+
+# python_environment NAME PIP_ARGUMENTS...: a virtual environment in build/NAME with those packages.
+python_environment() {
+  need python3-venv
+  [[ -x $build/$1/bin/pip ]] || python3 -m venv "$build/$1"
+  "$build/$1/bin/pip" install --quiet --disable-pip-version-check "${@:2}" >&2
 }

@@ -56,6 +56,14 @@ inline void add_state_table(Reply& reply, Process& process, const Solution& solu
   }
 }
 
+inline void add_policy(Reply& reply, Process& process, const Table<Decision>& decisions) {
+  reply.policy.emplace();
+  for (const Node state : decisions.states()) {
+    reply.policy->emplace_back(process.name(state),
+                               process.action_name(state, decisions.get(state).action));
+  }
+}
+
 /// With choices, the questions beyond the mean are asked of the policy that is best for the mean.
 inline Reply answer_by_solving(Session session, const Settings& settings) {
   if (settings.variance || settings.stationary) session.follow_best(session.request());
@@ -78,6 +86,8 @@ inline Reply answer_by_solving(Session session, const Settings& settings) {
   if (settings.stationary) heading = "share";
   if (settings.twin == Twin::count) heading = "paths";
   if (tabled) add_state_table(reply, session.process(), solution, settings, heading);
+  const Policy& policy = request.fixed != nullptr ? *request.fixed : solution.policy;
+  if (settings.policy && !policy.empty()) add_policy(reply, session.process(), policy[0]);
   return reply;
 }
 

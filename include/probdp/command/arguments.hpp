@@ -48,6 +48,15 @@ class Arguments {
     }
   }
 
+  /// Each text of a flag that may be repeated, which are held with a NUL after each.
+  std::vector<std::string> all(const std::string& name) const {
+    std::vector<std::string> texts;
+    if (!has(name)) return texts;
+    for (const Arguments& item : items(name, '\0')) texts.push_back(item.text(name));
+    texts.pop_back();
+    return texts;
+  }
+
   /// The items of a list like 1,2,3, each as the text of `name`.
   std::vector<Arguments> items(const std::string& name, char separator = ',') const {
     std::vector<Arguments> all;

@@ -4,7 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include "probdp/command.hpp"
-#include "probdp/command/verbs.hpp"
+#include "probdp/command/solve_file.hpp"
 
 namespace probdp::detail {
 
@@ -29,6 +29,7 @@ class CommandLine {
              "Compare the double, or your own number, with the true value");
     add_verb({"export", &CommandLine::add_export_flags, export_problem},
              "Write the states and transitions to a file");
+    if (!single()) add_solve();
   }
 
   int run(std::vector<std::string> words) {
@@ -38,6 +39,9 @@ class CommandLine {
       app_.parse(words);
     } catch (const CLI::Success& request) {
       return app_.exit(request);
+    } catch (const CLI::ExtrasError&) {
+      throw Error(in_quotes(app_.remaining(true).at(0)) +
+                  " is not expected here; add --help to see what is accepted");
     } catch (const CLI::ParseError& error) {
       throw Error(std::string(error.what()) + "; add --help to see what is accepted");
     }
@@ -66,9 +70,11 @@ class CommandLine {
     words.resize(2);
     if (words[0] != "run" && words[0] != "verify" && words[0] != "explain" &&
         words[0] != "export") {
-      if (words[0].empty() || words[0] == "list" || words[0].starts_with('-')) return;
+      if (words[0].empty() || words[0] == "list" || words[0] == "solve" ||
+          words[0].starts_with('-'))
+        return;
       throw Error("unknown command '" + words[0] +
-                  "'; the commands are list, explain, run, verify and export");
+                  "'; the commands are list, explain, run, verify, solve and export");
     }
     std::string names;
     for (const Problem& problem : problems_) {
@@ -129,7 +135,7 @@ class CommandLine {
 
   void add_export_flags(CLI::App& app) {
     const auto store = [this](const std::string& path) { flags_["output"] = path; };
-    app.add_option_function<std::string>("-o,--output", store, "A .dot diagram")
+    app.add_option_function<std::string>("-o,--output", store, "A .csv, a .drn, or a .dot diagram")
         ->type_name("FILE")
         ->required();
   }
@@ -144,17 +150,12 @@ class CommandLine {
     add_twin_flags(app);
   }
 
-  void add_problem(CLI::App& app, const Verb& verb, const Problem& problem) {
-    for (const auto& [name, meaning, fallback] : problem.parameters) {
-      add_text(app, parameters_, name, "X", meaning)
-          ->required(fallback.empty())
-          ->default_str(fallback)
-          ->group("Parameters");
-    }
+  void add_common_flags(CLI::App& app, void (CommandLine::*add_flags)(CLI::App&)) {
     add_value(app, "steps", "K", "Stop after K steps");
     add_value(app, "expect", "WHAT", "steps or reward: count that, until the process stops");
-    (this->*verb.add_flags)(app);
-    if (verb.name != "export") add_switch(app, "json", "Print one JSON object");
+    (this->*add_flags)(app);
+    if (add_flags != &CommandLine::add_export_flags)
+      add_switch(app, "json", "Print one JSON object");
     auto* negligible =
         add_value(app, "negligible", "P", "Leave up to this chance of an endless model unexplored");
     add_value(app, "value-range", "LOW:HIGH", "Bounds on the value of any state left out")
@@ -162,6 +163,16 @@ class CommandLine {
     add_value(app, "threads", "N", "Use at most N threads");
     add_value(app, "max-states", "N", "Hold at most N states");
     add_value(app, "max-bytes", "N", "Use at most about N bytes of memory");
+  }
+
+  void add_problem(CLI::App& app, const Verb& verb, const Problem& problem) {
+    for (const auto& [name, meaning, fallback] : problem.parameters) {
+      add_text(app, parameters_, name, "X", meaning)
+          ->required(fallback.empty())
+          ->default_str(fallback)
+          ->group("Parameters");
+    }
+    add_common_flags(app, verb.add_flags);
     app.callback([this, verb, &problem] {
       for (const Parameter& each : problem.parameters)
         parameters_.emplace(each.name, each.fallback);
@@ -180,6 +191,35 @@ class CommandLine {
                   problem);
     }
     app->require_subcommand(1);
+  }
+
+  void add_names(CLI::App& app, const std::string& name, const std::string& meaning) {
+    const auto store = [this, name](const std::vector<std::string>& texts) {
+      for (const std::string& text : texts) flags_[name] += text + '\0';
+    };
+    app.add_option_function<std::vector<std::string>>("--" + name, store, meaning)
+        ->type_name("NAME")
+        ->allow_extra_args(false);
+  }
+
+  void add_solve() {
+    CLI::App& app =
+        *app_.add_subcommand("solve", "Solve a chain or a decision process from a file");
+    const auto store = [this](const std::string& path) { flags_["file"] = path; };
+    app.add_option_function<std::string>(
+           "file", store, "CSV, TSV, PRISM's .tra or Storm's .drn; - is standard input")
+        ->type_name("FILE")
+        ->required();
+    add_value(app, "start", "NAME", "The first state, in place of the file's");
+    add_names(app, "target", "A state or label to reach; repeat it for several");
+    add_names(app, "avoid", "A state or label that stops the run short of the target");
+    add_switch(app, "min", "Choose the actions that give the least value")
+        ->excludes(add_switch(app, "max", "Choose those that give the greatest"));
+    add_value(app, "reward", "NAME", "The reward structure or column, if there are several");
+    add_switch(app, "normalize", "Divide each row by its sum, as for counts");
+    add_switch(app, "by-columns", "Each column holds the chances from one state");
+    add_common_flags(app, &CommandLine::add_run_flags);
+    app.callback([this] { status_ = solve_file(Arguments(flags_)); });
   }
 
   void add_explain() {

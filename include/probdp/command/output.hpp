@@ -39,6 +39,11 @@ inline Json to_json(const Reply& reply, bool inexact) {
   }
   json["states"] = reply.states;
   if (inexact) json["tight"] = reply.tight;
+  if (reply.policy) {
+    auto& policy = (json["policy"] = Json::object()).get_ref<Json::object_t&>();
+    // Appended directly, as the map's own insertion searches every earlier key.
+    for (const auto& [state, action] : *reply.policy) policy.Container::emplace_back(state, action);
+  }
   if (!reply.path.empty()) json["path"] = reply.path;
   if (!reply.trace.empty()) json["trace"] = reply.trace;
   if (reply.headings[0].empty()) return json;
@@ -110,6 +115,16 @@ inline void print_table(const Reply& reply) {
   for (const TableRow& row : reply.table) line(row.key, row.number.value, row.action);
 }
 
+inline void print_policy(const std::vector<std::pair<std::string, std::string>>& policy) {
+  constexpr std::size_t most = 20;
+  for (std::size_t i = 0; i < std::min(policy.size(), most); ++i) {
+    field(std::cout, i == 0 ? "policy" : "")
+        << printable(policy[i].first + ": " + policy[i].second) << '\n';
+  }
+  if (policy.size() > most)
+    field(std::cout, "") << "and " << policy.size() - most << " more, which --table lists\n";
+}
+
 /// A field whose words wrap at 100 columns.
 inline void print_wrapped(const std::string& label, const std::vector<std::string>& words) {
   field(std::cout, label);
@@ -145,6 +160,8 @@ inline void print_reply(const Reply& reply, const Settings& settings, const std:
     std::cout << ", on " << reply.states << (reply.states == 1 ? " state\n" : " states\n");
   }
   if (!reply.path.empty()) print_wrapped("path", reply.path);
+  if (reply.policy && !settings.table) print_policy(*reply.policy);
+  if (!reply.remark.empty()) std::cout << '\n' << reply.remark << '\n';
   if (!picture.empty()) std::cout << '\n' << picture;
   if (!reply.headings[0].empty()) print_table(reply);
   if (reply.trace.empty()) return;

@@ -3,13 +3,18 @@
 
 #include "probdp/command/reply.hpp"
 
-namespace probdp::detail {
+namespace probdp {
 
+/// A flag of your own: `--name X`.
 struct Parameter {
   std::string name;
   std::string meaning;
   std::string fallback = {};  // empty if the parameter is required
 };
+
+}  // namespace probdp
+
+namespace probdp::detail {
 
 /// What `explain` says.
 struct Lesson {

@@ -23,6 +23,9 @@ struct Reply {
   std::optional<Simulation> simulation = std::nullopt;
   std::array<std::string, 2> headings = {};  // of the table; empty if there is none
   std::vector<TableRow> table = {};
+  /// What the table is, where no flag asked for one.
+  std::string remark = {};
+  std::optional<std::vector<std::pair<std::string, std::string>>> policy = std::nullopt;
   std::vector<std::string> path = {};
   std::vector<std::string> trace = {};
 };

@@ -23,6 +23,7 @@ struct Settings {
   Twin twin = Twin::none;
   bool table = false;
   bool trace = false;
+  bool policy = false;
   std::string plot;
 
   bool wants_table() const { return table || !plot.empty(); }
@@ -137,7 +138,7 @@ inline void read_output(const Arguments& given, Settings& settings) {
   settings.trace = given.has("trace");
   if (!given.has("plot")) return;
   settings.plot = given.text("plot");
-  const std::string ending = lower_case(std::filesystem::path(settings.plot).extension().string());
+  const std::string ending = ending_of(settings.plot);
   if (settings.plot.empty() || (!ending.empty() && ending != ".svg"))
     given.reject("plot", "a file that ends in .svg");
 }

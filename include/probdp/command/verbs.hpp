@@ -16,7 +16,9 @@ inline void deliver(Reply reply, const Settings& settings, const Labels& labels)
   if (settings.table && !settings.json && !residues && reply.table.size() > 1) {
     picture = picture_of(reply, {.axes = labels.axes}).text();
   }
-  if (!settings.table && !settings.stationary && !reply.number.value.empty()) reply.headings = {};
+  if (!settings.table && !settings.stationary && reply.remark.empty() &&
+      !reply.number.value.empty())
+    reply.headings = {};
   if (!settings.table && !settings.plot.empty() && reply.table.size() > 100) reply.headings = {};
   print_reply(reply, settings, picture);
 }
@@ -80,12 +82,9 @@ inline int verify_problem(const Problem& problem, const Arguments& parameters,
 inline int export_problem(const Problem& problem, const Arguments& parameters,
                           const Arguments& flags) {
   Settings settings = read_settings(flags, Twin::none);
-  const std::string& path = flags.text("output");
-  const std::string ending = lower_case(std::filesystem::path(path).extension().string());
-  if (ending != ".dot" && ending != ".gv") flags.reject("output", "a file that ends in .dot");
   ProgressLine progress;
   progress.follow(settings.request.options);
-  write_file(path, Diagram(problem.make(parameters)(settings.request)).draw());
+  save_session(problem.make(parameters)(settings.request), flags.text("output"));
   return 0;
 }
 

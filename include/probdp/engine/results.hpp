@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "probdp/io/decimal.hpp"
 #include "probdp/solve/solution.hpp"
 #include "probdp/space/state_store.hpp"
 
@@ -98,6 +99,14 @@ class Result {
   const std::string& method() const { return solution_->method; }
   /// How many states it ran on.
   std::uint64_t states() const { return solution_->states; }
+
+  /// The value and, in floating point, its bounds.
+  friend std::ostream& operator<<(std::ostream& out, const Result& result) {
+    detail::require_value(result.solution_->has_value);
+    const long digits = detail::is_big_float<T> ? std::numeric_limits<T>::digits10 : 0;
+    const auto [value, lower, upper] = detail::answer_text(result.solution_->value, digits, false);
+    return lower.empty() ? out << value : out << value << " in [" << lower << ", " << upper << ']';
+  }
 
   explicit Result(std::shared_ptr<const detail::Solution> solution)
       : solution_(std::move(solution)) {}

@@ -110,7 +110,8 @@ auto route_states(const M& model, const Options& options, Route (*search)(const 
 
 }  // namespace detail
 
-/// The sum of the payoff over all paths from a start to where they stop. A transition listed twice
+/// The sum of the payoff over all paths from a start to where they stop; with no payoff, the
+/// number of paths that are absorbed. A transition listed twice
 /// is two moves. With no step limit it is infinite if a cycle leads on to a payoff. Costs as `push`
 /// under a step limit, and as `pull` without.
 template <Number T = Rational, detail::ModelClass M>

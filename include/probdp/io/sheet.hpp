@@ -229,7 +229,22 @@ class Sheet {
     return std::ranges::any_of(all, [&](std::string_view text) { return is_number(text); });
   }
 
-  /// The delimiter that leaves the most text in cells that are numbers or known headings.
+  /// How well the cells just split look like a row: known headings, and else text in numbers. A
+  /// space may be part of a name or a title, so it counts for less unless it parts decimal commas.
+  std::size_t likeness(char delimiter, CellNumbers& numbers, const IsHeading& is_heading) const {
+    std::size_t score = 0;
+    std::size_t headings = 0;
+    for (const std::string_view text : cells()) {
+      const std::size_t comma = text.find(',');
+      const bool parted =
+          comma == 0 || (comma != std::string_view::npos && comma + 1 == text.size());
+      const std::size_t weight = delimiter == ' ' && comma == std::string_view::npos ? 2 : 3;
+      if (!parted && numbers.read(text)) score += weight * text.size();
+      if (is_heading && delimiter != ' ' && is_heading(text)) ++headings;
+    }
+    return score + (headings > 1 ? headings << 24U : 0);
+  }
+
   void choose_delimiter(const IsHeading& is_heading) {
     std::size_t best = 0;
     delimiter_ = '\t';
@@ -238,15 +253,8 @@ class Sheet {
       CellNumbers numbers;
       for (const Line& each : ahead_) {
         splitter_.split(each.text, delimiter);
-        if (cells().size() < 2 || each.text.starts_with('#')) continue;
-        // A cell that holds a space, or a space in a title, says little.
-        const std::size_t weight = delimiter == ' ' ? 2 : 3;
-        for (const std::string_view text : cells()) {
-          if (numbers.read(text))
-            score += weight * text.size() *
-                     (delimiter == ' ' && text.find(',') != std::string_view::npos ? 2 : 1);
-          if (is_heading && delimiter != ' ' && is_heading(text)) score += 30;
-        }
+        if (cells().size() > 1 && !each.text.starts_with('#'))
+          score += likeness(delimiter, numbers, is_heading);
       }
       if (score <= best) continue;
       best = score;

@@ -244,6 +244,12 @@ auto adapt([[maybe_unused]] M model, [[maybe_unused]] F f) {
 
 }  // namespace detail
 
+/// A state as messages and tables show it: by the model's `name`, or else field by field.
+template <detail::HasState M>
+std::string name_of(const M& model, const typename M::State& state) {
+  return detail::state_name(model, state);
+}
+
 /// A copy of `model` that pays `f(state)` where it stops, and has no other payoff or reward.
 template <detail::ModelClass M, std::copy_constructible F>
 auto with_payoff(M model, F f) {

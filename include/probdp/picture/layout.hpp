@@ -132,17 +132,19 @@ inline BarChart lay_out_bars(const std::vector<Mark>& marks, const Labels& label
   return chart;
 }
 
-/// The axis that runs down, if any, and the one that runs across. Of more than two, the first and
-/// the last of those with over two values.
+/// The axis that runs down, if any, and the one that runs across: those with the most values.
 inline std::pair<std::optional<std::size_t>, std::size_t> map_axes(const std::vector<Mark>& marks) {
   std::vector<std::size_t> varying = varying_axes(marks);
-  for (std::size_t i = 0; i < varying.size() && varying.size() > 2;) {
-    std::set<std::int64_t> values;
-    for (auto mark = marks.begin(); mark != marks.end() && values.size() < 3; ++mark) {
-      values.insert(mark->position[varying[i]]);
-    }
-    values.size() < 3 ? void(varying.erase(varying.begin() + static_cast<std::ptrdiff_t>(i)))
-                      : void(++i);
+  std::map<std::size_t, std::set<std::int64_t>> values;
+  for (std::size_t i = 0; i < marks.size() && varying.size() > 2; ++i) {
+    for (const std::size_t axis : varying) values[axis].insert(marks[i].position[axis]);
+  }
+  while (varying.size() > 2) {
+    // Of axes that are about as long, the first and the last stay.
+    const auto length = [&](std::size_t axis) {
+      return values[axis].size() * (axis == varying.front() || axis == varying.back() ? 5 : 4);
+    };
+    varying.erase(std::ranges::min_element(varying, {}, length));
   }
   if (varying.size() < 2) return {std::nullopt, varying.empty() ? 0 : varying[0]};
   return {varying.front(), varying.back()};
@@ -174,15 +176,31 @@ inline void fit_scale(MapChart& chart) {
   if (chart.logarithmic) chart.low = std::max(*positive, chart.high * 1e-12);
 }
 
-/// At most `most` cells a side. Other coordinates are held at those of the least state.
+/// The other coordinates of the slice that shows the most: distinct numbers, or states with an
+/// action.
+inline std::vector<std::int64_t> richest_slice(const std::vector<Mark>& marks, std::size_t down,
+                                               std::size_t across) {
+  std::map<std::vector<std::int64_t>, std::set<double>> slices;
+  for (const Mark& mark : marks) {
+    std::vector<std::int64_t> held = mark.position;
+    held[down] = held[across] = 0;
+    std::set<double>& shown = slices[held];
+    shown.insert(mark.action.empty() && !std::isnan(mark.value)
+                     ? mark.value
+                     : static_cast<double>(shown.size()));
+  }
+  return std::ranges::max_element(slices, {}, [](const auto& slice) { return slice.second.size(); })
+      ->first;
+}
+
+/// At most `most` cells a side.
 inline MapChart lay_out_map(const std::vector<Mark>& marks, const Labels& labels,
                             std::size_t most) {
   MapChart chart;
   const auto [down, across] = map_axes(marks);
   std::vector<const Mark*> shown;
   for (const Mark& mark : marks) shown.push_back(&mark);
-  const std::vector<std::int64_t> held =
-      std::ranges::min_element(marks, {}, &Mark::position)->position;
+  const std::vector<std::int64_t> held = richest_slice(marks, down.value_or(across), across);
   for (std::size_t axis = 0; axis < held.size(); ++axis) {
     if (axis == down || axis == across) continue;
     std::erase_if(shown, [&](const Mark* m) { return m->position[axis] != held[axis]; });

@@ -63,7 +63,7 @@ Picture bars(const Pairs& pairs, Labels labels = {}) {
 }
 
 /// A cell for each pair of a state made of integers and a number, such as those of `values()`. The
-/// first coordinate runs down. Of more than two, the others are held at those of the least state.
+/// first coordinate runs down. Of more than two, it shows the slice that holds the most.
 template <detail::LatticePairs Pairs>
 Picture heat_map(const Pairs& pairs, Labels labels = {}) {
   std::vector<detail::Mark> marks;

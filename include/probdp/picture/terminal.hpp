@@ -73,12 +73,15 @@ inline std::string draw_text(const MapChart& chart, const Labels& labels) {
     add_line(text, line);
   }
   line = symbols.empty() && !labels.quantity.empty() ? labels.quantity + ": " : "";
-  for (std::size_t i = 0; i < symbols.size(); ++i)
-    line += std::string(trimmed(symbols[i])) + " = " + chart.actions[i] + "  ";
-  for (std::size_t i = 0; symbols.empty() && i <= shades.size(); ++i) {
-    line += short_number(chart.value_at(static_cast<double>(i) / 5)) + ' ';
-    if (i < shades.size()) line += std::string(shades.at(i)) + ' ';
+  for (std::size_t i = 0; i < symbols.size(); ++i) {
+    const std::string short_form(trimmed(symbols[i]));
+    if (short_form != chart.actions[i]) line += short_form + " = " + chart.actions[i] + "  ";
   }
+  for (std::size_t i = 0; symbols.empty() && chart.low < chart.high && i < shades.size(); ++i) {
+    line += short_number(chart.value_at(static_cast<double>(i) / 5)) + ' ' +
+            std::string(shades.at(i)) + ' ';
+  }
+  if (symbols.empty()) line += short_number(chart.high);
   add_line(text, line);
   add_line(text, chart.note);
   return text;

@@ -59,6 +59,14 @@ class Explorer {
     return reach(i, entries_[i].step + 1);
   }
 
+  /// The other entry of a state that is listed twice. The first call adds it.
+  std::uint32_t repeat(std::uint32_t i) {
+    const Entry entry = entries_[i];
+    if (latest_.get(entry.state) != i) return latest_.get(entry.state);
+    entries_.push_back(entry);
+    return size() - 1;
+  }
+
   /// A shortest path from a start.
   std::vector<Node> path_to(std::uint32_t i) const {
     std::vector<Node> path;

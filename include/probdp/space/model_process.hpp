@@ -54,7 +54,7 @@ class ModelProcess final : public Process {
   bool has_value() const override {
     const bool rewards = HasReward<M> || has_edge_rewards<M> || reward_signs().any();
     return (HasPayoff<M> && counts_payoff()) || (rewards && counts_rewards()) ||
-           question() == Question::steps;
+           question() == Question::steps || question() == Question::count;
   }
 
   void starts(Rows& rows) override {
@@ -273,6 +273,8 @@ class ModelProcess final : public Process {
       if (!counts_payoff()) return id;
       id = intern_amount(model_.payoff(state), "the payoff");
       note_payoff(constants().signs(id));
+    } else if (question() == Question::count && model_.absorbing(state)) {
+      note_payoff(constants().signs(id = Constants::one));
     }
     return id;
   }

@@ -1,6 +1,7 @@
 // Checks the chances that a model gives for one state, and makes them sum to exactly 1.
 #pragma once
 
+#include <charconv>
 #include <optional>
 #include <string>
 
@@ -17,12 +18,12 @@ class Fault : public Error {
 };
 
 inline std::string with_decimal(const Rational& x) {
-  std::ostringstream decimal;
-  decimal.precision(17);
-  decimal << Wide(x, 53, MPFR_RNDN).to<double>();
+  std::array<char, 32> text{};
+  std::to_chars(text.begin(), text.end() - 1, Wide(x, 53, MPFR_RNDN).to<double>());
+  const std::string decimal = text.data();
   std::string fraction = brief(x);
   if (denominator(x) == 1) return fraction;
-  return fraction.size() > 24 ? decimal.str() : fraction + " (" + decimal.str() + ")";
+  return fraction.size() > 24 ? decimal : fraction + " (" + decimal + ")";
 }
 
 /// Usage: add edges to the Rows and ranges here, then `settle`. Chances are positive.

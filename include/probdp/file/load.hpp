@@ -1,0 +1,245 @@
+// A file as a model on the trait.
+#pragma once
+
+#include "probdp/file/formats.hpp"
+
+namespace probdp {
+namespace detail {
+
+/// All of a loaded model but its transitions.
+class LoadedStates {
+ public:
+  using State = std::uint32_t;
+
+  LoadedStates(std::shared_ptr<const Network> network, const Query& query)
+      : network_(std::move(network)), ask_(query.ask), objective_(query.objective) {
+    std::vector<std::uint8_t> marks(network_->size);
+    const auto mark = [&](const std::vector<std::string>& names, Mark bit) {
+      for (const std::string& name : names) {
+        for (const State s : select(name)) marks[s] |= bit;
+      }
+    };
+    mark(query.target, is_target);
+    mark(query.avoid, is_avoided);
+    if (network_->labels.contains("maximize")) mark({"maximize"}, maximizes);
+    if (network_->labels.contains("minimize")) mark({"minimize"}, minimizes);
+    // A run that ends short of the target never reaches it, which must_stop needs to see.
+    const bool waits =
+        !query.target.empty() && (ask_ == Query::Ask::steps || ask_ == Query::Ask::reward);
+    for (State s = 0; s < network_->size; ++s) {
+      const bool stuck = !has_way_out(s);
+      if (stuck) marks[s] |= is_stuck;
+      const bool reached = (marks[s] & is_target) != 0 && ask_ != Query::Ask::share;
+      if (reached || (marks[s] & is_avoided) != 0 || (stuck && !waits)) marks[s] |= stops;
+    }
+    marks_ = std::make_shared<const std::vector<std::uint8_t>>(std::move(marks));
+    start_ = find_start(query.start);
+  }
+
+  State start() const { return start_; }
+  Box<State> space() const { return {0, network_->size - 1}; }
+  bool absorbing(State s) const { return has(s, stops); }
+  bool payoff(State s) const {
+    return has(s, is_target) && (ask_ == Query::Ask::chance || ask_ == Query::Ask::share);
+  }
+  std::string name(State s) const { return network_->name(s); }
+
+  /// The one state with this name or label. Throws if there is none, or several.
+  State state(const std::string& its_name) const {
+    const std::vector<State> found = select(its_name);
+    if (!found.empty() && std::ranges::count(found, found[0]) == std::ssize(found)) return found[0];
+    std::vector<std::string> names;
+    for (const State s : found) names.push_back(name(s));
+    throw Error(network_->source + ": " + std::to_string(found.size()) + " states are labelled " +
+                in_quotes(its_name) + "; give --start with one state" +
+                (found.empty() ? "" : ", such as " + listed(names, 5)));
+  }
+
+  /// What the reader did that its user should know, such as rescaling rounded rows.
+  const std::vector<std::string>& notes() const { return network_->notes; }
+
+ protected:
+  enum Mark : std::uint8_t {
+    is_target = 1,
+    is_avoided = 2,
+    is_stuck = 4,
+    stops = 8,
+    maximizes = 16,
+    minimizes = 32
+  };
+
+  bool has(State s, Mark mark) const { return s < marks_->size() && ((*marks_)[s] & mark) != 0; }
+  const Network& network() const { return *network_; }
+  std::optional<Objective> given_objective() const { return objective_; }
+
+  Chance step_reward(State s, Network::Index choice) const {
+    if (has(s, is_stuck) || ask_ != Query::Ask::reward)
+      return Ratio(ask_ == Query::Ask::steps ? 1 : 0);
+    const Figure a = network_->state_rewards.get(s);
+    const Figure b = network_->choice_rewards.get(choice);
+    const Figures& figures = network_->figures;
+    if (a.zero() || b.zero()) return figures.given(a.zero() ? b : a);
+    return Rational(figures.exact(a) + figures.exact(b));
+  }
+
+  /// Each weight over the sum of its row.
+  void follow(State s, Network::Index choice, auto& next) const {
+    if (has(s, is_stuck)) return next(s);
+    const FigureSum sum = network_->sum(choice);
+    const std::optional<RatioParts> small_sum = sum.parts();
+    std::optional<Rational> whole;
+    network_->for_each_link(choice, [&](Network::Index i, const Network::Link& link) {
+      const Figure reward = network_->link_rewards.get(i);
+      const auto go = [&](const auto& chance) {
+        reward.zero() ? next(link.to, chance)
+                      : next(link.to, chance, network_->figures.given(reward));
+      };
+      if (const std::optional<Ratio> chance = share(Figures::parts(link.weight), small_sum))
+        return go(*chance);
+      if (!whole) whole = sum.exact();
+      go(Rational(network_->figures.exact(link.weight) / *whole));
+    });
+  }
+
+ private:
+  static std::optional<Ratio> share(std::optional<RatioParts> part,
+                                    std::optional<RatioParts> whole) {
+    if (!part || !whole) return std::nullopt;
+    if (whole->num == whole->den) return Ratio(part->num, part->den);
+    std::int64_t top = 0;
+    if (whole->den % part->den != 0 ||
+        __builtin_mul_overflow(part->num, whole->den / part->den, &top))
+      return std::nullopt;
+    return Ratio(top, whole->num);
+  }
+
+  bool has_way_out(State s) const {
+    bool leaves = false;
+    network_->for_each_choice(s, [&](Network::Index choice) {
+      for (auto i = network_->choices[choice].first; i != 0 && !leaves; i = network_->links[i].next)
+        leaves = network_->links[i].to != s;
+    });
+    return leaves;
+  }
+
+  State find_start(const std::string& given) const {
+    if (!given.empty()) return state(given);
+    return network_->labels.contains("init") && network_->find("init") == no_node ? state("init")
+                                                                                  : 0;
+  }
+
+  std::optional<std::vector<State>> lookup(std::string_view text) const {
+    if (const Node found = network_->find(text); found != no_node) return std::vector{found};
+    const auto label = network_->labels.find(std::string(text));
+    return label != network_->labels.end() ? std::optional(label->second) : std::nullopt;
+  }
+
+  /// A name or a label, or several with commas between.
+  std::vector<State> select(const std::string& text) const {
+    if (std::optional<std::vector<State>> found = lookup(text)) return std::move(*found);
+    std::vector<State> all;
+    CellSplitter parts;
+    if (!parts.split(text, ',')) reject_name(text);
+    for (const std::string_view part : parts.cells) {
+      const std::optional<std::vector<State>> found = lookup(part);
+      if (!found) reject_name(part);
+      all.insert(all.end(), found->begin(), found->end());
+    }
+    return all;
+  }
+
+  [[noreturn]] void reject_name(std::string_view text) const {
+    std::vector<std::string> known;
+    for (const auto& [label, states] : network_->labels) known.push_back(label);
+    for (Node s = 0; s < std::min<std::size_t>(network_->names.size(), 200'000); ++s)
+      known.push_back(name(s));
+    if (network_->names.size() == 0)
+      known.push_back("the numbers 0 to " + std::to_string(network_->size - 1));
+    throw Error(network_->source + " has no state or label " + in_quotes(text) + "; " +
+                suggestion(text, known));
+  }
+
+  std::shared_ptr<const Network> network_;
+  std::shared_ptr<const std::vector<std::uint8_t>> marks_;
+  Query::Ask ask_;
+  std::optional<Objective> objective_;
+  State start_ = 0;
+};
+
+}  // namespace detail
+
+/// A chain from a file. Besides the trait it has `state(name)` and `notes()`. Cheap to copy.
+class LoadedChain : public detail::LoadedStates {
+ public:
+  LoadedChain(std::shared_ptr<const detail::Network> file, const Query& query)
+      : LoadedStates(std::move(file), query) {
+    if (network().has_choices)
+      throw Error(network().source + " has choices; use load_decision_process");
+  }
+
+  void transitions(State s, auto& next) const { follow(s, network().states.get(s).first, next); }
+  detail::Chance reward(State s) const { return step_reward(s, network().states.get(s).first); }
+};
+
+/// The same with choices.
+class LoadedDecisionProcess : public detail::LoadedStates {
+ public:
+  struct Action {
+    /// As in the file. One with no name has its place, from 0, and a repeated name gains that.
+    std::string name;
+    std::uint32_t id;
+
+    bool operator==(const Action& other) const { return id == other.id; }
+    friend std::ostream& operator<<(std::ostream& out, const Action& action) {
+      return out << action.name;
+    }
+  };
+
+  LoadedDecisionProcess(std::shared_ptr<const detail::Network> file, const Query& query)
+      : LoadedStates(std::move(file), query) {
+    if (!network().has_choices || query.objective || network().labels.contains("maximize") ||
+        network().labels.contains("minimize"))
+      return;
+    throw Error(network().source +
+                " is a decision process; give --min or --max (Query::objective)");
+  }
+
+  void actions(State s, auto& offer) const {
+    if (has(s, is_stuck)) return offer({"stay", 0});
+    std::vector<std::pair<detail::Node, std::uint32_t>> all;  // the name, and the choice
+    network().for_each_choice(s, [&](std::uint32_t choice) {
+      all.emplace_back(network().choices[choice].action, choice);
+    });
+    auto sorted = all;
+    std::ranges::sort(sorted);
+    for (std::size_t place = 0; const auto& [number, choice] : all) {
+      std::string text = network().actions.state(number);
+      const bool repeated =
+          std::ranges::equal_range(sorted, number, {}, &decltype(all)::value_type::first).size() >
+          1;
+      if (text.empty() || repeated) text += (text.empty() ? "" : "#") + std::to_string(place);
+      offer({std::move(text), choice});
+      ++place;
+    }
+  }
+
+  Objective objective(State s) const {
+    return given_objective().value_or(has(s, minimizes) ? Objective::minimize
+                                                        : Objective::maximize);
+  }
+  void transitions(State s, const Action& action, auto& next) const { follow(s, action.id, next); }
+  detail::Chance reward(State s, const Action& action) const { return step_reward(s, action.id); }
+};
+
+/// Reads a CSV or TSV edge list or matrix, PRISM's .tra, or Storm's DRN, in linear time; "-" is
+/// standard input. See docs/files.md.
+inline LoadedChain load_chain(const std::string& path, const Query& query = {}) {
+  return {detail::read_network(path, query), query};
+}
+
+/// The same for a file that may have choices.
+inline LoadedDecisionProcess load_decision_process(const std::string& path, const Query& query) {
+  return {detail::read_network(path, query), query};
+}
+
+}  // namespace probdp

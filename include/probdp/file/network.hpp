@@ -1,0 +1,209 @@
+// The states, actions and edges of a file, in any order, with their numbers as written.
+#pragma once
+
+#include <charconv>
+
+#include "probdp/file/figure.hpp"
+#include "probdp/file/query.hpp"
+#include "probdp/io/line_reader.hpp"
+#include "probdp/solve/monitor.hpp"
+#include "probdp/space/discovered.hpp"
+
+namespace probdp::detail {
+
+inline constexpr std::uint64_t max_file_states = 1'000'000'000;
+
+inline std::optional<std::uint64_t> read_index(std::string_view text) {
+  std::uint64_t index = 0;
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), index);
+  return failure == std::errc() && end == text.data() + text.size() ? std::optional(index)
+                                                                    : std::nullopt;
+}
+
+/// A program that keeps its states in floating point writes 3 as 3.0 or 3.0e+00.
+inline std::string canonical_name(std::string_view name) {
+  if (name.size() > 2 && name.size() < 30 && name[0] <= '9' &&
+      name.find_first_of(".+", 1) != std::string_view::npos) {
+    const std::optional<Numeral> x = NumeralScanner(name).try_scan();
+    if (x && !x->percent && !x->fraction &&
+        (x->zero() || (x->top.exponent >= 0 && x->top.exponent < 19))) {
+      return to_rational(*x).str();
+    }
+  }
+  return std::string(name);
+}
+
+/// Rows and edges are linked lists, so that nothing is sorted or copied. Index 0 ends a list.
+class Network {
+ public:
+  using Index = std::uint32_t;
+
+  struct Link {
+    Node to = 0;
+    Index next = 0;
+    Figure weight = {};
+  };
+
+  /// One action of one state.
+  struct Choice {
+    Index first = 0;
+    Index last = 0;
+    Index next = 0;
+    Node action = 0;
+  };
+
+  struct Choices {
+    Index first = 0;
+    Index last = 0;
+  };
+
+  Network(std::string its_source, const Query& query)
+      : source(std::move(its_source)), max_bytes_(byte_limit({.max_bytes = query.max_bytes})) {
+    actions.insert("");
+  }
+
+  std::string source;
+  /// States are numbered from 0 if none is named.
+  HashedStates<std::string> names;
+  Node size = 0;
+  HashedStates<std::string> actions;
+  Figures figures;
+  Table<Choices> states;
+  std::deque<Choice> choices{1};
+  std::deque<Link> links{1};
+  std::map<std::string, std::vector<Node>> labels;
+  bool has_choices = false;
+  std::vector<std::string> notes;
+
+  /// Of the one structure that was asked for.
+  Table<Figure> state_rewards;
+  Table<Figure> choice_rewards;
+  Table<Figure> link_rewards;
+
+  /// For checking the rows. Zeros are not kept, but count towards the rounding allowed.
+  struct Zeros {
+    float slack = 0;
+    std::uint32_t count = 0;
+  };
+  std::deque<std::uint32_t> lines{0};  // of each link
+  Table<Zeros> zeros;                  // of each choice
+  bool percent_sign = false;
+  bool is_table = false;  // from a spreadsheet, which may hold percent or be transposed
+
+  std::string name(Node state) const {
+    return names.size() == 0 ? std::to_string(state) : names.state(state);
+  }
+
+  Node named(std::string_view text) {
+    const Node state = names.insert(canonical_name(text));
+    size = static_cast<Node>(names.size());
+    tick();
+    return state;
+  }
+
+  /// `no_node` if there is none.
+  Node find(std::string_view text) const {
+    if (names.size() != 0) return names.find(canonical_name(text));
+    const std::optional<std::uint64_t> index = read_index(text);
+    return index && *index < size ? static_cast<Node>(*index) : no_node;
+  }
+
+  Index add_choice(Node state, std::string_view action = {}) {
+    const auto index = static_cast<Index>(choices.size());
+    choices.push_back({.action = action.empty() ? 0 : actions.insert(std::string(action))});
+    Choices& list = states[state];
+    has_choices = has_choices || list.first != 0;
+    (list.first == 0 ? list.first : choices[list.last].next) = index;
+    list.last = index;
+    tick();
+    return index;
+  }
+
+  /// The one choice of a state in a chain.
+  Index only_choice(Node state) {
+    const Index first = states[state].first;
+    return first != 0 ? first : add_choice(state);
+  }
+
+  Figure figure(const Numeral& numeral, const LineReader& file, std::uint64_t line) {
+    const std::optional<Figure> made = figures.make(numeral);
+    if (!made) file.fail_at(line, "a number has an exponent beyond the limit of 5000; rescale it");
+    if (made->pooled) check_memory();
+    return *made;
+  }
+
+  Figure weight(const Numeral& numeral, const LineReader& file, std::uint64_t line) {
+    const Figure made = figure(numeral, file, line);
+    if (made.negative) {
+      file.fail_at(line,
+                   "the probability " + brief(figures.exact(made)) +
+                       " is negative; give chances from 0 to 1, not rates or their differences");
+    }
+    percent_sign = percent_sign || made.percent;
+    return made;
+  }
+
+  static void add_zero(Zeros& to, Figure zero) {
+    if (zero.fraction || zero.bottom == 0) return;
+    ++to.count;
+    if (zero.bottom < 19) to.slack += 1 / static_cast<float>(powers_of_ten.at(zero.bottom));
+  }
+
+  /// Returns the link, or 0 for a weight of zero.
+  Index add_link(Index choice, Node to, Figure its_weight, std::uint64_t line) {
+    if (its_weight.zero()) {
+      add_zero(zeros[choice], its_weight);
+      return 0;
+    }
+    const auto index = static_cast<Index>(links.size());
+    links.push_back({to, 0, its_weight});
+    lines.push_back(static_cast<std::uint32_t>(line));
+    Choice& list = choices[choice];
+    (list.first == 0 ? list.first : links[list.last].next) = index;
+    list.last = index;
+    tick();
+    return index;
+  }
+
+  /// `visit(choice)` for those that have a link.
+  void for_each_choice(Node state, auto visit) const {
+    for (Index c = states.get(state).first; c != 0; c = choices[c].next) {
+      if (choices[c].first != 0) visit(c);
+    }
+  }
+
+  void for_each_link(Index choice, auto visit) const {
+    for (Index i = choices[choice].first; i != 0; i = links[i].next) visit(i, links[i]);
+  }
+
+  FigureSum sum(Index choice) const {
+    FigureSum total(figures);
+    for_each_link(choice, [&](Index /*i*/, const Link& link) { total.add(link.weight); });
+    return total;
+  }
+
+  /// Call it for each thing stored. `held` is what a reader holds besides.
+  void tick(std::size_t held = 0) {
+    if (++ticks_ % 4096 == 0) check_memory(held);
+  }
+
+ private:
+  void check_memory(std::size_t held = 0) const {
+    const std::size_t bytes = held + links.size() * 25 + choices.size() * 24 + states.bytes() +
+                              zeros.bytes() + names.bytes() + actions.bytes() + figures.bytes() +
+                              state_rewards.bytes() + choice_rewards.bytes() + link_rewards.bytes();
+    if (links.size() > 2 * max_file_states || choices.size() > 2 * max_file_states ||
+        size > max_file_states) {
+      throw LimitError(source +
+                       " has more than the limit of 10^9 states or twice as many transitions");
+    }
+    if (bytes <= max_bytes_) return;
+    throw LimitError(source + " needs more memory than the limit of " + std::to_string(max_bytes_) +
+                     " bytes; raise max_bytes (--max-bytes)");
+  }
+
+  std::uint64_t max_bytes_;
+  std::uint64_t ticks_ = 0;
+};
+
+}  // namespace probdp::detail

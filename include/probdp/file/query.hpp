@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "probdp/model/trait.hpp"
+
+namespace probdp {
+
+/// How to read a file, and what its model's value is to be. Names are of states or of labels.
+struct Query {
+  enum class Ask : std::uint8_t {
+    chance,  ///< A payoff of 1 at the target.
+    steps,   ///< A reward of 1 for each step. Solve it under `must_stop`.
+    reward,  ///< The file's rewards. Solve it under `must_stop`.
+    share,   ///< A payoff of 1 at the target, which here stops nothing.
+  };
+
+  Ask ask = Ask::chance;
+  /// Empty means the file's initial state, or else its first.
+  std::string start = {};
+  /// Both stop the run. A state in both is a target.
+  std::vector<std::string> target = {};
+  std::vector<std::string> avoid = {};
+  /// Which reward structure or column, if the file has several.
+  std::string reward = {};
+  /// For a decision process.
+  std::optional<Objective> objective = std::nullopt;
+  /// Divide each row by its sum, whatever that is.
+  bool normalize = false;
+  /// Each column of a matrix, not each row, holds the chances from one state.
+  bool by_columns = false;
+  /// The most memory for the file's contents. 0 means half of what the process may have.
+  std::uint64_t max_bytes = 0;
+};
+
+}  // namespace probdp

@@ -1,0 +1,127 @@
+// Checks that the rows of a file sum to 1, but for rounding. The model divides each by its sum.
+#pragma once
+
+#include "probdp/file/network.hpp"
+#include "probdp/io/decimal.hpp"
+#include "probdp/space/row_builder.hpp"
+
+namespace probdp::detail {
+
+class RowSums {
+ public:
+  RowSums(Network& network, const Query& query)
+      : network_(network),
+        query_(query),
+        may_be_percent_(network.is_table && !network.percent_sign) {}
+
+  void check() {
+    if (query_.normalize) return;
+    Verdict verdict = judge(1);
+    if (verdict.wrong != 0 && may_be_percent_) {
+      const Verdict percent = judge(100);
+      if (percent.wrong < verdict.wrong) verdict = percent;
+    }
+    if (verdict.wrong != 0) reject(verdict);
+    if (verdict.rounded == 0) return;
+    network_.notes.push_back(
+        "rescaled " + std::to_string(verdict.rounded) + (verdict.rounded == 1 ? " row" : " rows") +
+        " that missed 1 by rounding, by at most " + decimal(verdict.worst, 2, MPFR_RNDU));
+  }
+
+ private:
+  using Index = Network::Index;
+
+  struct Verdict {
+    unsigned whole;  // what a row should sum to
+    std::uint64_t rounded = 0;
+    double worst = 0;
+    std::uint64_t wrong = 0;
+    Node state = 0;  // of the first that is wrong
+    Index choice = 0;
+  };
+
+  /// As a share of the whole row.
+  double slack(Index choice, unsigned whole) const {
+    const Network::Zeros zeros = network_.zeros.get(choice);
+    double count = zeros.count;
+    double units = zeros.slack;
+    double whole_numbers = 0;
+    bool fractions = false;
+    network_.for_each_link(choice, [&](Index /*i*/, const Network::Link& link) {
+      fractions = fractions || link.weight.fraction;
+      if (link.weight.fraction) return;
+      (link.weight.bottom == 0 ? whole_numbers : count) += 1;
+      if (link.weight.bottom > 0 && link.weight.bottom < 19)
+        units += 1 / static_cast<double>(powers_of_ten.at(link.weight.bottom));
+    });
+    if (fractions && count == zeros.count) return 0;
+    if (fractions) whole_numbers = 0;
+    return std::max((count + whole_numbers) * 0x1p-50,
+                    std::min(0.002, (units + whole_numbers) / whole)) *
+           (1 + 1e-6);
+  }
+
+  Verdict judge(unsigned whole) const {
+    Verdict verdict{whole};
+    for (Node state = 0; state < network_.size; ++state) {
+      network_.for_each_choice(state, [&](Index choice) {
+        const double miss = std::abs(network_.sum(choice).excess(whole));
+        if (miss == 0) return;
+        if (miss <= slack(choice, whole)) {
+          ++verdict.rounded;
+          verdict.worst = std::max(verdict.worst, miss);
+        } else if (verdict.wrong++ == 0) {
+          verdict.state = state;
+          verdict.choice = choice;
+        }
+      });
+    }
+    return verdict;
+  }
+
+  bool columns_sum_to(double whole) const {
+    Table<double> sums;
+    for (const Network::Link& link : network_.links)
+      sums[link.to] += network_.figures.approximate(link.weight);
+    return std::ranges::all_of(sums.states(),
+                               [&](Node to) { return std::abs(sums[to] / whole - 1) <= 0.00201; });
+  }
+
+  std::string lines_of(Index choice) const {
+    std::vector<std::string> lines;
+    std::uint32_t last = 0;
+    network_.for_each_link(choice, [&](Index i, const Network::Link& /*link*/) {
+      if (std::exchange(last, network_.lines[i]) != network_.lines[i])
+        lines.push_back(std::to_string(last));
+    });
+    return (lines.size() == 1 ? "line " : "lines ") + listed(lines, 8);
+  }
+
+  [[noreturn]] void reject(const Verdict& verdict) const {
+    const Node action = network_.choices[verdict.choice].action;
+    std::string remedy = "Correct them, or give --normalize to divide each row by its sum";
+    if (!network_.has_choices && may_be_by_columns()) {
+      remedy = query_.by_columns ? "The rows do sum to 1: leave out --by-columns"
+                                 : "The columns do sum to 1: give --by-columns if each column "
+                                   "holds the chances from one state";
+    }
+    throw Error(
+        network_.source + ", " + lines_of(verdict.choice) + ": the chances from state " +
+        in_quotes(network_.name(verdict.state)) +
+        (action == 0 ? "" : " under action " + in_quotes(network_.actions.state(action))) +
+        " sum to " + with_decimal(network_.sum(verdict.choice).exact()) + ", not " +
+        std::to_string(verdict.whole) +
+        (verdict.wrong > 1 ? " (" + std::to_string(verdict.wrong) + " rows are off). " : ". ") +
+        remedy);
+  }
+
+  bool may_be_by_columns() const {
+    return network_.is_table && (columns_sum_to(1) || (may_be_percent_ && columns_sum_to(100)));
+  }
+
+  Network& network_;
+  const Query& query_;
+  bool may_be_percent_;
+};
+
+}  // namespace probdp::detail

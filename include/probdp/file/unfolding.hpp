@@ -1,0 +1,102 @@
+// A model as files hold one: a single start, no step limit, and no payoff but rewards and labels.
+#pragma once
+
+#include "probdp/engine/session.hpp"
+#include "probdp/solve/listing.hpp"
+
+namespace probdp::detail {
+
+struct ListedChoice {
+  std::string action;
+  std::vector<Transition> transitions;  // each with the whole reward of its step
+};
+
+struct ListedState {
+  std::uint32_t number;
+  std::vector<const char*> labels = {};
+  std::vector<ListedChoice> choices = {};
+};
+
+/// Under a step limit a state is listed once for each step. Two kinds of state are added: one that
+/// leads to the starts, unless there is a single start that goes on or pays nothing; and a twin for
+/// a state that only loops, since a reader would take that for absorbing.
+class Unfolding {
+ public:
+  explicit Unfolding(const Session& session)
+      : process_(session.process()),
+        timed_(session.steps().has_value()),
+        explorer_(process_, session.steps(), session.request().options, timed_) {
+    session.prepare({.question = session.request().question});
+  }
+
+  /// Calls `visit(state)` for each in the order of its number, and `visit` returns the bytes it
+  /// holds.
+  void run(auto visit) {
+    const Rows& first = explorer_.start();
+    std::vector<Transition> starts = list_row(process_, explorer_, first, first.rows[0]);
+    shift_ = starts.size() > 1 || (explorer_.stops(0) && payoff_at(0) != 0) ? 1 : 0;
+    for (Transition& each : starts) each.to += shift_;
+    if (shift_ != 0) visit(ListedState{0, {"init"}, {{"start", starts}}});
+    for (std::uint32_t i = 0; i < explorer_.size(); ++i) explorer_.other_bytes = visit(listed(i));
+  }
+
+  std::uint32_t size() const { return explorer_.size() + shift_; }
+  bool has_choices() const { return process_.shape().choices; }
+
+  /// What a run that enters this state is paid for it.
+  Rational payoff(std::uint32_t number) const { return payoff_at(number - shift_); }
+
+  std::string name(std::uint32_t number) const {
+    if (number < shift_) return "(start)";
+    const Explorer::Entry entry = explorer_[number - shift_];
+    std::string text = process_.name(entry.state);
+    if (text.size() > 2 && text.find('"', 1) == text.size() - 1 && text[0] == '"')
+      text = text.substr(1, text.size() - 2);
+    return timed_ ? text + " @" + std::to_string(entry.step) : text;
+  }
+
+ private:
+  Rational payoff_at(std::uint32_t i) const {
+    return explorer_.stops(i) ? process_.constants().exact(process_.payoff(explorer_[i].state)) : 0;
+  }
+
+  ListedState listed(std::uint32_t i) {
+    ListedState state{i + shift_};
+    const Node node = explorer_[i].state;
+    if (state.number == 0) state.labels.push_back("init");
+    if (explorer_.stops(i)) {
+      state.labels.push_back("done");
+      if (payoff_at(i) > 0) state.labels.push_back("goal");
+      state.choices = {{"stop", {{state.number, 1, 0}}}};
+      return state;
+    }
+    const Rows& rows = explorer_.expand(i);
+    if (has_choices()) state.labels.push_back(process_.maximizes(node) ? "maximize" : "minimize");
+    bool leaves = false;
+    for (std::uint32_t r = 0; r < rows.size(); ++r) {
+      state.choices.push_back({has_choices() ? process_.action_name(node, r) : "",
+                               list_row(process_, explorer_, rows, rows.rows[r])});
+      for (Transition& each : state.choices.back().transitions) {
+        each.reward += process_.constants().exact(rows.rows[r].reward);
+        each.to += shift_;
+        leaves = leaves || timed_ || explorer_[each.to - shift_].state != node;
+      }
+    }
+    if (!leaves) lead_to_twin(i, state);
+    return state;
+  }
+
+  void lead_to_twin(std::uint32_t i, ListedState& state) {
+    const std::uint32_t twin = explorer_.repeat(i) + shift_;
+    for (ListedChoice& choice : state.choices) {
+      for (Transition& each : choice.transitions) each.to = twin;
+    }
+  }
+
+  Process& process_;
+  bool timed_;
+  Explorer explorer_;
+  std::uint32_t shift_ = 0;
+};
+
+}  // namespace probdp::detail

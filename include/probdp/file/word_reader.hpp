@@ -1,0 +1,117 @@
+// What PRISM's and Storm's formats share: lines of words, numbered states, and named rewards.
+#pragma once
+
+#include "probdp/file/network.hpp"
+#include "probdp/io/sheet.hpp"
+#include "probdp/io/suggestion.hpp"
+
+namespace probdp::detail {
+
+class WordReader {
+ public:
+  WordReader(LineReader file, Network& network) : file_(std::move(file)), network_(network) {}
+
+  const LineReader& file() const { return file_; }
+  [[noreturn]] void fail(const std::string& what) const { file_.fail(what); }
+
+  /// The comments before the first other line.
+  const std::string& preamble() const { return preamble_; }
+
+  /// The next line that is not a comment, trimmed; and not blank, unless that is allowed.
+  bool next(std::string_view& line, bool allow_blank = false) {
+    while (file_.next(line)) {
+      line = trimmed(line);
+      if (line.starts_with('#') || line.starts_with("//")) {
+        if (!begun_ && preamble_.size() < 4096) preamble_.append(line).append("\n");
+      } else if (allow_blank || !line.empty()) {
+        return begun_ = true;
+      }
+    }
+    return false;
+  }
+
+  /// Valid until the next call.
+  std::span<const std::string_view> split(std::string_view text) {
+    if (trimmed(text).empty()) return {};
+    if (!splitter_.split(text, ' ')) fail("a quote is never closed");
+    return splitter_.cells;
+  }
+
+  std::uint64_t count(std::string_view word, const char* what) const {
+    const std::optional<std::uint64_t> number = read_index(word);
+    if (!number) fail("expected " + std::string(what) + ", not " + in_quotes(word));
+    return *number;
+  }
+
+  /// Nothing is allocated for them until they appear.
+  void claim_states(std::string_view word) {
+    const std::uint64_t states = count(word, "the number of states");
+    if (states == 0 || states > max_file_states) {
+      fail("the header claims " + std::to_string(states) +
+           " states, and the limit is from 1 to 10^9");
+    }
+    network_.size = static_cast<Node>(states);
+  }
+
+  Node state(std::string_view word) const {
+    const std::uint64_t number = count(word, "the number of a state");
+    if (number >= network_.size) {
+      fail("there is no state " + std::string(word) + ": the header says that there are " +
+           std::to_string(network_.size) + ", counted from 0");
+    }
+    return static_cast<Node>(number);
+  }
+
+  Figure weight(std::string_view word) {
+    return network_.weight(numeral(word, "probability"), file_, file_.number());
+  }
+  Figure reward(std::string_view word) {
+    return network_.figure(numeral(word, "reward"), file_, file_.number());
+  }
+
+  void check_count(std::uint64_t claimed, std::uint64_t found, const char* what) const {
+    if (claimed == found) return;
+    file_.fail_at(0, "the header claims " + std::to_string(claimed) + " " + what +
+                         ", but there are " + std::to_string(found) +
+                         "; is the file whole? Export it again");
+  }
+
+  [[noreturn]] void reject_type(std::string_view type) const {
+    file_.fail_at(
+        0, "this is a model of type " + in_quotes(type) +
+               "; only discrete-time chains (DTMC) and decision processes (MDP) can be solved");
+  }
+
+  /// The place among `names` of the reward structure to use.
+  std::size_t choose_reward(const std::vector<std::string>& names,
+                            const std::string& wanted) const {
+    if (names.empty())
+      file_.fail_at(0, "the model has no rewards; export them with it, or ask for --expect steps");
+    if (wanted.empty() && names.size() > 1) {
+      file_.fail_at(
+          0, "there are several reward structures; give --reward with one of " + listed(names));
+    }
+    const auto found = wanted.empty() ? names.begin() : std::ranges::find(names, wanted);
+    if (found == names.end())
+      file_.fail_at(0, "no reward structure is named " + in_quotes(wanted) + "; " +
+                           suggestion(wanted, names));
+    return static_cast<std::size_t>(found - names.begin());
+  }
+
+ private:
+  Numeral numeral(std::string_view word, const char* what) const {
+    const std::optional<Numeral> found = NumeralScanner(word).try_scan();
+    if (!found && word.starts_with('[')) reject_type("interval DTMC or MDP");
+    if (!found)
+      fail("the " + std::string(what) + " " + in_quotes(word) + " " + NumeralScanner(word).fault());
+    return *found;
+  }
+
+  LineReader file_;
+  Network& network_;
+  CellSplitter splitter_;
+  std::string preamble_;
+  bool begun_ = false;
+};
+
+}  // namespace probdp::detail

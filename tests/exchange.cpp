@@ -1,0 +1,90 @@
+// PRISM's and Storm's formats, and models written out and read back.
+#include "pig.hpp"
+#include "random_chain.hpp"
+#include "reroll.hpp"
+#include "scratch.hpp"
+
+namespace {
+
+Rational total_of(const std::string& path, const std::string& reward) {
+  const Query query{.ask = Query::Ask::reward, .reward = reward};
+  return pull<Rational>(load_decision_process(path, query)).value();
+}
+
+struct Awkward {
+  using State = int;
+  State start() const { return 0; }
+  bool absorbing(State s) const { return s == 5; }
+  void transitions(State s, auto& next) const {
+    next(s + 1, Ratio{1, 2});
+    next.otherwise(0);
+  }
+  bool payoff(State s) const { return s == 5; }
+  int reward(State /*s*/) const { return 1; }
+  std::string name(State s) const {
+    return std::array{"=1+1", "#a, \"b\"\n", "1", "1.0", "", "1"}.at(static_cast<std::size_t>(s));
+  }
+};
+
+}  // namespace
+
+TEST_CASE("PRISM's explicit files", "[exchange]") {
+  const Scratch scratch;
+  const std::string path = scratch.write(
+      "m.tra", "# Transitions (DTMC)\n3 5\n0 0 1\n1 0 1/4 a\n1 2 0.5\n1 0 1/4 b\n2 1 1\n");
+  scratch.write("m.lab", "0=\"init\" 1=\"deadlock\" 2=\"the end\"\n0: 2\n2: 0\n");
+  scratch.write("m1.srew", "# Reward structure \"time\"\n3 2\n1 1\n2 1\n");
+  scratch.write("m2.trew", "# Reward structure \"time\"\n3 1\n1 0 10\n");
+  scratch.write("m1.trew", "# Reward structure: \"cost\"\n3 2\n1 0 2\n1 0 4\n");
+  CHECK(pull<Rational>(load_chain(path, {.target = {"the end"}}), {.steps = 2}).value() ==
+        Rational(1, 2));
+  CHECK(total_of(path, "time") == 14);
+  CHECK(total_of(path, "cost") == 3);
+  CHECK_THROWS_WITH(total_of(path, ""), mentions("--reward with one of"));
+  CHECK_THROWS_WITH(total_of(path, "tim"), mentions("did you mean 'time'"));
+  scratch.write("m.lab", "0=\"init\"\n0: 0\n2: 0\n");
+  CHECK_THROWS_WITH(load_chain(path), mentions("--start"));
+}
+
+TEST_CASE("other types, false headers and cut files are refused", "[exchange]") {
+  const Scratch scratch;
+  for (const auto& [text, words] : std::vector<std::pair<std::string, std::string>>{
+           {"# Transitions (CTMC)\n1 1\n0 0 1\n", "'CTMC'"},
+           {"1000000000000 1\n0 0 1\n", "limit"},
+           {"999999999 1\n0 0 1\n", "header claims"},
+           {"2 2\n0 1 1\n", "claims 2 transitions"},
+           {"2 1\n0 2 1\n", "no state 2"},
+           {"@type: Markov Automaton\n", "'Markov Automaton'"},
+           {"@type: DTMC\n@parameters\np\n", "parametric"},
+           {"@type: DTMC\n@nr_states\n2\n@model\nstate 0\naction 0\n1 : 1\n", "claims 2 states"}}) {
+    CAPTURE(text);
+    CHECK_THROWS_WITH(load_chain(scratch.write("m.tra", text)), mentions(words));
+  }
+}
+
+TEST_CASE("a saved model reads back the same", "[exchange]") {
+  const Scratch scratch;
+  for (const std::string& path : {scratch.path("m.csv"), scratch.path("m.drn")}) {
+    const auto check = [&](const auto& model, const Options& options) {
+      save_model(model, path, options);
+      const auto truth = pull<Rational>(model, options);
+      const auto back = pull<Rational>(
+          load_decision_process(path, {.ask = Query::Ask::reward, .reward = "total"}));
+      REQUIRE(back.infinite() == truth.infinite());
+      if (truth.infinite() == 0) CHECK(back.value() == truth.value());
+    };
+    for (unsigned seed = 0; seed < 150; ++seed) {
+      CAPTURE(path, seed);
+      Random random(seed);
+      const bool limited = seed % 3 == 0;
+      Chain chain = random_chain(random, {.cycles = true, .least = limited ? -3 : 0});
+      if (seed % 2 == 0) chain.first = {{0, 0, Ratio{1}, 0}};
+      check(chain, limited ? Options{.steps = random.between(0, 4)} : Options{});
+    }
+    check(problems::Pig{8, 2}, {});
+    check(problems::Reroll{3, 6}, {});
+    check(Awkward{}, {});
+    CHECK(pull<Rational>(load_chain(path, {.target = {"goal"}}), {.steps = 5}).value() ==
+          Rational(1, 32));
+  }
+}

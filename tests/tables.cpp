@@ -1,0 +1,138 @@
+// Edge lists and matrices, as programs and people save them.
+#include "scratch.hpp"
+
+namespace {
+
+LoadedChain load(const std::string& text, const Query& query = {}) {
+  return load_chain(Scratch().write("chain.csv", text), query);
+}
+
+Rational chance(const std::string& text, const std::string& target, Query query = {}) {
+  query.target = {target};
+  return pull<Rational>(load(text, query)).value();
+}
+
+std::string utf16(const std::string& ascii, bool big) {
+  std::string bytes = big ? "\xFE\xFF" : "\xFF\xFE";
+  for (const char c : ascii) bytes += big ? std::string{'\0', c} : std::string{c, '\0'};
+  return bytes;
+}
+
+}  // namespace
+
+// In each file, the first state stays with 0.5, wins with 0.2 and loses with 0.3.
+TEST_CASE("one chain, saved in many ways", "[tables]") {
+  const std::string plain = "from,to,probability\na,a,0.5\na,w,0.2\na,l,0.3\n";
+  for (const std::string& text : std::vector<std::string>{
+           plain,
+           "\xEF\xBB\xBF" + plain,
+           utf16(plain, true),
+           utf16(plain, false),
+           utf16(plain, false).substr(2),
+           "Prob\tNext State\tState\r1/2\ta\ta\r1/5\tw\ta\r3/10\tl\ta",
+           "sep=;\r\nReport 2024;;\r\n;;\r\nsource;target;p "
+           "(%)\r\na;a;50\r\na;w;20,0\r\na;l;30\r\nTotal;;100\r\n",
+           "\"\",\"t0\",\"t1\",\"prob\"\n\"1\",\"a\",\"a\",\"0,5\"\n\"2\",\"a\",\"w\",\"0,"
+           "2\"\n\"3\",\"a\",\"l\",\"0,3\"\n",
+           "\"from\" \"to\" \"p\"\n\"1\" \"a b\" \"a b\" 0.5\n\"2\" \"a b\" \"w\" 0.2\n\"3\" \"a "
+           "b\" \"l\" 0.3\n",
+           "a,w,0.1\na,\"l,\n\"\"x\"\"\",0.3\nw,w,1\na,a,5e-1\na,w,10%\na,z,0\n",
+           "from,to,p\ncaf\xE9,caf\xC3\xA9,.5\ncaf\xE9,w,.2\ncaf\xE9,l,.3\n",
+           ",a,w,l\na,0.5,0.2,0.3\nw,0,1,0\nl,0,0,0\n",
+           ",l,w,a\na,0.3,0.2,0.5\n",
+           "a,w,l\n0.5,0.2,0.3\n0,1,0\n0,0,1\n",
+           "a,0.5,0.2,0.3\nw,0,1,0\nl,0,0,1\n",
+           ",,a,w,l\n,a,0.5,0.2,0.3\n",
+           "a,w,l,state,remark\n0.5,0.2,0.3,a,\n0,1,0,w,checked\n",
+           "# a,w,l\n0.5,0.2,0.3\n0,1,0\n0,0,1\n",
+           ",a,w,l\n0,0.5,0.2,0.3\n1,0,1,0\n2,0,0,1\n",
+           "\"V1\" \"V2\" \"V3\"\n\"a\" 0.5 0.2 0.3\n\"w\" 0 1 0\n\"l\" 0 0 1\n",
+           "\"\",\"X1.a\",\"w\",\"l\"\n\"1 a\",0.5,0.2,0.3\n",
+           "Churn;;;;\nYear;2024;;;\nFrom\\To;a;w;l;Total\na;50 %;20 %;30 %;100 %\nw;;100 %;;100 "
+           "%\nl;;;;\nTotal;50 %;120 %;30 %;\nSource: us\n"}) {
+    CAPTURE(text);
+    CHECK(chance(text, "w") == Rational(2, 5));
+  }
+  for (const std::string text :
+       {"0.5,0.2,0.3\n0,1,0\n0,0,1\n", "0,1,2\n0.5,0.2,0.3\n0,1,0\n0,0,1\n",
+        ",0,1,2\n0,0.5,0.2,0.3\n1,0,1,0\n2,0,0,1\n", "0,0.5,0.2,0.3\n1,0,1,0\n2,0,0,1\n",
+        "state,0,1,2\n0,50,20,30\n", "0,5 0,2 0,3\n0 1 0\n0 0 1\n",
+        "[[0.5 0.2 0.3]\n [0.  1.  0. ]\n [0.  0.  1. ]]",
+        "from,to,p\n0,0.0,0.5\n0,1.0,0.2\n0,2.0,0.3\n"}) {
+    CAPTURE(text);
+    CHECK(chance(text, "1") == Rational(2, 5));
+  }
+  CHECK(chance(",a,w,l\na,0.5,0,0\nw,0.2,1,0\nl,0.3,0,1\n", "w", {.by_columns = true}) ==
+        Rational(2, 5));
+  CHECK(chance(",a,w,l\na,\"1,000.0\",\"2,000\",3000\n", "w", {.normalize = true}) ==
+        Rational(2, 5));
+}
+
+TEST_CASE("only rounding is rescaled", "[tables]") {
+  const auto row = [](const std::string& entries) { return ",a,b,c\ns," + entries + "\n"; };
+  CHECK(chance(row("0.333,0.333,0.333"), "a") == Rational(1, 3));
+  CHECK(load(row("0.333,0.333,0.333")).notes().size() == 1);
+  CHECK(load(row("0.25,0.25,1/2")).notes().empty());
+  CHECK(chance(row("0.1000000000000000055511,0.9000000000000000222045,0"), "a") < Rational(1, 9));
+  CHECK(chance(row("0.500,0.498,0"), "a") == Rational(500, 998));
+  for (const std::string entries :
+       {"0.33,0.33,0.33", "0.5000,0.4990,0", "0.333,0.333,0.331", "1/3,1/3,3333/10000"}) {
+    CHECK_THROWS_WITH(load(row(entries)), mentions("line 2: the chances from state 's' sum to") &&
+                                              mentions("--normalize"));
+  }
+}
+
+TEST_CASE("a bad or ambiguous table gets a message", "[tables]") {
+  for (const auto& [text, words] : std::vector<std::pair<std::string, std::string>>{
+           {"", "no probabilities"},
+           {"from,to,p\n", "no transitions"},
+           {"PK\x03\x04", "not a text file"},
+           {"from,to,p\na,b,NaN\n", "line 2: the probability 'NaN'"},
+           {"from,to,p\na,b,-1\n", "negative"},
+           {"from,to,p\na,b,1e-9999\n", "exponent"},
+           {"from,to,p\na,b,0,5\na,c,0.5\n", "4 cells for 3"},
+           {"from,to,p\na,,1\n", "lacks a state"},
+           {"from,to,p\n\"a,b,1\n", "never closed"},
+           {"from,to,p\na,b,\"1,500\"\n", "thousands"},
+           {"from,to,p,p\na,b,1,1\n", "two columns"},
+           {"from,to,rate\na,b,1\n", "name it probability"},
+           {",a,a\na,0.5,0.5\n", "two columns"},
+           {",a,b\na,x,0.5\nb,0,1\n", "line 2: the probability 'x'"},
+           {"a,b\nNaN,0.5\n0,1\n", "line 2: the probability 'NaN'"},
+           {"a,b,c\n0.5,0.5,0\n0,0.5,0.5\n", "square"},
+           {",a,b\nx,1,0\ny,0,1\n", "no row is labelled like"},
+           {",a,b\na,0.5,0\nb,0.5,1\n", "--by-columns"},
+           {"from,action,to,p\na,x,b,1\na,y,c,1\n", "has choices"}}) {
+    CAPTURE(text);
+    CHECK_THROWS_WITH(load(text), mentions(words));
+  }
+  CHECK_THROWS_WITH(chance("from,to,p\na,upgrade,1\n", "Upgarde"),
+                    mentions("did you mean 'upgrade'?"));
+}
+
+TEST_CASE("targets and avoided states stop the run", "[tables]") {
+  const std::string text =
+      "from,to,p,cost\na,b,1/2,4\na,end,1/2,2\nb,c,1,1\nc,a,1,1\nend,end,1,9\n";
+  const auto expected = [&](Query::Ask ask, std::vector<std::string> target) {
+    return pull<Rational>(load(text, {.ask = ask, .target = std::move(target)}),
+                          {.must_stop = true});
+  };
+  CHECK(chance(text, "end") == 1);
+  CHECK(chance(text, "end", {.avoid = {"c"}}) == Rational(1, 2));
+  CHECK(expected(Query::Ask::steps, {}).value() == 4);
+  CHECK(expected(Query::Ask::reward, {}).value() == 8);
+  CHECK(expected(Query::Ask::steps, {"c"}).infinite() == 1);
+  CHECK(expected(Query::Ask::steps, {"c,end"}).value() == Rational(3, 2));
+}
+
+TEST_CASE("actions are gathered wherever their rows stand", "[tables]") {
+  const Scratch scratch;
+  const std::string path = scratch.write("m.csv",
+                                         "from,action,to,p\ns,grind,s,1/2\ns,shot,win,3/"
+                                         "5\ns,grind,win,1/3\ns,shot,lose,2/5\ns,grind,lose,1/6\n");
+  const auto model =
+      load_decision_process(path, {.target = {"win"}, .objective = Objective::maximize});
+  CHECK(pull<Rational>(model).value() == Rational(2, 3));
+  CHECK(pull(model).action(model.state("s")).name == "grind");
+  CHECK_THROWS_WITH(load_decision_process(path, {}), mentions("--min or --max"));
+}
