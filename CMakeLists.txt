@@ -8,6 +8,7 @@ project(probdp VERSION ${version} LANGUAGES CXX
 option(PROBDP_BUILD_COMMAND "Build the probdp command" ${PROJECT_IS_TOP_LEVEL})
 option(PROBDP_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PROBDP_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
+option(PROBDP_OPENMP "Use OpenMP if it is found" ON)
 option(PROBDP_WERROR "Treat warnings in probdp's own targets as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -33,8 +34,11 @@ function(probdp_warnings target)
 endfunction()
 
 # The headers work alone. This target adds the solvers ready-made, so that users compile only models.
-add_library(probdp STATIC src/doubles.cpp src/eigen.cpp src/entry.cpp src/fractions.cpp
-                          src/long_doubles.cpp src/residues.cpp src/wide_floats.cpp)
+add_library(probdp STATIC src/entry.cpp src/doubles.cpp src/eigen.cpp src/files.cpp src/residues.cpp
+            src/fractions.cpp src/long_doubles.cpp src/wide_floats.cpp src/output.cpp)
+# These spend their time in GMP, MPFR or printing, so optimising them further only slows the build.
+set_source_files_properties(src/entry.cpp src/fractions.cpp src/wide_floats.cpp src/output.cpp
+                            src/command.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 add_library(probdp::probdp ALIAS probdp)
 set_target_properties(probdp PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_features(probdp PUBLIC cxx_std_20)
@@ -51,8 +55,10 @@ find_package(Eigen3 REQUIRED NO_MODULE) # Asking for 3.4 by version would skip E
 if(Eigen3_VERSION VERSION_LESS 3.4)
   message(FATAL_ERROR "probdp needs Eigen 3.4 or later, and found ${Eigen3_VERSION}")
 endif()
-find_package(OpenMP QUIET COMPONENTS CXX)
-if(OpenMP_CXX_FOUND)
+if(PROBDP_OPENMP)
+  find_package(OpenMP QUIET COMPONENTS CXX)
+endif()
+if(PROBDP_OPENMP AND OpenMP_CXX_FOUND)
   target_link_libraries(probdp PRIVATE OpenMP::OpenMP_CXX)
 endif()
 
@@ -65,8 +71,6 @@ if(PROBDP_BUILD_COMMAND)
   target_link_libraries(probdp PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>
                                        $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
   set(pc_command_flag -DPROBDP_PREBUILT_COMMAND)
-  # Reading flags and printing take no time to run, and optimising them takes long.
-  set_source_files_properties(src/command.cpp PROPERTIES COMPILE_OPTIONS -O1)
 endif()
 
 add_library(probdp_problems INTERFACE)

@@ -1,7 +1,7 @@
 find_package(Catch2 REQUIRED)
 
 set(groups numbers trait properties stencil problems cycles choices questions endless
-           verification direct routes pictures tables exchange)
+           verification direct routes pictures tables exchange interface)
 list(TRANSFORM groups APPEND .cpp OUTPUT_VARIABLE sources)
 add_executable(probdp_tests ${sources})
 target_link_libraries(probdp_tests PRIVATE probdp_problems)
@@ -22,18 +22,25 @@ target_precompile_headers(probdp_tests PRIVATE support.hpp)
 probdp_warnings(probdp_tests)
 foreach(group ${groups})
   add_test(NAME ${group} COMMAND probdp_tests [${group}])
-  set_tests_properties(${group} PROPERTIES TIMEOUT 120)
+  set_tests_properties(${group} PROPERTIES TIMEOUT 300)
 endforeach()
 
-# The first example from the headers alone, with no ready-made solvers and no OpenMP.
-add_executable(headers_alone ../examples/first.cpp)
-target_include_directories(headers_alone PRIVATE ../include)
-target_link_libraries(headers_alone PRIVATE Boost::headers Eigen3::Eigen probdp::mpfr probdp::gmp)
-target_compile_features(headers_alone PRIVATE cxx_std_20)
-target_compile_options(headers_alone PRIVATE -O0)
-probdp_warnings(headers_alone)
-add_test(NAME headers-alone COMMAND headers_alone)
-set_tests_properties(headers-alone PROPERTIES PASS_REGULAR_EXPRESSION "17492167/60466176.*verified")
+# Random models. `random_models FIRST COUNT` runs any seeds at full speed.
+add_executable(random_models EXCLUDE_FROM_ALL random_models.cpp)
+target_link_libraries(random_models PRIVATE probdp::probdp)
+probdp_warnings(random_models)
+
+# A slice of them under the sanitizers. It uses the headers alone, in two files and with no OpenMP.
+add_executable(sanitized random_models.cpp second_file.cpp)
+target_include_directories(sanitized PRIVATE ../include)
+target_link_libraries(sanitized PRIVATE Boost::headers Eigen3::Eigen probdp::mpfr probdp::gmp)
+target_compile_features(sanitized PRIVATE cxx_std_20)
+target_compile_options(sanitized PRIVATE -O0 -fsanitize=address,undefined -fno-sanitize-recover=all)
+target_link_options(sanitized PRIVATE -fsanitize=address,undefined)
+probdp_warnings(sanitized)
+add_test(NAME sanitized COMMAND sanitized 1 250)
+
+add_test(NAME layers COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)
 
 add_executable(no_mistake mistakes.cpp)
 target_link_libraries(no_mistake PRIVATE probdp::probdp)

@@ -138,6 +138,10 @@ done
 timeout --preserve-status -s INT 0.5 "$probdp" run knight --n 2000 --k 1e6 2>"$scratch/said"
 holds 'Ctrl-C gives status 130' test $? = 130
 holds 'Ctrl-C is acknowledged' grep -q interrupted "$scratch/said"
+expect 2 'cannot write' run galton --rows 3 --bin 1 --plot /dev/full
+(ulimit -v 400000 && exec "$probdp" run coupon --n 1e6 --exact) 2>"$scratch/said" >&2
+holds 'an exact answer beyond the memory is refused' test $? = 2
+holds 'that refusal names the limit' grep -q memory "$scratch/said"
 "$probdp" run knight-distance --n 200 2>/dev/null | true
 holds 'a closed pipe gives status 2' test "${PIPESTATUS[0]}" = 2
 

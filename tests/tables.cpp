@@ -37,7 +37,7 @@ TEST_CASE("one chain, saved in many ways", "[tables]") {
            "\"from\" \"to\" \"p\"\n\"1\" \"a b\" \"a b\" 0.5\n\"2\" \"a b\" \"w\" 0.2\n\"3\" \"a "
            "b\" \"l\" 0.3\n",
            "a,w,0.1\na,\"l,\n\"\"x\"\"\",0.3\nw,w,1\na,a,5e-1\na,w,10%\na,z,0\n",
-           "from,to,p\ncaf\xE9,caf\xC3\xA9,.5\ncaf\xE9,w,.2\ncaf\xE9,l,.3\n",
+           "from,to,p\ncaf\xE9,caf\xE9,.5\ncaf\xC3\xA9,w,.2\ncaf\xE9,l,.3\n",
            ",a,w,l\na,0.5,0.2,0.3\nw,0,1,0\nl,0,0,0\n",
            ",l,w,a\na,0.3,0.2,0.5\n",
            "a,w,l\n0.5,0.2,0.3\n0,1,0\n0,0,1\n",

@@ -52,7 +52,7 @@ bool report(const bench::Race& race, const Python& python) {
         theirs[i].keep_best(bench::measure(rival.loop));
       if (!rival.loop && round == 1 && !python.model.empty()) theirs[i] = python.run(rival);
     }
-    if (round > 1 && one.seconds > 3) break;
+    if (round > 0 && one.seconds > 3) continue;
     one.keep_best(bench::measure([&] { return race.ours(1); }));
     two.keep_best(bench::measure([&] { return race.ours(2); }));
   }

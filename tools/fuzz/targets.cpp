@@ -1,7 +1,7 @@
 // libFuzzer targets for each reader of users' text. PROBDP_FUZZ names the one to run. A reader may
 // throw probdp::Error; what it accepts must be a sound model.
 #include <cstdlib>
-#include <probdp/file/load.hpp>
+#include <probdp/file/formats.hpp>
 #include <probdp/verify/model_check.hpp>
 
 #include "../cli/grid_file.hpp"

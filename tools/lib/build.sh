@@ -29,6 +29,7 @@ is_present() {
     nlohmann-json3-dev) has_header nlohmann/json.hpp ;;
     catch2) has_header catch2/catch.hpp || has_header catch2/catch_all.hpp ;;
     libclang-rt-19-dev) compgen -G "/usr/lib/llvm-19/lib/clang/*/lib/*/libclang_rt.fuzzer*" ;;
+    dpkg-dev) command -v dpkg-shlibdeps ;;
     python3-venv) python3 -c "import ensurepip" 2>/dev/null ;;
     *) command -v "$1" ;;
   esac >/dev/null

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "probdp/command/reply.hpp"
+#include "probdp/picture/layout.hpp"
 
 namespace probdp::detail {
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "probdp/command/arguments.hpp"
+#include "probdp/io/write_file.hpp"
 #include "probdp/probdp.hpp"
 
 namespace probdp::detail {
@@ -154,6 +155,7 @@ inline Settings read_settings(const Arguments& given, Twin twin) {
   read_engine(given, settings);
   read_twin(given, settings);
   read_inquiry(given, settings.inquiry);
+  if (settings.inexact()) require_ieee_arithmetic();
   return settings;
 }
 

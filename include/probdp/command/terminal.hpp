@@ -51,7 +51,8 @@ class ProgressLine {
 };
 
 /// While it lives, an interruption ends the program at once and leaves no half-written file, and a
-/// closed pipe or a file over its size limit is an ordinary failure to write.
+/// closed pipe or a file over its size limit is an ordinary failure to write. A lack of memory in
+/// GMP ends it with a message.
 class SignalGuard {
  public:
   SignalGuard() {
@@ -59,14 +60,31 @@ class SignalGuard {
       const bool stops = number == SIGINT || number == SIGTERM;
       before = std::signal(number, stops ? stop : SIG_IGN);
     }
+    mp_get_memory_functions(&allocate_, &reallocate_, nullptr);
+    mp_set_memory_functions([](std::size_t size) { return or_stop(std::malloc(size)); },
+                            [](void* old, std::size_t /*before*/, std::size_t size) {
+                              return or_stop(std::realloc(old, size));
+                            },
+                            nullptr);
   }
   SignalGuard(const SignalGuard&) = delete;
   SignalGuard& operator=(const SignalGuard&) = delete;
   ~SignalGuard() {
     for (const auto& [number, before] : before_) std::signal(number, before);
+    mp_set_memory_functions(allocate_, reallocate_, nullptr);
   }
 
  private:
+  /// GMP would abort, and cannot be thrown through.
+  static void* or_stop(void* memory) {
+    if (memory != nullptr) return memory;
+    std::fputs(
+        "out of memory; use floating point or a modulus in place of exact fractions, or a smaller "
+        "job\n",
+        stderr);
+    _exit(2);
+  }
+
   /// A solve may be deep in GMP or Eigen, which cannot be asked to return, and holds only memory.
   static void stop(int number) {
     if (const char* draft = unfinished_file) unlink(draft);
@@ -76,6 +94,8 @@ class SignalGuard {
     _exit(128 + number);
   }
 
+  void* (*allocate_)(std::size_t) = nullptr;
+  void* (*reallocate_)(void*, std::size_t, std::size_t) = nullptr;
   std::array<std::pair<int, void (*)(int)>, 4> before_{
       {{SIGINT, nullptr}, {SIGTERM, nullptr}, {SIGPIPE, nullptr}, {SIGXFSZ, nullptr}}};
 };

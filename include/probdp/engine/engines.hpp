@@ -1,7 +1,6 @@
 #pragma once
 
-#include "probdp/engine/direct/pull.hpp"
-#include "probdp/engine/direct/push.hpp"
+#include "probdp/engine/direct/direct.hpp"
 #include "probdp/engine/results.hpp"
 #include "probdp/model/adapters.hpp"
 #include "probdp/solve/entry.hpp"
@@ -34,11 +33,8 @@ Solved<StateOf<M>> solve_model(const M& model, const Options& options, Goal goal
   ModelProcess<M> process(model, cell_limit(options));
   Request request{.engine = Which, .arithmetic = arithmetic_of<T>(), .options = options};
   request.goal = goal;
-  if constexpr (Which == Engine::push && std::same_as<T, double>) {
-    request.direct_push = direct_push_of(process);
-  }
-  if constexpr (Which == Engine::pull && std::same_as<T, double>) {
-    request.direct_pull = direct_pull_of(process);
+  if constexpr (std::same_as<T, double>) {
+    request.direct = direct_of < Which == Engine::push, Which == Engine::pull > (process);
   }
   return {solve<kind_of<T>()>(process, request), process.store()};
 }

@@ -94,7 +94,9 @@ class Result {
   /// -1 or +1 if the value is infinite, else 0.
   int infinite() const { return detail::infinite_sign(solution_->value); }
   /// Whether the bounds meet `Options::tolerance`. Always true in exact types.
-  bool tight() const { return solution_->tight; }
+  bool tight() const {
+    return solution_->tight && !(detail::FloatingNumber<T> && detail::fast_math_in_program);
+  }
   /// The method that ran, in words for people.
   const std::string& method() const { return solution_->method; }
   /// How many states it ran on.
@@ -105,7 +107,9 @@ class Result {
     detail::require_value(result.solution_->has_value);
     const long digits = detail::is_big_float<T> ? std::numeric_limits<T>::digits10 : 0;
     const auto [value, lower, upper] = detail::answer_text(result.solution_->value, digits, false);
-    return lower.empty() ? out << value : out << value << " in [" << lower << ", " << upper << ']';
+    return lower.empty() || detail::fast_math_in_program
+               ? out << value
+               : out << value << " in [" << lower << ", " << upper << ']';
   }
 
   explicit Result(std::shared_ptr<const detail::Solution> solution)
@@ -114,9 +118,7 @@ class Result {
  private:
   T read(mpfr_rnd_t mode) const {
     detail::require_value(solution_->has_value);
-#ifdef __FAST_MATH__
-    if (mode != MPFR_RNDN) throw Error("-ffast-math voids the error bounds; compile without it");
-#endif
+    if (mode != MPFR_RNDN) detail::require_ieee_arithmetic();
     return detail::to_number<T>(solution_->value, mode);
   }
 

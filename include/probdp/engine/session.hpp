@@ -12,8 +12,7 @@ class Session {
   Session(std::shared_ptr<const M> model, Request request)
       : Session(for_search(std::move(model), request.options)) {
     request_ = std::move(request);
-    request_.direct_push = direct_push_of(typed<M>());
-    request_.direct_pull = direct_pull_of(typed<M>());
+    request_.direct = direct_of<true, true>(typed<M>());
   }
 
   /// Quicker to compile, for callers that only read rows.

@@ -109,7 +109,8 @@ class EdgeList {
     choose_reward(line);
     std::vector<std::string> unused;
     for (std::size_t c = 0; c < header_.size(); ++c) {
-      if (std::ranges::count(columns_, c) == 0 && !header_[c].empty() && !is_reward(header_[c]))
+      if (std::ranges::count(columns_, c) == 0 && !header_[c].empty() && !is_reward(header_[c]) &&
+          header_[c] != "total")
         unused.push_back(header_[c]);
     }
     if (!unused.empty()) network_.notes.push_back("columns not used: " + listed(unused));

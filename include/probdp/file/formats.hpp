@@ -5,17 +5,16 @@
 
 #include "probdp/file/drn.hpp"
 #include "probdp/file/edge_list.hpp"
+#include "probdp/file/load.hpp"
 #include "probdp/file/matrix.hpp"
 #include "probdp/file/prism.hpp"
 #include "probdp/file/row_sums.hpp"
+#include "probdp/io/write_file.hpp"
 
+// NOLINTBEGIN(misc-definitions-in-headers): inline, or included by one file of the library
 namespace probdp::detail {
 
 enum class Format : std::uint8_t { table, prism, drn };
-
-inline std::string ending_of(const std::string& path) {
-  return lower_case(std::filesystem::path(path).extension().string());
-}
 
 inline Format format_of(const std::string& path, LineReader& file) {
   const std::string ending = ending_of(path);
@@ -60,7 +59,8 @@ inline std::shared_ptr<const Network> read_network(LineReader file, Format forma
   return network;
 }
 
-inline std::shared_ptr<const Network> read_network(const std::string& path, const Query& query) {
+PROBDP_COMPILED_ONCE std::shared_ptr<const Network> read_network(const std::string& path,
+                                                                 const Query& query) {
   LineReader file(path);
   const Format format = format_of(path, file);
   const auto beside = [&](const std::string& ending) -> std::optional<LineReader> {
@@ -72,4 +72,36 @@ inline std::shared_ptr<const Network> read_network(const std::string& path, cons
   return read_network(std::move(file), format, beside, query);
 }
 
+inline std::optional<std::vector<Node>> look_up(const Network& network, std::string_view text) {
+  if (const Node found = network.find(text); found != no_node) return std::vector{found};
+  const auto label = network.labels.find(std::string(text));
+  return label != network.labels.end() ? std::optional(label->second) : std::nullopt;
+}
+
+[[noreturn]] inline void reject_name(const Network& network, std::string_view text) {
+  std::vector<std::string> known;
+  for (const auto& [label, states] : network.labels) known.emplace_back(label);
+  for (Node s = 0; s < std::min<std::size_t>(network.names.size(), 200'000); ++s)
+    known.push_back(network.name(s));
+  if (network.names.size() == 0)
+    known.push_back("the numbers 0 to " + std::to_string(network.size - 1));
+  throw Error(network.source + " has no state or label " + in_quotes(text) + "; " +
+              suggestion(text, known));
+}
+
+PROBDP_COMPILED_ONCE std::vector<Node> states_named(const Network& network,
+                                                    const std::string& text) {
+  if (std::optional<std::vector<Node>> found = look_up(network, text)) return std::move(*found);
+  std::vector<Node> all;
+  CellSplitter parts;
+  if (!parts.split(text, ',')) reject_name(network, text);
+  for (const std::string_view part : parts.cells) {
+    const std::optional<std::vector<Node>> found = look_up(network, part);
+    if (!found) reject_name(network, part);
+    all.insert(all.end(), found->begin(), found->end());
+  }
+  return all;
+}
+
 }  // namespace probdp::detail
+// NOLINTEND(misc-definitions-in-headers)

@@ -1,10 +1,18 @@
 // A file as a model on the trait.
 #pragma once
 
-#include "probdp/file/formats.hpp"
+#include "probdp/file/network.hpp"
+#include "probdp/number/build.hpp"
 
 namespace probdp {
 namespace detail {
+
+PROBDP_COMPILED_ONCE std::shared_ptr<const Network> read_network(const std::string& path,
+                                                                 const Query& query);
+
+/// By a name or a label, or several with commas between.
+PROBDP_COMPILED_ONCE std::vector<Node> states_named(const Network& network,
+                                                    const std::string& text);
 
 /// All of a loaded model but its transitions.
 class LoadedStates {
@@ -16,7 +24,7 @@ class LoadedStates {
     std::vector<std::uint8_t> marks(network_->size);
     const auto mark = [&](const std::vector<std::string>& names, Mark bit) {
       for (const std::string& name : names) {
-        for (const State s : select(name)) marks[s] |= bit;
+        for (const State s : states_named(*network_, name)) marks[s] |= bit;
       }
     };
     mark(query.target, is_target);
@@ -46,7 +54,7 @@ class LoadedStates {
 
   /// The one state with this name or label. Throws if there is none, or several.
   State state(const std::string& its_name) const {
-    const std::vector<State> found = select(its_name);
+    const std::vector<State> found = states_named(*network_, its_name);
     if (!found.empty() && std::ranges::count(found, found[0]) == std::ssize(found)) return found[0];
     std::vector<std::string> names;
     for (const State s : found) names.push_back(name(s));
@@ -126,37 +134,6 @@ class LoadedStates {
     if (!given.empty()) return state(given);
     return network_->labels.contains("init") && network_->find("init") == no_node ? state("init")
                                                                                   : 0;
-  }
-
-  std::optional<std::vector<State>> lookup(std::string_view text) const {
-    if (const Node found = network_->find(text); found != no_node) return std::vector{found};
-    const auto label = network_->labels.find(std::string(text));
-    return label != network_->labels.end() ? std::optional(label->second) : std::nullopt;
-  }
-
-  /// A name or a label, or several with commas between.
-  std::vector<State> select(const std::string& text) const {
-    if (std::optional<std::vector<State>> found = lookup(text)) return std::move(*found);
-    std::vector<State> all;
-    CellSplitter parts;
-    if (!parts.split(text, ',')) reject_name(text);
-    for (const std::string_view part : parts.cells) {
-      const std::optional<std::vector<State>> found = lookup(part);
-      if (!found) reject_name(part);
-      all.insert(all.end(), found->begin(), found->end());
-    }
-    return all;
-  }
-
-  [[noreturn]] void reject_name(std::string_view text) const {
-    std::vector<std::string> known;
-    for (const auto& [label, states] : network_->labels) known.push_back(label);
-    for (Node s = 0; s < std::min<std::size_t>(network_->names.size(), 200'000); ++s)
-      known.push_back(name(s));
-    if (network_->names.size() == 0)
-      known.push_back("the numbers 0 to " + std::to_string(network_->size - 1));
-    throw Error(network_->source + " has no state or label " + in_quotes(text) + "; " +
-                suggestion(text, known));
   }
 
   std::shared_ptr<const Network> network_;
@@ -243,3 +220,7 @@ inline LoadedDecisionProcess load_decision_process(const std::string& path, cons
 }
 
 }  // namespace probdp
+
+#ifndef PROBDP_PREBUILT
+#include "probdp/file/formats.hpp"
+#endif

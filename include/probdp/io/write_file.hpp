@@ -11,9 +11,14 @@
 #include <string_view>
 #include <system_error>
 
+#include "probdp/io/text.hpp"
 #include "probdp/number/error.hpp"
 
 namespace probdp::detail {
+
+inline std::string ending_of(const std::string& path) {
+  return lower_case(std::filesystem::path(path).extension().string());
+}
 
 /// The draft being written, for a signal handler to remove.
 inline std::atomic<const char*> unfinished_file = nullptr;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <concepts>
 #include <initializer_list>
 #include <ranges>
@@ -25,7 +26,9 @@ class Given {
       fits_ratio(x) ? void(ratio_ = Ratio(x)) : hold(Kind::big, x);
     } else if constexpr (std::same_as<T, double> || std::same_as<T, float>) {
       real_ = x;
-      kind_ = real_ >= -max_double && real_ <= max_double ? Kind::real : Kind::not_finite;
+      // By its bits, which no compiler flag can assume away.
+      kind_ = (std::bit_cast<std::uint64_t>(real_) >> 52U & 0x7FFU) != 0x7FFU ? Kind::real
+                                                                              : Kind::not_finite;
     } else if constexpr (FloatingNumber<T>) {
       hold_real(to_wide(x));
     } else if constexpr (prime_of<T> != 0) {
@@ -63,8 +66,6 @@ class Given {
   constexpr std::uint64_t prime() const { return prime_; }
 
  private:
-  static constexpr double max_double = std::numeric_limits<double>::max();
-
   void hold(Kind kind, const auto& x) {
     kind_ = kind;
     big_ = new Rational(x);

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "probdp/number/build.hpp"
 #include "probdp/number/field.hpp"
 
 namespace probdp::detail {

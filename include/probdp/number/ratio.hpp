@@ -81,7 +81,11 @@ class Ratio {
   constexpr explicit Ratio(Whole whole) : parts_(detail::make_ratio(whole, 1)) {}
 
   template <std::integral Top, std::integral Bottom>
-  constexpr Ratio(Top num, Bottom den) : parts_(detail::make_ratio(num, den)) {}
+  constexpr Ratio(Top num, Bottom den)
+      : parts_(
+            sizeof(Top) < 8 && sizeof(Bottom) < 8 && den > Bottom{0}
+                ? detail::RatioParts{static_cast<std::int64_t>(num), static_cast<std::int64_t>(den)}
+                : detail::make_ratio(num, den)) {}
 
   template <class Top, class Bottom = int>
     requires(std::floating_point<Top> || std::floating_point<Bottom>)

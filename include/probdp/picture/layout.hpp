@@ -9,27 +9,9 @@
 
 #include "probdp/io/decimal.hpp"
 #include "probdp/io/text.hpp"
+#include "probdp/picture/marks.hpp"
 
-namespace probdp {
-
-/// The words on a picture.
-struct Labels {
-  std::string title = {};
-  /// The name of each coordinate of the state, or of the keys of a bar chart.
-  std::vector<std::string> axes = {};
-  /// What the numbers are.
-  std::string quantity = {};
-};
-
-namespace detail {
-
-/// One state or key, with its number or its action.
-struct Mark {
-  std::vector<std::int64_t> position;
-  std::string name;
-  double value = 0;
-  std::string action = {};
-};
+namespace probdp::detail {
 
 inline std::string short_number(double x) { return decimal(x, 3); }
 
@@ -236,5 +218,4 @@ inline MapChart lay_out_map(const std::vector<Mark>& marks, const Labels& labels
   return chart;
 }
 
-}  // namespace detail
-}  // namespace probdp
+}  // namespace probdp::detail

@@ -1,41 +1,39 @@
 // Pictures of results: heat maps, bars and policy maps.
 #pragma once
 
-#include "probdp/io/write_file.hpp"
 #include "probdp/model/coordinates.hpp"
-#include "probdp/picture/svg.hpp"
-#include "probdp/picture/terminal.hpp"
+#include "probdp/number/build.hpp"
+#include "probdp/picture/marks.hpp"
 
 namespace probdp {
+namespace detail {
+
+PROBDP_COMPILED_ONCE std::string drawing_text(const Drawing& drawing);
+PROBDP_COMPILED_ONCE std::string drawing_svg(const Drawing& drawing);
+PROBDP_COMPILED_ONCE void save_drawing(const Drawing& drawing, const std::string& path);
+
+}  // namespace detail
 
 /// Drawn in time linear in its states. A large one is shrunk, and says how. Print it with `<<`.
 class Picture {
  public:
   /// For a terminal, in UTF-8.
-  std::string text() const {
-    return map_ ? draw_text(lay_out_map(marks_, labels_, detail::most_text_cells), labels_)
-                : draw_text(lay_out_bars(marks_, labels_, detail::most_text_bars), labels_);
-  }
-
-  std::string svg() const {
-    return map_ ? draw_svg(lay_out_map(marks_, labels_, detail::most_svg_cells), labels_)
-                : draw_svg(lay_out_bars(marks_, labels_, detail::most_svg_bars), labels_);
-  }
-
+  std::string text() const { return drawing_text(drawing_); }
+  std::string svg() const { return drawing_svg(drawing_); }
   /// Writes the SVG, whole or not at all.
-  void save(const std::string& path) const { detail::write_file(path, svg()); }
+  void save(const std::string& path) const { save_drawing(drawing_, path); }
 
   friend std::ostream& operator<<(std::ostream& out, const Picture& picture) {
     return out << picture.text();
   }
 
   Picture(std::vector<detail::Mark> marks, Labels labels, bool map)
-      : marks_(std::move(marks)), labels_(std::move(labels)), map_(map && !marks_.empty()) {}
+      : drawing_{std::move(marks), std::move(labels), map} {
+    drawing_.map = map && !drawing_.marks.empty();
+  }
 
  private:
-  std::vector<detail::Mark> marks_;
-  Labels labels_;
-  bool map_;
+  detail::Drawing drawing_;
 };
 
 namespace detail {
@@ -82,3 +80,7 @@ Picture policy_map(const Pairs& pairs, Labels labels = {}) {
 }
 
 }  // namespace probdp
+
+#ifndef PROBDP_PREBUILT
+#include "probdp/picture/drawing.hpp"
+#endif

@@ -4,6 +4,7 @@
 #include "probdp/solve/count_paths.hpp"
 #include "probdp/solve/leap/leap.hpp"
 #include "probdp/solve/path_lister.hpp"
+#include "probdp/solve/plain/methods.hpp"
 #include "probdp/solve/pull_absorbing.hpp"
 #include "probdp/solve/pull_steps.hpp"
 #include "probdp/solve/push_absorbing.hpp"
@@ -22,42 +23,9 @@ Arrivals<F> push_arrivals(Job<F>& job, Solution& solution) {
   }
   if (auto arrivals = StencilPush<F>::run(job, solution)) return std::move(*arrivals);
   if constexpr (std::same_as<F, Balls<double>>) {
-    if (request.direct_push && !job.absolute &&
-        (request.question == Question::value || request.goal == Goal::stops)) {
-      solution.method = "push, flat layers";
-      if (auto arrivals = request.direct_push(*job.steps, job.monitor)) return *arrivals;
-    }
+    if (auto arrivals = push_plainly(job, solution)) return std::move(*arrivals);
   }
   return PushSteps<F>(job).run(solution);
-}
-
-inline std::optional<Solution> pull_directly(Job<Balls<double>>& job) {
-  const Request& request = job.request;
-  if (!request.direct_pull || request.question != Question::value || job.absolute ||
-      job.wants_proof || job.fixed != nullptr || job.options().negligible > 0) {
-    return std::nullopt;
-  }
-  Rows rows;
-  job.process.starts(rows);
-  std::vector<Node> starts;
-  std::vector<Id> chances;
-  for (const Edge& edge : rows.edges) {
-    if (job.process.width(edge.target) > 1U << 20U) return std::nullopt;
-    for_each_state(job.process, edge.target, [&](Node state) { starts.push_back(state); });
-    chances.resize(starts.size(), edge.chance);
-  }
-  std::optional<Pulled> pulled = request.direct_pull(starts, job.monitor);
-  if (!pulled) return std::nullopt;
-  PairwiseSum sum(job.field);
-  for (std::size_t i = 0; i < starts.size(); ++i) {
-    sum.add_product(job.number(chances[i]), pulled->starts[i]);
-  }
-  Solution solution;
-  solution.value = Balls<double>::answer(sum.total());
-  solution.method = "pull, direct search";
-  solution.columns = {pulled->values};
-  solution.policy = std::move(pulled->policy);
-  return solution;
 }
 
 template <Field F>
@@ -65,12 +33,12 @@ Solution solve_pull(Job<F>& job) {
   if (job.request.goal == Goal::variance) {
     return job.steps ? PullSteps<F>(job).run() : PullAbsorbing<F>::variance(job);
   }
+  if (auto solution = job.steps ? StencilPull<F>::run(job) : std::nullopt)
+    return std::move(*solution);
   if constexpr (std::same_as<F, Balls<double>>) {
-    if (auto solution = job.steps ? std::nullopt : pull_directly(job)) return std::move(*solution);
+    if (auto solution = pull_plainly(job)) return std::move(*solution);
   }
-  if (!job.steps) return PullAbsorbing<F>(job).run();
-  if (std::optional<Solution> solution = StencilPull<F>::run(job)) return std::move(*solution);
-  return PullSteps<F>(job).run();
+  return job.steps ? PullSteps<F>(job).run() : PullAbsorbing<F>(job).run();
 }
 
 template <Field F>

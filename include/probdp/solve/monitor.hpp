@@ -34,7 +34,7 @@ inline std::uint64_t byte_limit(const Options& options) {
 
 /// The largest box that gets flat arrays.
 inline std::uint64_t cell_limit(const Options& options) {
-  return std::min<std::uint64_t>(byte_limit(options) / 48, first_sum_node / 2);
+  return std::min<std::uint64_t>(byte_limit(options) / 17, first_sum_node / 2);
 }
 
 class Monitor {

@@ -8,6 +8,7 @@
 
 #include "probdp/number/balls.hpp"
 #include "probdp/solve/monitor.hpp"
+#include "probdp/solve/plain/model.hpp"
 
 namespace probdp::detail {
 
@@ -147,17 +148,20 @@ struct Arithmetic {
   long greatest_power = 0;
 };
 
-/// Push with a step limit, compiled for one model. It may decline.
-using DirectPush = std::function<std::optional<Arrivals<Balls<double>>>(std::int64_t, Monitor&)>;
-
 struct Pulled {
   std::shared_ptr<const Column> values;
   std::vector<Ball<double>> starts = {};  // the values of the states asked for
   Policy policy = {};
 };
 
-/// Pull until absorption from some states, compiled for one model. It may decline.
-using DirectPull = std::function<std::optional<Pulled>(std::span<const Node>, Monitor&)>;
+/// Code compiled with one model, for doubles. Each part may be absent, and may decline.
+struct Direct {
+  std::function<std::optional<Arrivals<Balls<double>>>(std::int64_t steps, Monitor&)> push =
+      nullptr;
+  /// Until absorption.
+  std::function<std::optional<Pulled>(std::span<const Node> starts, Monitor&)> pull = nullptr;
+  std::function<std::unique_ptr<PlainModel>()> model = nullptr;
+};
 
 struct Request {
   Engine engine = Engine::pull;
@@ -176,8 +180,7 @@ struct Request {
   bool binary_inputs = false;
   /// In the Monitor's units of work.
   double budget = std::numeric_limits<double>::infinity();
-  DirectPush direct_push = nullptr;
-  DirectPull direct_pull = nullptr;
+  Direct direct = {};
 };
 
 struct Solution {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "probdp/model/coordinates.hpp"
+#include "probdp/space/buffer.hpp"
 #include "probdp/space/table.hpp"
 
 namespace probdp::detail {
@@ -67,14 +68,14 @@ class HashedStates {
 };
 
 /// States of a few integers. Sixteen neighbours share one hashed tile, a cache line of numbers, so
-/// the map is small and most lookups hit the tile that was just used.
+/// the map is small and most lookups hit a tile that was just used.
 template <Lattice State>
 class TiledStates {
  public:
   std::size_t size() const { return states_.size(); }
   State state(Node number) const { return states_[number]; }
   std::size_t bytes() const {
-    return vector_bytes(states_) + vector_bytes(tiles_) + tiles_.size() * 3 * (sizeof(Key) + 8);
+    return size() * sizeof(State) + tiles_.bytes() + tiles_.size() * 3 * (sizeof(Key) + 8);
   }
 
   Node find(const State& state) const {
@@ -85,13 +86,11 @@ class TiledStates {
 
   Node insert(const State& state) {
     const auto [key, slot] = locate(state);
-    if (tiles_.empty() || !Equal{}(key, last_key_)) {
-      const auto [place, fresh] = numbers_.try_emplace(key, static_cast<Node>(tiles_.size()));
-      if (fresh) tiles_.emplace_back();
-      last_key_ = key;
-      last_tile_ = place->second;
+    Recent& recent = recent_[recent_place(key)];
+    if (recent.tile == no_node || !Equal{}(key, recent.key)) [[unlikely]] {
+      recent = {key, tile_of(state)};
     }
-    Node& entry = tiles_[last_tile_][slot];
+    Node& entry = tiles_[recent.tile][slot];
     if (entry == 0) {
       states_.push_back(state);
       entry = static_cast<Node>(size());
@@ -111,11 +110,32 @@ class TiledStates {
     bool operator()(const Key& a, const Key& b) const { return all_axes(a, b, std::equal_to()); }
   };
 
+  struct Recent {
+    Key key{};
+    Node tile = no_node;
+  };
+
+  /// Neighbouring tiles never share a place.
+  static std::size_t recent_place(const Key& key) {
+    std::size_t place = 0;
+    all_axes(key, key,
+             [&](Coordinate x, Coordinate /*same*/) { return (place = place * 5 + x), true; });
+    return place % 64;
+  }
+
+  [[gnu::noinline]] Node tile_of(State state) {
+    const auto [place, fresh] =
+        numbers_.try_emplace(locate(state).first, static_cast<Node>(tiles_.size()));
+    if (fresh) tiles_.push_back({});
+    return place->second;
+  }
+
   static std::pair<Key, std::size_t> locate(const State& state) {
     constexpr std::size_t tiled_axes = axes<State> == 1 ? 1 : 2;
     constexpr std::size_t side = tiled_axes == 1 ? 16 : 4;
     Key key = coordinates(state);
     std::size_t slot = 0;
+#pragma GCC unroll 2
     for (std::size_t axis = axes<State> - tiled_axes; axis < axes<State>; ++axis) {
       slot = slot * side + key[axis] % side;
       key[axis] /= side;
@@ -123,11 +143,10 @@ class TiledStates {
     return {key, slot};
   }
 
-  std::vector<State> states_;
-  std::vector<Tile> tiles_;
+  Stack<State> states_;
+  Buffer<Tile> tiles_;
   boost::unordered_flat_map<Key, Node, Hash, Equal> numbers_;
-  Key last_key_{};
-  Node last_tile_ = 0;
+  std::array<Recent, 64> recent_{};
 };
 
 template <class State>

@@ -76,6 +76,13 @@ class StateStore {
     return cell != no_node ? cell : discover(state);
   }
 
+  /// For a state outside the flat box.
+  Node discover(const State& state) {
+    const Node node = base() + discovered_.insert(state);
+    if (is_sum(node)) too_many_states();
+    return node;
+  }
+
   /// `no_node` for a state that was never inserted and is not in the flat box.
   Node find(const State& state) const {
     if (const Node cell = cell_of(state); cell != no_node) return cell;
@@ -100,6 +107,10 @@ class StateStore {
   }
 
  private:
+  [[noreturn, gnu::noinline]] static void too_many_states() {
+    throw LimitError("the model has over 2^31 states; use a smaller one");
+  }
+
   Node base() const { return static_cast<Node>(cells_.count); }
 
   Node cell_of([[maybe_unused]] const State& state) const {
@@ -107,12 +118,6 @@ class StateStore {
       if (std::uint64_t cell = 0; cells_.find(state, cell)) return static_cast<Node>(cell);
     }
     return no_node;
-  }
-
-  Node discover(const State& state) {
-    const Node node = base() + discovered_.insert(state);
-    if (is_sum(node)) throw LimitError("the model has over 2^31 states; use a smaller one");
-    return node;
   }
 
   BoxCells<State> cells_;

@@ -109,6 +109,7 @@ void check_other_engines(SessionType auto& session, Verification& report, const 
 }
 
 Verification verify_session(SessionType auto session, const Inquiry& inquiry) {
+  require_ieee_arithmetic();
   Verification report;
   report.findings = ModelChecker(session, 200'000).run().findings;
   if (!report.ok()) return report;

@@ -4,9 +4,9 @@
 // Where neighbouring cells turn out to have the same row, it is read once for them all.
 #pragma once
 
-#include "probdp/engine/direct/arrays.hpp"
 #include "probdp/engine/direct/row.hpp"
 #include "probdp/solve/solution.hpp"
+#include "probdp/space/arrays.hpp"
 #include "probdp/space/model_process.hpp"
 
 namespace probdp::detail {
@@ -92,26 +92,7 @@ class FlatPush {
     return common_;
   }
 
-  /// The reward collected along part of a line.
-  struct Earnings {
-    double sum = 0;
-    double size = 0;
-    double terms = 0;
-    Signs signs;
-    bool common = true;
-
-    template <class R>
-    void add([[maybe_unused]] double mass, [[maybe_unused]] const R& reward) {
-      if constexpr (!std::same_as<R, NoReward>) {
-        const double amount = direct_amount(reward);
-        common &= std::abs(amount) <= greatest_direct_amount;
-        signs |= {amount > 0, amount < 0};
-        sum += mass * amount;
-        size += mass * std::abs(amount);
-        ++terms;
-      }
-    }
-  };
+  using Earnings = DirectRewards;  // along part of a line
 
   void sweep_line(std::int64_t first, std::int64_t end, std::int64_t step) {
     while (first < end && now_.data()[first] == 0) ++first;
@@ -187,7 +168,7 @@ class FlatPush {
     const std::span from(now_.data() + first, now_.data() + end);
     const double mass = std::reduce(from.begin(), from.end());  // dropped if nothing is earned
     expanded_ += from.size();
-    earnings.terms += static_cast<double>(from.size());
+    earnings.terms += static_cast<int>(from.size());
     earnings.add(mass, call_reward(model_, state, {}, 0));
     read(state, 0, [&](const State& to, double weight, const auto& reward) {
       earnings.add(mass * weight, reward);
@@ -246,7 +227,7 @@ class FlatPush {
     if (!Timed<M> && fresh && common_ && kinds_[at] == Kind::inner) find_repeats(state, at);
   }
 
-  [[gnu::always_inline]] bool read(const State& state, std::int64_t step, auto take) const {
+  bool read(const State& state, std::int64_t step, auto take) const {
     DirectRow<State, decltype(take)> row(take);
     Next<State, decltype(row)> next(row);
     call_transitions(model_, state, {}, step, next);
@@ -335,17 +316,5 @@ class FlatPush {
   std::int64_t farthest_back_ = 0;
   std::int64_t farthest_forth_ = 0;
 };
-
-/// The direct push of a model, if it can have one.
-template <class M>
-DirectPush direct_push_of([[maybe_unused]] ModelProcess<M>& process) {
-  if constexpr (HasSpace<M> && !HasMoves<M> && !HasAction<M>) {
-    return [&process](std::int64_t steps, Monitor& monitor) {
-      return FlatPush<M>::run(process, steps, monitor);
-    };
-  } else {
-    return nullptr;
-  }
-}
 
 }  // namespace probdp::detail

@@ -6,15 +6,11 @@
 
 #include "probdp/model/box.hpp"
 #include "probdp/model/next.hpp"
+#include "probdp/solve/plain/model.hpp"
 #include "probdp/space/chance_sum.hpp"
 #include "probdp/space/constants.hpp"
 
 namespace probdp::detail {
-
-/// A weight from a common row is within this many roundings of the true chance.
-inline constexpr double direct_weight_roundings = 6;
-inline constexpr double least_direct_weight = 0x1p-100;
-inline constexpr double greatest_direct_amount = 0x1p200;
 
 /// Narrower ranges are read as plain edges.
 inline constexpr std::int64_t least_window = 16;
@@ -49,6 +45,32 @@ double direct_amount(const T& x) {
   }
 }
 
+inline bool is_direct_amount(double x) {
+  return x == 0 || (std::abs(x) >= least_direct_amount && std::abs(x) <= greatest_direct_amount);
+}
+
+/// A weighted sum of rewards.
+struct DirectRewards {
+  double sum = 0;
+  double size = 0;
+  int terms = 0;
+  Signs signs;
+  bool common = true;
+
+  template <class R>
+  void add([[maybe_unused]] double weight, [[maybe_unused]] const R& reward) {
+    if constexpr (!std::same_as<R, NoReward>) {
+      const double amount = direct_amount(reward);
+      common &= std::integral<R> || is_direct_amount(amount);
+      signs.positive |= amount > 0;
+      signs.negative |= amount < 0;
+      sum += weight * amount;
+      size += weight * std::abs(amount);
+      ++terms;
+    }
+  }
+};
+
 /// A Sink that calls `take(state, weight, reward)` for each edge, and `take_range(first, width,
 /// weight)`, if there is one, for each wide range. Where the caller ignores the verdict of
 /// `finish`, the compiler drops the checks.
@@ -58,17 +80,17 @@ class DirectRow {
   explicit DirectRow(Take take, TakeRange take_range = nullptr)
       : take_(take), take_range_(take_range) {}
 
-  [[gnu::always_inline]] void edge(const State& target, const auto& chance, const auto& reward) {
+  void edge(const State& target, const auto& chance, const auto& reward) {
     if (double weight = 0; count(chance, weight)) take_(target, weight, reward);
   }
 
   void rest(const State& target, const auto& reward) {
-    common_ &= !rest_;
+    common_ &= !std::exchange(has_rest_, true);
     rest_ = target;
     rest_reward_ = direct_amount(reward);
   }
 
-  [[gnu::always_inline]] void range(const State& first, const State& last, const auto& total) {
+  void range(const State& first, const State& last, const auto& total) {
     const auto span = static_cast<std::uint64_t>(distance_along(first, last));
     double weight = 0;
     if (!count(total, weight)) return;
@@ -90,26 +112,32 @@ class DirectRow {
   }
 
   /// Whether the row was a common one.
-  [[gnu::always_inline]] bool finish() {
+  bool finish() {
     const auto [num, den] = ratios_.sum;
     const double left =
         real_ ? reals_.shortfall() : static_cast<double>(den - num) / static_cast<double>(den);
-    if (rest_ && left > 0) {
+    if (has_rest_ && left > 0) {
       rest_reward_ == 0 ? take_(*rest_, left, NoReward{}) : take_(*rest_, left, rest_reward_);
     }
     if (!common_ || !ratios_.exact) return false;
-    if (!real_) return rest_ ? num <= den : num == den;
+    if (!real_) return has_rest_ ? num <= den : num == den;
     if (num != 0 || !reals_.exact) return false;
     // 1 - high is exact or nearly so; a low part far below the result keeps the difference
     // accurate.
     const bool accurate = left >= least_direct_weight && std::abs(reals_.low) <= left;
-    return rest_ && left > 0 ? accurate : std::abs(left) <= 0x1p-51;
+    return has_rest_ && left > 0 ? accurate : std::abs(left) <= 0x1p-51;
   }
 
  private:
+  /// With nothing there at first, g++ warns users of a read that never happens.
+  static std::optional<State> placeholder() {
+    if constexpr (Lattice<State>) return State{};
+    return std::nullopt;
+  }
+
   /// Adds a chance to the row's sum and gives its weight. False if it makes no edge.
   template <class P>
-  [[gnu::always_inline]] bool count(const P& chance, double& weight) {
+  bool count(const P& chance, double& weight) {
     if constexpr (std::same_as<P, Ratio>) {
       const RatioParts parts = unreduced_parts(chance);
       common_ &= parts.num >= 0;
@@ -141,7 +169,8 @@ class DirectRow {
   RealSum reals_;
   bool real_ = false;
   bool common_ = true;
-  std::optional<State> rest_;
+  bool has_rest_ = false;
+  std::optional<State> rest_ = placeholder();
   double rest_reward_ = 0;
 };
 

@@ -5,8 +5,8 @@
 
 #include <vector>
 
-#include "probdp/engine/direct/arrays.hpp"
 #include "probdp/number/balls.hpp"
+#include "probdp/space/arrays.hpp"
 
 namespace probdp::detail {
 

@@ -3,13 +3,8 @@
 
 #include <memory>
 
+#include "probdp/number/build.hpp"
 #include "probdp/solve/cycles/graph.hpp"
-
-#ifdef PROBDP_PREBUILT
-#define PROBDP_COMPILED_ONCE
-#else
-#define PROBDP_COMPILED_ONCE inline
-#endif
 
 namespace probdp::detail {
 

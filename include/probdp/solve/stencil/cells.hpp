@@ -91,6 +91,7 @@ class IntegerCells {
       std::ranges::for_each(grid.rewards, include);
     }
     current_ = scale_;
+    plain_sums_ = mpz_size(raw(growth_)) == 1;
     return true;
   }
 
@@ -107,13 +108,12 @@ class IntegerCells {
               Number* to) const {
     bool any = false;
     for (std::int64_t i = 0; i < chunk_size; ++i) {
-      clear(to[i]);
-      for (std::size_t move = 0; move < offsets.size(); ++move) {
-        const Integer& x = from[i + offsets[move]];
-        if (is_zero(x)) continue;
-        mpz_cmp_ui(raw(weights_[move]), 1) == 0
-            ? mpz_add(raw(to[i]), raw(to[i]), raw(x))
-            : mpz_addmul(raw(to[i]), raw(weights_[move]), raw(x));
+      if (!plain_sums_ || !add_sizes(offsets, from + i, to[i])) {
+        clear(to[i]);
+        for (std::size_t move = 0; move < offsets.size(); ++move) {
+          const Integer& x = from[i + offsets[move]];
+          if (!is_zero(x)) mpz_addmul(raw(to[i]), raw(weights_[move]), raw(x));
+        }
       }
       if (extra != nullptr) to[i] += extra[i];
       any = any || !is_zero(to[i]);
@@ -142,6 +142,33 @@ class IntegerCells {
   double cost(std::int64_t step) const { return bytes_per_cell(step) / 32; }
 
  private:
+  /// The weighted sum straight on the limbs, which saves most of the time for short numbers. False
+  /// if a term is negative.
+  bool add_sizes(std::span<const std::int64_t> offsets, const Integer* from, Integer& to) const {
+    int longest = 0;
+    for (const std::int64_t offset : offsets) {
+      const int size = raw(from[offset])->_mp_size;
+      if (size < 0) return false;
+      longest = std::max(longest, size);
+    }
+    mpz_ptr result = raw(to);
+    result->_mp_size = 0;
+    if (longest++ == 0) return true;
+    mp_limb_t* sum = result->_mp_alloc >= longest ? result->_mp_d
+                                                  : mpz_limbs_write(result, longest + longest / 4);
+    std::fill_n(sum, longest, 0);
+    for (std::size_t move = 0; move < offsets.size(); ++move) {
+      const mpz_srcptr x = raw(from[offsets[move]]);
+      if (x->_mp_size == 0) continue;
+      const mp_limb_t weight = raw(weights_[move])->_mp_d[0];
+      mp_limb_t carry = weight == 1 ? mpn_add_n(sum, sum, x->_mp_d, x->_mp_size)
+                                    : mpn_addmul_1(sum, x->_mp_d, x->_mp_size, weight);
+      for (mp_limb_t* limb = sum + x->_mp_size; (*limb += carry) < carry; ++limb) carry = 1;
+    }
+    result->_mp_size = sum[longest - 1] == 0 ? longest - 1 : longest;
+    return true;
+  }
+
   Integer scaled(Id id, const Integer& scale) {
     const Fraction& x = job_.number(id);
     return Fractions::is_zero(x) ? Integer() : x.num * (scale / x.den);
@@ -159,6 +186,7 @@ class IntegerCells {
   Integer growth_ = 0;  // the sum of the weights, which is base_ unless paths are counted
   Integer scale_ = 1;
   Integer current_;
+  bool plain_sums_ = false;  // the weights sum to one limb
   std::vector<Integer> weights_;
   Integer last_power_ = 1;
   std::int64_t last_exponent_ = 0;

@@ -67,14 +67,8 @@ class StencilLayers {
   std::int64_t pass(std::int64_t step, std::int64_t most, auto range_of, auto update) {
     PassShape shape;
     if constexpr (Cells::vectorised) shape = pass_shape(range_of(step), radius_, threads_);
-    ranges_.clear();
-    ChunkRange all = range_of(step);
-    for (std::int64_t level = 0; level < std::min(shape.depth, most); ++level) {
-      ranges_.push_back(range_of(step + level));
-      all = {std::min(all.first, ranges_.back().first), std::max(all.last, ranges_.back().last)};
-    }
-    run_pass(step, ranges_, all, radius_, shape.slabs, update);
-    const auto taken = static_cast<std::int64_t>(ranges_.size());
+    const auto [taken, all] =
+        take_pass(step, std::min(shape.depth, most), range_of, radius_, shape.slabs, update);
     task_.monitor.set_step(step + taken);
     task_.monitor.tick(static_cast<std::uint64_t>(work(all, step, step + taken)),
                        [&] { return static_cast<std::size_t>(bytes(step + taken)); });
@@ -106,7 +100,6 @@ class StencilLayers {
   std::array<std::vector<Number>, 2> storage_;
   std::array<Number*, 2> numbers_{};
   std::array<std::vector<std::uint8_t>, 2> occupied_;
-  std::vector<ChunkRange> ranges_;
 };
 
 }  // namespace probdp::detail

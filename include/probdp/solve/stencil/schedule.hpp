@@ -11,6 +11,8 @@
 
 namespace probdp::detail {
 
+inline constexpr std::int64_t deepest_pass = 32;
+
 inline int thread_count([[maybe_unused]] const Options& options) {
 #ifdef _OPENMP
   const auto cores = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
@@ -65,18 +67,35 @@ void run_pass(std::int64_t first_step, std::span<const ChunkRange> ranges, Chunk
   });
 }
 
+/// Takes `depth` steps from `step`, where step s is `update(s, chunk)` for the chunks in
+/// `range_of(s)`. Returns `depth`, and all the chunks that it touched.
+std::pair<std::int64_t, ChunkRange> take_pass(std::int64_t step, std::int64_t depth, auto range_of,
+                                              std::int64_t radius, std::int64_t slabs,
+                                              auto update) {
+  std::array<ChunkRange, deepest_pass> ranges{};
+  ChunkRange all = range_of(step);
+  for (std::int64_t level = 0; level < depth; ++level) {
+    const ChunkRange range = ranges.at(static_cast<std::size_t>(level)) = range_of(step + level);
+    all = {std::min(all.first, range.first), std::max(all.last, range.last)};
+  }
+  run_pass(step, std::span(ranges).first(static_cast<std::size_t>(depth)), all, radius, slabs,
+           update);
+  return {depth, all};
+}
+
 struct PassShape {
   std::int64_t depth = 1;
   std::int64_t slabs = 1;
 };
 
 /// For doubles: as deep as fits a typical level-2 cache, and as many slabs as pay for a thread.
-inline PassShape pass_shape(ChunkRange range, std::int64_t radius, int threads) {
-  constexpr std::int64_t cached_chunks = 160;
+inline PassShape pass_shape(ChunkRange range, std::int64_t radius, int threads,
+                            std::size_t arrays = 2) {
+  const auto cached_chunks = static_cast<std::int64_t>(224 / arrays);
   const std::int64_t chunks = range.last - range.first;
   const std::int64_t slabs =
       std::clamp<std::int64_t>(chunks / std::max<std::int64_t>(64, 8 * radius), 1, threads);
-  const std::int64_t depth = std::clamp<std::int64_t>(cached_chunks / radius - 4, 1, 32);
+  const std::int64_t depth = std::clamp<std::int64_t>(cached_chunks / radius - 4, 1, deepest_pass);
   return {slabs == 1 ? depth : std::min(depth, chunks / slabs / (8 * radius)), slabs};
 }
 

@@ -1,8 +1,8 @@
 // The table of a direct pull: a value and its error bound for each state, and nothing else.
 #pragma once
 
-#include "probdp/engine/direct/arrays.hpp"
 #include "probdp/solve/solution.hpp"
+#include "probdp/space/arrays.hpp"
 
 namespace probdp::detail {
 
@@ -14,7 +14,7 @@ class DirectValues final : public Column {
     double mark;  // 1 while the state waits for others; once it is solved, minus the radius
 
     bool solved() const { return std::bit_cast<std::int64_t>(mark) < 0; }
-    bool waiting() const { return mark > 0; }
+    bool waiting() const { return std::bit_cast<std::int64_t>(mark) > 0; }
     Ball<double> ball() const { return {mid, -mark}; }
     void set(Ball<double> x) { *this = {x.mid, -x.rad}; }
   };
@@ -26,11 +26,13 @@ class DirectValues final : public Column {
   /// Valid until the next call.
   Slot& slot(Node state) {
     if (state < cells_) return box_[state];
-    if (state - cells_ >= others_.size()) others_.resize(state - cells_ + 1024);
+    if (state - cells_ >= others_.size()) [[unlikely]] {
+      make_room(state);
+    }
     return others_[state - cells_];
   }
 
-  std::size_t bytes() const { return cells_ * sizeof(Slot) + vector_bytes(others_); }
+  std::size_t bytes() const { return cells_ * sizeof(Slot) + others_.bytes(); }
 
   bool has(Node state) const override { return read(state).solved(); }
   Answer at(Node state) const override { return Balls<double>::answer(read(state).ball()); }
@@ -45,6 +47,8 @@ class DirectValues final : public Column {
   }
 
  private:
+  [[gnu::noinline]] void make_room(Node state) { others_.extend(state - cells_ + 256); }
+
   Slot read(Node state) const {
     if (state < cells_) return box_[state];
     return state - cells_ < others_.size() ? others_[state - cells_] : Slot{};
@@ -52,7 +56,7 @@ class DirectValues final : public Column {
 
   std::size_t cells_;
   ZeroArray<Slot> box_;
-  std::vector<Slot> others_;
+  Buffer<Slot> others_;
 };
 
 }  // namespace probdp::detail

@@ -1,0 +1,1 @@
+#include "probdp/file/formats.hpp"
