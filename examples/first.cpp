@@ -9,4 +9,7 @@ struct HitTheMark {  // Roll a die until the total is 10 or more. Is it exactly 
   bool payoff(State total) const { return total == 10; }
 };
 
-int main() { std::cout << probdp::verify(HitTheMark{}); }
+int main() {
+  std::cout << probdp::pull(HitTheMark{}) << '\n';
+  std::cout << probdp::pull<probdp::Rational>(HitTheMark{}) << '\n';
+}

@@ -60,7 +60,7 @@ void check_against_every_policy(bool game, unsigned seeds) {
     check_optimum(model, options, truth);
     ++solved;
   }
-  CHECK(solved > static_cast<int>(seeds / 2));
+  CHECK(std::cmp_greater(solved, seeds / 2));
 }
 
 Rational finite_horizon(const Decisions& model, int s, int left) {

@@ -17,7 +17,7 @@ consume() {
   fi
   [[ -n $2 ]] || return 0
   cmake --build "$scratch/$1" --parallel 2 >/dev/null
-  "$scratch/$1/consumer" | grep -q verified
+  "$scratch/$1/consumer" | grep -q 17492167/60466176
 }
 
 cmake --install "$build" --prefix "$scratch/prefix" >/dev/null

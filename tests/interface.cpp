@@ -40,10 +40,6 @@ struct Chooser {
   int reward(State /*s*/, Action /*a*/) const { return 0; }
 };
 
-struct Thrower : Gambler {
-  bool payoff(State /*s*/) const { throw std::domain_error("mine"); }
-};
-
 std::string printed(const auto& x) { return (std::ostringstream() << x).str(); }
 
 static_assert(Model<Gambler> && Number<BigFloat<20>> && !version.empty());
@@ -160,8 +156,10 @@ TEST_CASE("pictures and files", "[interface]") {
 }
 
 TEST_CASE("a model's own exception reaches the caller", "[interface]") {
-  CHECK_THROWS_AS(pull(Thrower{}), std::domain_error);
-  CHECK_THROWS_AS(push(Thrower{}, {.steps = 99}), std::domain_error);
+  const auto thrower =
+      with_payoff(Gambler{}, [](int /*s*/) -> int { throw std::domain_error("mine"); });
+  CHECK_THROWS_AS(pull(thrower), std::domain_error);
+  CHECK_THROWS_AS(push(thrower, {.steps = 99}), std::domain_error);
 }
 
 TEST_CASE("solves on several threads keep their own precisions and primes", "[interface]") {

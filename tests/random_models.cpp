@@ -98,8 +98,8 @@ Tables random_tables(Draws& draw, const Recipe& recipe) {
     auto& actions = model.rows.emplace_back();
     for (int a = s > 0 && draw.one_in(12) ? 0 : draw.between(1, recipe.actions); a > 0; --a)
       actions.push_back(random_arcs(draw, recipe, s));
-    model.wants.push_back((recipe.game ? draw.one_in(2) : maximize) ? Objective::maximize
-                                                                    : Objective::minimize);
+    const bool wants_more = recipe.game ? draw.one_in(2) : maximize;
+    model.wants.push_back(wants_more ? Objective::maximize : Objective::minimize);
   }
   for (int i = 0; i < 7; ++i)
     model.payoffs.emplace_back(draw.between(recipe.low, 4), draw.one_in(8) ? draw.weight() : 3);

@@ -1,4 +1,6 @@
 // Counting, shortest paths and any path.
+#include <set>
+
 #include "boundary_paths.hpp"
 #include "geekland.hpp"
 #include "knight_tour.hpp"

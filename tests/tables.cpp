@@ -21,6 +21,7 @@ std::string utf16(const std::string& ascii, bool big) {
 }  // namespace
 
 // In each file, the first state stays with 0.5, wins with 0.2 and loses with 0.3.
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long files are split over lines
 TEST_CASE("one chain, saved in many ways", "[tables]") {
   const std::string plain = "from,to,probability\na,a,0.5\na,w,0.2\na,l,0.3\n";
   for (const std::string& text : std::vector<std::string>{
@@ -67,6 +68,8 @@ TEST_CASE("one chain, saved in many ways", "[tables]") {
   CHECK(chance(",a,w,l\na,\"1,000.0\",\"2,000\",3000\n", "w", {.normalize = true}) ==
         Rational(2, 5));
 }
+
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 TEST_CASE("only rounding is rescaled", "[tables]") {
   const auto row = [](const std::string& entries) { return ",a,b,c\ns," + entries + "\n"; };

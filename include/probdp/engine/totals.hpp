@@ -56,7 +56,7 @@ Histogram<std::int64_t> time_histogram(const SessionType auto& session, const Re
     request.goal = Goal::times;
     request.budget = budget;
     request.options.steps = cut = std::min(cut, limit.value_or(cut));
-    if (cut >= first_sum_node) {
+    if (std::cmp_greater_equal(cut, first_sum_node)) {
       throw LimitError("a stopping time can be listed only below 2^31 steps");
     }
     const Solution solution = session.solve(request);
@@ -72,7 +72,7 @@ Histogram<std::int64_t> time_histogram(const SessionType auto& session, const Re
       all.later = solution.unfinished;
     }
     if (ends) all.never = ends->endless;
-    all.endless = ends && all.cut && static_cast<std::uint64_t>(cut) > ends->states;
+    all.endless = ends && all.cut && std::cmp_greater(cut, ends->states);
     all.unknown = solution.dropped;
     all.method = solution.method;
     all.states = solution.states;

@@ -127,9 +127,10 @@ class EdgeList {
     } else if (!query_.reward.empty()) {
       const auto named = std::ranges::find(header_, lower_case(query_.reward),
                                            [](auto& cell) { return lower_case(cell); });
-      if (named == header_.end())
+      if (named == header_.end()) {
         rows_.fail(line, "no column is named " + in_quotes(query_.reward) + "; " +
                              suggestion(query_.reward, header_));
+      }
       columns_[reward] = static_cast<std::size_t>(named - header_.begin());
     } else if (std::ranges::count_if(header_, is_reward) > 1) {
       rows_.fail(line, "several columns could be the reward; name one with --reward");
@@ -150,10 +151,11 @@ class EdgeList {
     };
     const auto names = std::count_if(first, head.end(), named);
     if (!std::all_of(first, head.end(), fits) || (names == 0 && head.end() - first <= 4)) {
-      if (names > 1)
+      if (names > 1) {
         rows_.fail(
             first->line,
             "this looks like a list of transitions; name its columns from, to and probability");
+      }
       return none;
     }
     columns_ = {0, 1, 2, none, none, none};
@@ -190,9 +192,10 @@ class EdgeList {
     const bool footer =
         is_total(cells[0]) || (cells.size() == 1 && network_.find(cells[0]) == no_node);
     if (!footer) rows_.fail(line, "this row lacks a state; give both from and to");
-    if (footer_line_ == 0)
+    if (footer_line_ == 0) {
       network_.notes.push_back("line " + std::to_string(footer_line_ = line) +
                                " and any after it are no transitions, and are left out");
+    }
     return true;
   }
 

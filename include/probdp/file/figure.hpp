@@ -63,7 +63,8 @@ class Figures {
     if (x.pooled) return pool_[x.top];
     if (x.zero()) return 0;
     const Integer bottom = x.fraction ? Integer(x.bottom) : pow(Integer(10), x.bottom);
-    const Integer top = std::uint64_t{x.top};
+    const std::uint64_t digits = x.top;  // a packed field cannot be passed by reference
+    const Integer top = digits;
     return {x.negative ? -top : top, bottom};
   }
 

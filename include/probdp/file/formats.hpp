@@ -80,6 +80,7 @@ inline std::optional<std::vector<Node>> look_up(const Network& network, std::str
 
 [[noreturn]] inline void reject_name(const Network& network, std::string_view text) {
   std::vector<std::string> known;
+  known.reserve(network.labels.size());
   for (const auto& [label, states] : network.labels) known.emplace_back(label);
   for (Node s = 0; s < std::min<std::size_t>(network.names.size(), 200'000); ++s)
     known.push_back(network.name(s));

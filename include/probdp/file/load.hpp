@@ -57,6 +57,7 @@ class LoadedStates {
     const std::vector<State> found = states_named(*network_, its_name);
     if (!found.empty() && std::ranges::count(found, found[0]) == std::ssize(found)) return found[0];
     std::vector<std::string> names;
+    names.reserve(found.size());
     for (const State s : found) names.push_back(name(s));
     throw Error(network_->source + ": " + std::to_string(found.size()) + " states are labelled " +
                 in_quotes(its_name) + "; give --start with one state" +

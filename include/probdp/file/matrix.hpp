@@ -202,9 +202,10 @@ class MatrixFile {
     for (std::string& name : names) {
       if (name.empty()) table_.fail(0, "a column has no heading; name its state");
       name = canonical_name(name);
-      if (!seen.insert(name).second)
+      if (!seen.insert(name).second) {
         table_.fail(0, std::string("two ") + kind + " are named " + in_quotes(name) +
                            "; merge or rename them");
+      }
     }
   }
 
@@ -212,6 +213,7 @@ class MatrixFile {
     check_shape();
     require_distinct(columns_, "columns");
     std::vector<std::string> labels;
+    labels.reserve(rows_.size());
     for (const MatrixRow& row : rows_)
       labels.push_back(layout_.labelled ? row.label : std::to_string(labels.size()));
     require_distinct(labels, "rows");

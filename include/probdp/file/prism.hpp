@@ -121,7 +121,8 @@ class PrismFiles {
     words.next(line);
     std::string name(trimmed(replaced(
         replaced(between(words.preamble(), "Reward structure", '\n'), "\"", ""), ":", "")));
-    return name.empty() && number.empty() ? "1" : name.empty() ? number : name;
+    if (!name.empty()) return name;
+    return number.empty() ? "1" : number;
   }
 
   void read_rewards() {
@@ -187,8 +188,8 @@ class PrismFiles {
 
   /// Where an edge is repeated, one reward goes to every copy, and several go to them in order.
   void attach(std::deque<EdgeReward>& rewards, const WordReader& file) {
-    std::ranges::stable_sort(rewards, {},
-                             [](const EdgeReward& r) { return std::pair(r.choice, r.to); });
+    std::ranges::sort(rewards, {},
+                      [](const EdgeReward& r) { return std::tuple(r.choice, r.to, r.line); });
     for (auto first = rewards.begin(); first != rewards.end();) {
       const Index choice = first->choice;
       std::vector<std::pair<Node, Index>> links;

@@ -92,9 +92,10 @@ class WordReader {
           0, "there are several reward structures; give --reward with one of " + listed(names));
     }
     const auto found = wanted.empty() ? names.begin() : std::ranges::find(names, wanted);
-    if (found == names.end())
+    if (found == names.end()) {
       file_.fail_at(0, "no reward structure is named " + in_quotes(wanted) + "; " +
                            suggestion(wanted, names));
+    }
     return static_cast<std::size_t>(found - names.begin());
   }
 

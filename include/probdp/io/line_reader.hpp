@@ -98,7 +98,7 @@ class LineReader {
     std::string_view rest = line;
     while (!rest.empty() && character_size(rest) != 0) rest.remove_prefix(character_size(rest));
     if (rest.empty()) return line;
-    constexpr std::u16string_view windows = u"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
+    constexpr std::u32string_view windows = U"€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ";
     converted_.clear();
     for (const char c : line) {
       const auto byte = static_cast<unsigned char>(c);

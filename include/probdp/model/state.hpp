@@ -22,7 +22,7 @@ template <class T>
 concept Scalar = std::integral<T> || std::is_enum_v<T>;
 
 template <class T>
-concept TupleLike = requires { std::tuple_size<T>::value; };
+concept TupleLike = requires { sizeof(std::tuple_size<T>); };
 
 template <class T>
 concept PlainStruct = std::is_aggregate_v<T> && std::is_class_v<T> && !TupleLike<T>;

@@ -181,6 +181,7 @@ inline MapChart lay_out_map(const std::vector<Mark>& marks, const Labels& labels
   MapChart chart;
   const auto [down, across] = map_axes(marks);
   std::vector<const Mark*> shown;
+  shown.reserve(marks.size());
   for (const Mark& mark : marks) shown.push_back(&mark);
   const std::vector<std::int64_t> held = richest_slice(marks, down.value_or(across), across);
   for (std::size_t axis = 0; axis < held.size(); ++axis) {

@@ -113,9 +113,10 @@ inline std::string draw_svg(const BarChart& chart, const Labels& labels) {
     const auto& [name, value] = chart.bars[i];
     const double x = Svg::left + slot * (static_cast<double>(i) + 0.5);
     const double thickness = slot > 6 ? slot * 0.8 : slot;
-    if (!std::isnan(value))
+    if (!std::isnan(value)) {
       svg.box(x - thickness / 2, std::min(y(value), y(0)), thickness, std::abs(y(value) - y(0)),
               action_colour(0));
+    }
     if (slot > 56 || !std::isfinite(value))
       svg.text(x, y(value > 0 ? value : 0) - 4, short_number(value));
     if (i % every != 0) continue;

@@ -37,6 +37,7 @@ inline constexpr std::array<std::string_view, 5> shades{"··", "░░", "▒�
 /// Two characters for each action: its initial if all initials differ, else its place.
 inline std::vector<std::string> action_symbols(const std::vector<std::string>& actions) {
   std::vector<std::string> symbols;
+  symbols.reserve(actions.size());
   for (const std::string& action : actions) symbols.push_back(printable(action.substr(0, 1)) + ' ');
   if (std::set(symbols.begin(), symbols.end()).size() == symbols.size()) return symbols;
   for (std::size_t i = 0; i < symbols.size(); ++i)

@@ -60,6 +60,9 @@ class Monitor {
   std::uint64_t max_discovered() const { return max_discovered_; }
   std::uint64_t states() const { return progress_.states; }
 
+  /// A run that has gone so far, in steps or in work, is taken to go on to its step limit.
+  bool is_long_run(std::int64_t step) const { return step >= 4096 || spent_ > 1e8; }
+
   /// Lowers the default limit on discovered states; `why` joins the message.
   void expect_few_states(std::uint64_t most, std::string why) {
     if (options_->max_states != 0) return;

@@ -62,10 +62,10 @@ class PushSteps {
     job_.process.starts(rows_);
     spread(job_.count(1));
     std::int64_t step = 0;
-    for (; finish_layer() && step < steps; ++step) {
+    for (std::uint64_t last_work = 0; finish_layer() && step < steps; ++step) {
       job_.monitor.set_step(step);
       const std::uint64_t work = advance(step);
-      if (step >= long_run && std::has_single_bit(static_cast<std::uint64_t>(step))) {
+      if (job_.monitor.is_long_run(step) && work >= std::exchange(last_work, work)) {
         job_.monitor.foresee(Monitor::layer_cost(static_cast<double>(work)) *
                              static_cast<double>(steps - step));
       }
@@ -83,8 +83,6 @@ class PushSteps {
   }
 
  private:
-  /// A process still running after this many steps is taken to go on to the limit.
-  static constexpr std::int64_t long_run = 1 << 12;
   static constexpr std::size_t most_constants = 1U << 18U;
 
   std::size_t bytes() const {

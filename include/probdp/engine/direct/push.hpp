@@ -65,7 +65,7 @@ class FlatPush {
       roundings_ += most_edges_in_ + direct_weight_roundings + 1;
       // Mass so sparse that scanning for it is the main cost is better kept in a list.
       if (scanned > 1e6 + 64 * static_cast<double>(expanded_) || roundings_ > 0x1p40) return false;
-      if (step >= 4096 && std::has_single_bit(static_cast<std::uint64_t>(step))) {
+      if (monitor_.is_long_run(step)) {
         monitor_.foresee(static_cast<double>(span) * static_cast<double>(steps - step));
       }
     }

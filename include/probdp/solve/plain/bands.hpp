@@ -103,6 +103,7 @@ class Bands {
   void advance(Task& task, bool forward, ZeroArray<double>& now, double* side) const {
     const std::int64_t steps = *task.steps;
     std::vector<BandStep::Term> terms;
+    terms.reserve(offsets_.size());
     for (std::size_t k = 0; k < offsets_.size(); ++k) {
       terms.push_back(
           {weights_[k].data() - (forward ? offsets_[k] : 0), forward ? -offsets_[k] : offsets_[k]});
@@ -146,9 +147,10 @@ class Bands {
   void for_each_inner_edge(auto visit) const {
     for (std::uint32_t from = 0; from < reach_->size(); ++from) {
       for (const PlainEdge edge : reach_->edges_from(from)) {
-        if (reach_->moves(edge.target))
+        if (reach_->moves(edge.target)) {
           visit(from, std::int64_t{reach_->states[edge.target]} - reach_->states[from],
                 edge.weight);
+        }
       }
     }
   }

@@ -86,9 +86,10 @@ class PlainComponents {
       const double carried =
           signs_.both() ? widest_ : std::min(widest_, loosest_ * (std::abs(x) + y));
       values_->slot(order_[i]).set({x, (y + carried) * Balls<double>::grow});
-      if (choices_)
+      if (choices_) {
         decisions_[order_[i]] = {.action = sweeps_.strategy[i] - system_.first_row(i),
                                  .made = true};
+      }
     }
   }
 
@@ -159,7 +160,8 @@ class PlainComponents {
   /// Neighbouring components are often worth about the same.
   double guess() const {
     const double last = sweeps_.x.empty() ? 0 : sweeps_.x[0];
-    return (last > 0 ? signs_.positive : signs_.negative) ? last : 0;
+    const bool plausible = last > 0 ? signs_.positive : signs_.negative;
+    return plausible ? last : 0;
   }
 
   bool solve_costs() {

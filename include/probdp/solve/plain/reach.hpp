@@ -72,7 +72,8 @@ struct Reach : PlainRows {
     model.read(states[i], *this);
     for (std::size_t row = first; row < rows.size(); ++row) {
       widest = std::max(widest, static_cast<std::uint32_t>(edges_of(row).size()));
-      greatest_reward = std::max(greatest_reward, double{rows[row].size});
+      const double size = rows[row].size;
+      greatest_reward = std::max(greatest_reward, size);
       for (PlainEdge& edge : edges_of(row)) {
         edge.target = place(edge.target);
         turns_back_ = turns_back_ || edge.target < within.back();

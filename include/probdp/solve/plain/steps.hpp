@@ -76,9 +76,10 @@ class PlainSteps {
       if (row.size != 0)
         collected.add_product({row.reward, Doubles::rounded(row.size, per_step()).rad}, times);
       for (const PlainEdge edge : reach_.edges_from(i)) {
-        if (!reach_.moves(edge.target))
+        if (!reach_.moves(edge.target)) {
           Doubles::add_product(stopped[edge.target],
                                Doubles::rounded(edge.weight, direct_weight_roundings), times);
+        }
       }
     }
     for (std::uint32_t i = 0; i < reach_.size(); ++i) {

@@ -44,12 +44,11 @@ class StencilPush {
   std::int64_t advance() {
     const std::int64_t steps = *job_.steps;
     std::int64_t step = 0;
-    for (std::int64_t next_check = 4096; step < steps && !layers_.empty(step);) {
+    while (step < steps && !layers_.empty(step)) {
       step += layers_.pass(
           step, steps - step, [&](std::int64_t s) { return reach(s + 1); },
           [&](std::int64_t s, std::int64_t chunk) { update(s, chunk); });
-      if (step < next_check) continue;
-      next_check *= 2;
+      if (!job_.monitor.is_long_run(step)) continue;
       const std::int64_t end = grid_.acyclic() ? std::min(steps, grid_.cells()) : steps;
       job_.monitor.foresee(layers_.work(reach(step), step, end));
     }
