@@ -1,4 +1,5 @@
-// Every public name, used as a program would. A change that breaks this file breaks users: add to
+// Every public name, used as a program would; examples/own_command.cpp has those of command.hpp.
+// A change that breaks this file breaks users: add to
 // it, and never edit what is here to suit a change.
 #include <future>
 
@@ -39,6 +40,8 @@ struct Chooser {
   int payoff(State s) const { return s[1]; }
   int reward(State /*s*/, Action /*a*/) const { return 0; }
 };
+
+static_assert(Move<int>{1, Ratio{1, 2}}.offset == 1);
 
 std::string printed(const auto& x) { return (std::ostringstream() << x).str(); }
 

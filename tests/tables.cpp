@@ -57,7 +57,9 @@ TEST_CASE("one chain, saved in many ways", "[tables]") {
   for (const std::string text :
        {"0.5,0.2,0.3\n0,1,0\n0,0,1\n", "0,1,2\n0.5,0.2,0.3\n0,1,0\n0,0,1\n",
         ",0,1,2\n0,0.5,0.2,0.3\n1,0,1,0\n2,0,0,1\n", "0,0.5,0.2,0.3\n1,0,1,0\n2,0,0,1\n",
-        "state,0,1,2\n0,50,20,30\n", "0,5 0,2 0,3\n0 1 0\n0 0 1\n",
+        "state,0,1,2\n0,50,20,30\n", "prev,0,1,2\n0.0,50,20,30\n1.0,0,100,0\n",
+        "to,0,1,2\nfrom,,,\n0,.5,.2,.3\n", "0,1,2\n0,0,.5\n0,1,.2\n0,2,.3\n1,1,1\n",
+        "0,0,.5\n0,1,.2\n0,2,.3\n1,1,1\n", "0,5 0,2 0,3\n0 1 0\n0 0 1\n",
         "[[0.5 0.2 0.3]\n [0.  1.  0. ]\n [0.  0.  1. ]]",
         "from,to,p\n0,0.0,0.5\n0,1.0,0.2\n0,2.0,0.3\n"}) {
     CAPTURE(text);
@@ -109,6 +111,12 @@ TEST_CASE("a bad or ambiguous table gets a message", "[tables]") {
     CAPTURE(text);
     CHECK_THROWS_WITH(load(text), mentions(words));
   }
+  CHECK_THROWS_WITH(load("from,to,n\na,b,3\na,c,1\na,Sum,4\n", {.normalize = true}),
+                    mentions("half of every row"));
+  CHECK_THROWS_WITH(load(",1,2\n0,.5,.5\n1,.2,.8\n"), mentions("only count the rows"));
+  CHECK(chance("a,w,l,Total\n5,2,3,10\n0,1,0,1\n0,0,1,1\n5,3,4,12\n", "w", {.normalize = true}) ==
+        Rational(2, 5));
+  CHECK(load("from,to,p\na,b,1\nb,a,\n").notes().size() == 1);
   CHECK_THROWS_WITH(chance("from,to,p\na,upgrade,1\n", "Upgarde"),
                     mentions("did you mean 'upgrade'?"));
 }

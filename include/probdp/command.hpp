@@ -13,17 +13,33 @@ int command_main(int argc, const char* const* argv, const Catalog& problems);
 
 }  // namespace detail
 
-/// The texts of your parameters. `whole(name, least, most)`, `chance(name)`, `number(name)` and
-/// `text(name)` read one, and throw an `Error` that names the flag.
-using Arguments = detail::Arguments;
+/// Your parameters as typed. Each reader throws an `Error` that names the flag.
+class Arguments {
+ public:
+  explicit Arguments(const detail::Arguments& given) : given_(&given) {}
+
+  template <std::integral T>
+  T whole(const std::string& name, T least, T most) const {
+    return given_->whole(name, least, most);
+  }
+  Rational chance(const std::string& name) const { return given_->chance(name); }
+  Rational number(const std::string& name) const { return given_->number(name); }
+  const std::string& text(const std::string& name) const { return given_->text(name); }
+
+ private:
+  const detail::Arguments* given_;
+};
 
 /// For a model with parameters: `make(arguments)` returns it.
 template <std::invocable<const Arguments&> Make>
 int run_command(std::vector<Parameter> parameters, Make make, int argc, const char* const* argv) {
   if constexpr (detail::check_trait<std::invoke_result_t<Make, const Arguments&>>()) {
-    return detail::command_main(
-        argc, argv,
-        std::vector<detail::Problem>{{"", "Solves a probdp model.", std::move(parameters), make}});
+    const auto model_for = [make](const detail::Arguments& given) {
+      return make(Arguments(given));
+    };
+    return detail::command_main(argc, argv,
+                                std::vector<detail::Problem>{{"", "Solves a probdp model.",
+                                                              std::move(parameters), model_for}});
   } else {
     return 2;
   }

@@ -5,6 +5,7 @@
 
 namespace probdp::catalog {
 
+using detail::Arguments;
 using detail::Problem;
 
 inline constexpr int billion = 1'000'000'000;

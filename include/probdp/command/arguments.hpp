@@ -13,7 +13,11 @@ class Arguments {
   explicit Arguments(std::map<std::string, std::string> texts) : texts_(std::move(texts)) {}
 
   bool has(const std::string& name) const { return texts_.contains(name); }
-  const std::string& text(const std::string& name) const { return texts_.at(name); }
+  const std::string& text(const std::string& name) const {
+    if (!has(name))
+      throw Error("there is no parameter --" + name + "; list it among the parameters");
+    return texts_.at(name);
+  }
 
   template <std::integral T>
   T whole(const std::string& name, T least, T most) const {

@@ -79,6 +79,12 @@ inline int solve_file(const Arguments& flags) {
           ? any_model(std::make_shared<const LoadedDecisionProcess>(network, query))
           : any_model(std::make_shared<const LoadedChain>(network, query));
   settings.policy = true;
+  // The model's own rewards are those asked for, and the quickest methods need that.
+  if (!settings.quantile && settings.twin == Twin::none)
+    settings.request.question = Question::value;
+  if (query.ask == Query::Ask::reward && settings.request.options.steps) {
+    std::cerr << "note: a state with no way out stops the run, and collects no reward\n";
+  }
   Reply reply;
   {
     ProgressLine progress;

@@ -35,6 +35,12 @@ class EdgeList {
     }
     if (query_.by_columns) std::swap(columns_[from], columns_[to]);
     rows_.for_each(first, [&](auto cells, std::uint64_t line) { add(cells, line); });
+    for (const auto& [state, line] : blank_lines_) {
+      if (network_.states.get(state).first != 0) continue;
+      network_.notes.push_back("line " + std::to_string(line) + ": every probability from " +
+                               in_quotes(network_.name(state)) + " is blank, so it is absorbing");
+      break;
+    }
     note_near_names(network_.names, "states");
     note_near_names(network_.actions, "actions");
     return true;
@@ -143,14 +149,18 @@ class EdgeList {
     const auto fits = [&](const auto& row) {
       return row.cells.size() == 3 && rows_.sheet.is_number(row.cells[2]);
     };
-    const auto first =
-        std::ranges::find_if(head, [](const auto& row) { return row.cells.size() > 1; });
+    auto first = std::ranges::find_if(head, [](const auto& row) { return row.cells.size() > 1; });
     if (first == head.end()) return none;
     const auto named = [&](const auto& row) {
       return fits(row) && !row.cells[1].empty() && !rows_.sheet.is_number(row.cells[1]);
     };
     const auto names = std::count_if(first, head.end(), named);
-    if (!std::all_of(first, head.end(), fits) || (names == 0 && head.end() - first <= 4)) {
+    const auto index = [&](std::size_t i) {
+      return i < first->cells.size() ? read_index(canonical_name(first->cells[i])) : std::nullopt;
+    };
+    const bool counts_up = index(0) && index(0) < index(1) && index(1) < index(2);
+    if (!std::all_of(first, head.end(), fits) ||
+        (names == 0 && head.end() - first <= (counts_up ? 4 : 3))) {
       if (names > 1) {
         rows_.fail(
             first->line,
@@ -158,6 +168,9 @@ class EdgeList {
       }
       return none;
     }
+    if (first->cells == std::vector<std::string>{"0", "1", "2"} &&
+        (names > 0 || head.end() - first > 4))
+      ++first;  // pandas' header
     columns_ = {0, 1, 2, none, none, none};
     network_.notes.emplace_back(
         "with no header, the columns are taken as from, to and probability");
@@ -213,7 +226,10 @@ class EdgeList {
     if (cell(from) != last_name_) last_state_ = network_.named(last_name_ = cell(from));
     const Node target = network_.named(cell(to));
     add_labels(cell(labels));
-    if (cell(probability).empty()) return;
+    if (cell(probability).empty()) {
+      blank_lines_.try_emplace(last_state_, line);
+      return;
+    }
     const LineReader& file = rows_.sheet.source();
     const Figure weight =
         network_.weight(rows_.sheet.number(cell(probability), "probability", line), file, line);
@@ -254,6 +270,7 @@ class EdgeList {
   std::string last_name_;
   Node last_state_ = 0;
   std::uint64_t footer_line_ = 0;
+  std::map<Node, std::uint64_t> blank_lines_;
   CellSplitter splitter_;
   boost::unordered_flat_map<std::uint64_t, Network::Index> earlier_choices_;
 };

@@ -17,6 +17,10 @@ class MatrixFile {
     }
     table_.for_each(layout_.first, [&](auto cells, std::uint64_t line) { add_row(cells, line); });
     if (columns_.empty() && !layout_.labelled) find_numbered_margins();
+    if (query_.normalize && layout_.columns.empty() && !layout_.labelled && width_ == 3) {
+      network_.notes.emplace_back(
+          "this is read as a matrix; if it lists transitions, name its columns from, to and count");
+    }
     drop_totals();
     name_states();
     transfer();
@@ -102,13 +106,15 @@ class MatrixFile {
 
   /// A last column or row that is named like a total, and is one.
   void drop_totals() {
-    if (!columns_.empty() && is_total(columns_.back()) && last_column_is_total()) {
+    const bool had_total = !columns_.empty() && is_total(columns_.back()) && last_column_is_total();
+    if (had_total) {
       columns_.pop_back();
       for (MatrixRow& row : rows_) {
         if (row.first < row.last && entries_[row.last - 1].column == columns_.size()) --row.last;
         if (row.width == columns_.size() + 1) --row.width;
       }
     }
+    if (had_total && !layout_.labelled && rows_.size() == columns_.size() + 1) rows_.pop_back();
     if (!rows_.empty() && is_total(rows_.back().label) &&
         std::ranges::count(columns_, rows_.back().label) == 0)
       rows_.pop_back();
@@ -122,7 +128,7 @@ class MatrixFile {
         sum += network_.figures.approximate(entries_[i].weight);
       if (sum > 0) votes += std::abs(2 * entry(row, columns_.size() - 1) / sum - 1) < 0.02 ? 1 : -1;
     }
-    return votes > 0 || (votes == 0 && heading_key(columns_.back()) == "total");
+    return votes > 0 || heading_key(columns_.back()) == "total";
   }
 
   /// What R's read.csv makes of a name in a header.
@@ -161,7 +167,16 @@ class MatrixFile {
       match ? void(column = match.mapped()) : void(rowless = &column);
     }
     if (unmatched.empty() || rowless == nullptr) return;
-    if (unmatched.size() < labels.size() || before < labels.size()) {
+    const bool overlap = unmatched.size() < labels.size() || before < labels.size();
+    const bool index = labels.size() > 1 && labels[0] == "0" && are_made_up(labels);
+    if (overlap && index &&
+        (labels.size() == columns_.size() ||
+         rank_in(" state from ", columns_[0]) != std::string_view::npos)) {
+      table_.fail(rows_[0].line,
+                  "the first column may name states or only count the rows; remove it, or name the "
+                  "rows as the columns are named");
+    }
+    if (overlap) {
       network_.notes.push_back(in_quotes(unmatched.begin()->second) +
                                " has a row and no column, and " + in_quotes(*rowless) +
                                " has a column and no row, so it is absorbing");

@@ -25,8 +25,8 @@ class MatrixLayout {
     labelled = labelled || starts_with_labels();
     if (columns.empty() || !labelled) return;
     // R gives the corner no cell at all.
-    const bool corner =
-        !labels_.contains(columns[0]) && head_[first - 1].written + 1 != rows_.sheet.usual_width();
+    const bool corner = !labels_.contains(canonical_name(columns[0])) &&
+                        head_[first - 1].written + 1 != rows_.sheet.usual_width();
     if (corner || columns[0].empty()) columns.erase(columns.begin());
   }
 
@@ -119,19 +119,31 @@ class MatrixLayout {
     if (first + 1 == numbers && head_[numbers].cells[0].empty()) first = numbers;
   }
 
+  static std::set<std::string> names_in(const std::vector<std::string>& cells) {
+    std::set<std::string> names;
+    for (const std::string& cell : cells) names.insert(canonical_name(cell));
+    return names;
+  }
+
   bool is_header() {
     const std::vector<std::string>& cells = head_[first].cells;
-    for (const TableRows::Held& row : body().subspan(1)) labels_.insert(row.cells[0]);
+    std::size_t rows = 0;
+    for (const TableRows::Held& row : body().subspan(1)) {
+      if (row.cells.size() == 1 && is_text(row.cells[0])) continue;  // as pandas names its index
+      labels_.insert(canonical_name(row.cells[0]));
+      ++rows;
+    }
     if (names_columns(head_[first]) || numbers_in(head_[first]) == 0) return true;
-    const std::set<std::string_view> names(cells.begin(), cells.end());
-    const auto matches = std::ranges::count_if(
-        labels_, [&](auto label) { return !label.empty() && names.contains(label); });
+    const std::set<std::string> names = names_in(cells);
+    if (names.size() != cells.size() || cells.size() < 2 || labels_.size() != rows ||
+        labels_.contains(""))
+      return false;
+    const auto matches =
+        std::ranges::count_if(labels_, [&](auto& label) { return names.contains(label); });
     const bool whole =
         std::all_of(cells.begin() + 1, cells.end(), [](auto& cell) { return is_whole(cell); });
-    if (names.size() != cells.size() || cells.size() < 2 || !whole ||
-        labels_.size() + 1 != body().size())
-      return false;
-    if (cells[0].empty()) return cells.size() > 2 && !labels_.contains("");
+    if (!whole && (matches < 2 || std::cmp_less(matches, rows))) return false;
+    if (cells[0].empty()) return cells.size() > 2;
     if (matches == 0 || matches + 1 < std::ssize(labels_)) return false;
     return is_text(cells[0]) || head_[first].written + 1 == rows_.sheet.usual_width();
   }
@@ -142,13 +154,15 @@ class MatrixLayout {
 
   void take_header() {
     columns = head_[first++].cells;
-    const std::set<std::string_view> names(columns.begin(), columns.end());
-    const auto named = [&](std::string_view label) {
+    const std::set<std::string> names = names_in(columns);
+    const auto named = [&](const std::string& label) {
       return names.contains(label) || is_total(label);
     };
     const bool index =
         rank_in(" unnamed0 index x from state fromto ", columns[0]) != std::string_view::npos;
     labelled = columns[0].empty() || head_[first - 1].written + 1 == rows_.sheet.usual_width() ||
+               (is_text(columns[0]) && !names_columns(head_[first - 1]) &&
+                labels_.size() < columns.size()) ||
                (body().size() <
                     columns.size() + static_cast<std::size_t>(is_total(head_.back().cells[0])) &&
                 (index || std::ranges::all_of(labels_, named)));
@@ -157,7 +171,7 @@ class MatrixLayout {
   TableRows& rows_;
   const std::vector<TableRows::Held>& head_;
   std::size_t width_ = 0;
-  std::set<std::string_view> labels_;  // the first cells below the first row
+  std::set<std::string> labels_;  // the first cells below the first row
 };
 
 }  // namespace probdp::detail

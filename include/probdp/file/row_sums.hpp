@@ -2,6 +2,7 @@
 #pragma once
 
 #include "probdp/file/network.hpp"
+#include "probdp/file/table_rows.hpp"
 #include "probdp/io/decimal.hpp"
 #include "probdp/space/row_builder.hpp"
 
@@ -15,7 +16,7 @@ class RowSums {
         may_be_percent_(network.is_table && !network.percent_sign) {}
 
   void check() {
-    if (query_.normalize) return;
+    if (query_.normalize) return look_for_totals();
     Verdict verdict = judge(1);
     if (verdict.wrong != 0 && may_be_percent_) {
       const Verdict percent = judge(100);
@@ -39,6 +40,31 @@ class RowSums {
     Node state = 0;  // of the first that is wrong
     Index choice = 0;
   };
+
+  /// With no sums to check, a total could pass for a state. It would take half of every row.
+  void look_for_totals() {
+    Table<std::uint32_t> halves;
+    std::uint32_t rows = 0;
+    for (Node state = 0; state < network_.size && network_.is_table; ++state) {
+      network_.for_each_choice(state, [&](Index choice) {
+        const double half = network_.sum(choice).excess(1) / 2 + 0.5;
+        network_.for_each_link(choice, [&](Index /*i*/, const Network::Link& link) {
+          if (std::abs(network_.figures.approximate(link.weight) - half) <= 1e-9 * half)
+            ++halves[link.to];
+        });
+        ++rows;
+      });
+    }
+    for (const Node state : halves.states()) {
+      const std::string name = network_.name(state);
+      if (halves[state] < rows || (rows < 2 && !is_total(name))) continue;
+      const std::string what = in_quotes(name) + " takes half of every row, as a total would";
+      if (is_total(name))
+        throw Error(network_.source + ": " + what +
+                    "; remove the totals, or rename it if it is a state");
+      network_.notes.push_back(what + "; it is read as a state");
+    }
+  }
 
   /// As a share of the whole row.
   double slack(Index choice, unsigned whole) const {

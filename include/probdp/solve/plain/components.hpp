@@ -48,6 +48,7 @@ class PlainComponents {
     });
     rows_.clear();
     if (model_.read(state, rows_)) {
+      require(model_.common);
       values_->slot(state).set(model_.payoff(state));
       return std::nullopt;
     }
@@ -97,7 +98,7 @@ class PlainComponents {
     system_.reset();
     signs_ = {};
     widest_ = loosest_ = 0;
-    costly_ = true;
+    inner_ = {};
     for (const Node state : order_) {
       rows_.clear();
       require(!model_.read(state, rows_) && model_.common);
@@ -120,7 +121,8 @@ class PlainComponents {
     PlainRow row = rows_.rows[r];
     note(row.reward);
     if (row.size != std::abs(row.reward)) signs_ = {true, true};
-    const bool costs = row.reward * side_ < 0 && row.size == std::abs(row.reward);
+    const Signs own{row.reward >= 0 || row.size != -row.reward,
+                    row.reward <= 0 || row.size != row.reward};
     const std::size_t first = system_.edges.size();
     double leaving = 0;
     bool exits = false;
@@ -142,7 +144,7 @@ class PlainComponents {
       if (rad > loosest_ * std::abs(mid)) loosest_ = rad / std::abs(mid);
       if (rad > std::abs(mid) / 2) signs_ = {true, true};
     }
-    costly_ = costly_ && (exits || costs);
+    if (!exits) inner_ |= own;
     const double scale = leaving > 0 ? 1 / leaving : 0;
     for (std::size_t e = first; e < system_.edges.size(); ++e) system_.edges[e].weight *= scale;
     // A row that never moves on is infinitely bad, or else the component is declined.
@@ -167,7 +169,8 @@ class PlainComponents {
   bool solve_costs() {
     may_circle_ = true;
     const auto sound = [&](PlainRow row) { return row.reward * side_ < 1e300; };
-    return costly_ && !(maximizer_ && minimizer_) && !(maximizer_ && task_.options().must_stop) &&
+    const bool costly = side_ > 0 ? !inner_.positive : !inner_.negative;
+    return costly && !(maximizer_ && minimizer_) && !(maximizer_ && task_.options().must_stop) &&
            std::ranges::all_of(system_.rows, sound) &&
            sweeps_.solve_costs(system_, side_, task_.monitor);
   }
@@ -195,7 +198,7 @@ class PlainComponents {
   Signs signs_;
   double widest_ = 0;   // the greatest radius beyond its exits
   double loosest_ = 0;  // the same as a share of the value
-  bool costly_ = true;  // every row that cannot leave has a cost, and no gain
+  Signs inner_;         // of the rewards of rows that cannot leave, with 0 as both
   bool idle_ = false;   // nothing is paid or collected
 };
 
