@@ -1,7 +1,7 @@
 find_package(Catch2 REQUIRED)
 
 set(groups numbers trait properties stencil problems cycles choices questions endless
-           verification direct routes pictures tables exchange interface)
+           verification direct routes pictures tables exchange interface proofs)
 list(TRANSFORM groups APPEND .cpp OUTPUT_VARIABLE sources)
 add_executable(probdp_tests ${sources})
 target_link_libraries(probdp_tests PRIVATE probdp_problems)
@@ -38,7 +38,7 @@ target_compile_features(sanitized PRIVATE cxx_std_20)
 target_compile_options(sanitized PRIVATE -O0 -fsanitize=address,undefined -fno-sanitize-recover=all)
 target_link_options(sanitized PRIVATE -fsanitize=address,undefined)
 probdp_warnings(sanitized)
-add_test(NAME sanitized COMMAND sanitized 1 250)
+add_test(NAME sanitized COMMAND sanitized 1 4000)
 
 add_test(NAME layers COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)
 

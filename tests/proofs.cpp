@@ -1,0 +1,55 @@
+// The parts that bounds rest on, each against exact arithmetic. Whole solves leave them much slack.
+#include <probdp/solve/cycles/certificate.hpp>
+
+#include "support.hpp"
+
+namespace {
+
+using Doubles = detail::Balls<double>;
+
+bool encloses(detail::Ball<double> x, const Rational& truth) {
+  return abs(Rational(x.mid) - truth) <= Rational(x.rad);
+}
+
+}  // namespace
+
+TEST_CASE("each operation on balls covers its own rounding", "[proofs]") {
+  Random random(1);
+  const auto number = [&] {
+    return 1.0 * random.between(-1'000'000, 1'000'000) / random.between(1, 999) + 1e-4;
+  };
+  for (int round = 0; round < 2000; ++round) {
+    const std::array x{number(), number(), number()};
+    std::array<detail::Ball<double>, 3> results{{{x[0], 0}, {x[0], 0}, {x[0], 0}}};
+    Doubles::add(results[0], {x[1], 0});
+    Doubles::add_product(results[1], {x[1], 0}, {x[2], 0});
+    Doubles::divide(results[2], {x[1], 0});
+    CHECK(encloses(results[0], Rational(x[0]) + Rational(x[1])));
+    CHECK(encloses(results[1], Rational(x[0]) + Rational(x[1]) * Rational(x[2])));
+    CHECK(encloses(results[2], Rational(x[0]) / Rational(x[1])));
+  }
+}
+
+TEST_CASE("a certificate covers the whole error of a poor solution", "[proofs]") {
+  // Two nodes that pay 1, and pass to each other with chance 3/4: each is worth 4.
+  detail::System<Doubles> system;
+  for (const detail::Local other : {1U, 0U}) {
+    system.targets.push_back(other);
+    system.weights.push_back({0.75, 0});
+    system.exits.push_back({0.25, 0});
+    system.gains.push_back({1, 0});
+    system.close_row();
+    system.close_node();
+  }
+  const Options options;
+  const detail::Placeholder model;
+  const detail::ModelProcess process(model, 0);
+  detail::Monitor monitor(options, process, 0);
+  const Doubles field;
+  detail::LinearSolver<Doubles> solver(field, monitor, system, detail::Direction::values);
+  detail::PolicyIteration<Doubles> iteration(field, system, solver);
+  detail::Vector<Doubles> x{{4.5, 0}, {4.5, 0}};
+  REQUIRE(detail::Certificate<Doubles>(field, system, detail::Direction::values, iteration)
+              .prove({1, 1}, system.first_rows(), x));
+  CHECK((encloses(x[0], 4) && x[0].rad < 0.51));
+}
