@@ -59,9 +59,10 @@ class RowSums {
       const std::string name = network_.name(state);
       if (halves[state] < rows || (rows < 2 && !is_total(name))) continue;
       const std::string what = in_quotes(name) + " takes half of every row, as a total would";
-      if (is_total(name))
+      if (is_total(name)) {
         throw Error(network_.source + ": " + what +
                     "; remove the totals, or rename it if it is a state");
+      }
       network_.notes.push_back(what + "; it is read as a state");
     }
   }

@@ -55,6 +55,7 @@ concept LatticePairs =
 template <detail::PairRange Pairs>
 Picture bars(const Pairs& pairs, Labels labels = {}) {
   std::vector<detail::Mark> marks;
+  if constexpr (std::ranges::sized_range<const Pairs>) marks.reserve(std::ranges::size(pairs));
   for (const auto& [key, x] : pairs)
     marks.push_back({{}, detail::plain_text(key), static_cast<double>(x)});
   return {std::move(marks), std::move(labels), false};
@@ -65,6 +66,7 @@ Picture bars(const Pairs& pairs, Labels labels = {}) {
 template <detail::LatticePairs Pairs>
 Picture heat_map(const Pairs& pairs, Labels labels = {}) {
   std::vector<detail::Mark> marks;
+  if constexpr (std::ranges::sized_range<const Pairs>) marks.reserve(std::ranges::size(pairs));
   for (const auto& [state, x] : pairs)
     marks.push_back({detail::position_of(state), {}, static_cast<double>(x)});
   return {std::move(marks), std::move(labels), true};
@@ -74,6 +76,7 @@ Picture heat_map(const Pairs& pairs, Labels labels = {}) {
 template <detail::LatticePairs Pairs>
 Picture policy_map(const Pairs& pairs, Labels labels = {}) {
   std::vector<detail::Mark> marks;
+  if constexpr (std::ranges::sized_range<const Pairs>) marks.reserve(std::ranges::size(pairs));
   for (const auto& [state, action] : pairs)
     marks.push_back({detail::position_of(state), {}, 0, detail::plain_text(action)});
   return {std::move(marks), std::move(labels), true};
