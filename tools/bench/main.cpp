@@ -1,6 +1,6 @@
 // Times probdp beside its rivals on the same work. The runs alternate and the best of each counts,
 // so that a noisy machine affects all sides alike.
-// Usage: probdp_bench FILTER [PYTHON RIVALS.PY MODEL.DRN], or probdp_bench growth
+// Usage: probdp_bench FILTER [PYTHON RIVALS.PY MODEL.DRN], or probdp_bench growth|limits|largest
 #include <algorithm>
 #include <cmath>
 #include <span>
@@ -91,10 +91,15 @@ int main(int argc, char** argv) try {
   const std::vector<std::string> words(argv, argv + argc);
   const std::string wanted = words.size() > 1 ? words[1] : "";
   if (wanted == "growth") return report_growth() ? 0 : 1;
+  if (wanted == "limits") {
+    bench::report_limits();
+    return 0;
+  }
   const Python python = words.size() > 4 ? Python{{words[2], words[3]}, words[4]} : Python{};
   std::puts(
       "| Work | Against | Theirs | Ours, 1 thread | Ratio, 1 thread | Ratio, 2 threads | Floor |");
   std::puts("|---|---|---|---|---|---|---|");
+  if (wanted == "largest") return report(bench::largest_race(), python) ? 0 : 1;
   bool agree = true;
   for (const auto& races :
        {bench::stencil_races(), bench::transition_races(), bench::cycle_races()}) {

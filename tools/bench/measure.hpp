@@ -36,7 +36,6 @@ inline Measure in_child(const std::function<void()>& child) {
   if (pid < 0) throw std::runtime_error("cannot start a process");
   if (pid == 0) {
     dup2(ends[1], STDOUT_FILENO);
-
     child();
     std::fflush(stdout);
     _exit(0);

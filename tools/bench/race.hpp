@@ -35,6 +35,9 @@ std::vector<Race> cycle_races();
 std::vector<Growth> stencil_growth();
 std::vector<Growth> transition_growth();
 std::vector<Growth> cycle_growth();
+/// A box of 10^9 states, which needs 16 GB.
+Race largest_race();
+void report_limits();
 
 /// Keeps the compiler from specialising either side to the size.
 inline int opaque(int x) {

@@ -145,6 +145,19 @@ double battle_loop(int n) {
   return wins.back();
 }
 
+/// The same in one row, which forgets the table.
+double battle_row(int n) {
+  std::vector<double> wins(static_cast<std::size_t>(n) + 11);
+  wins[0] = 1;
+  for (int a = 1; a <= n; ++a) {
+    for (std::size_t b = 1; b < wins.size(); ++b) {
+      const auto others = static_cast<double>(b);
+      wins[b] = (others * wins[b] + a * wins[b - 1]) / (a + others);
+    }
+  }
+  return wins.back();
+}
+
 double subtracting_window(int n, int k, int w) {
   std::vector<double> reach(static_cast<std::size_t>(n) + 1);
   double window = reach[0] = 1;
@@ -184,6 +197,12 @@ std::vector<Race> transition_races() {
        {{"the subtracting window", 0.5,
          [] { return subtracting_window(10'005'000, 10'000'000, opaque(10'000)); }}}},
   };
+}
+
+Race largest_race() {
+  return {"pull, battle in a box of 10^9 states",
+          pulling(BoxedBattle{{opaque(31620)}}, {.max_bytes = 20'000'000'000}),
+          {{"C++ loop over one row", 0, [] { return battle_row(opaque(31620)); }}}};
 }
 
 std::vector<Growth> transition_growth() {
