@@ -21,7 +21,7 @@ struct Gather {
 };
 
 /// Returns whether any result is not zero.
-template <class Vector, class Mask>
+template <class Vector, class Mask, bool Realign = false>
 [[gnu::always_inline]] inline bool gather_vectors(const Gather& job) {
   constexpr std::int64_t lanes = sizeof(Vector) / sizeof(double);
   constexpr std::int64_t group = 8;
@@ -33,8 +33,7 @@ template <class Vector, class Mask>
       const double* from = job.from + i + job.offsets[move];
       const double weight = job.weights[move];
 #ifndef __clang__
-      // A 64-byte load that straddles two cache lines costs more than a shuffle of two that do not.
-      if (const std::int64_t skew = job.offsets[move] & (lanes - 1); lanes == 8 && skew != 0) {
+      if (const std::int64_t skew = job.offsets[move] & (lanes - 1); Realign && skew != 0) {
         Mask order;
 #pragma GCC unroll 8
         for (std::int64_t lane = 0; lane < lanes; ++lane) order[lane] = lane;
@@ -86,21 +85,27 @@ inline bool gather_16(const Gather& job) {
   return gather_vectors<Vector, Mask>(job);
 }
 
-[[gnu::target("avx512f,avx512dq,fma")]] inline bool gather_64(const Gather& job) {
+template <bool Realign>
+[[gnu::target("avx512f,avx512dq,fma")]] bool gather_64(const Gather& job) {
   using Vector [[gnu::vector_size(64)]] = double;
   using Mask [[gnu::vector_size(64)]] = std::int64_t;
-  return gather_vectors<Vector, Mask>(job);
+  return gather_vectors<Vector, Mask, Realign>(job);
 }
 #endif
 
 using GatherKernel = bool (*)(const Gather&);
 
-/// The kernels that this processor can run, widest last.
+/// The kernels that this processor can run, fastest last.
 inline std::vector<GatherKernel> gather_kernels() {
   std::vector<GatherKernel> kernels{gather_16};
 #ifdef __x86_64__
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) kernels.push_back(gather_32);
-  if (__builtin_cpu_supports("avx512dq")) kernels.push_back(gather_64);
+  if (__builtin_cpu_supports("avx512dq")) {
+    // On Intel's, a 64-byte load that straddles two cache lines costs more than a shuffle of two
+    // that do not. On AMD's it costs less.
+    kernels.insert(kernels.end(), {gather_64<false>, gather_64<true>});
+    if (__builtin_cpu_is("amd")) std::swap(kernels.back(), kernels[kernels.size() - 2]);
+  }
 #endif
   return kernels;
 }
