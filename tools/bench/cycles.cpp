@@ -1,4 +1,5 @@
 // Races for cycles and choices. rivals.py builds the same models.
+#include "elimination.hpp"
 #include "ours.hpp"
 #include "pig.hpp"
 
@@ -118,11 +119,19 @@ std::vector<Race> cycle_races() {
                            R"(R{"reward"}max=? [F "done"])");
   scatter.rivals.push_back(
       {"QuantEcon, modified policy iteration", 0, nullptr, {"quantecon_scatter", "200000"}});
+  // Elimination on 50x50 would take minutes, so the time is that of 30x30 and the answer Eigen's.
+  Race exact = exact_exit(50, 0);
+  exact.rivals.push_back({"elimination in Rational, on 30x30", 100, [] {
+                            rational_elimination(30);
+                            return sparse_lu(50);
+                          }});
+  Race grid = exit_time(300);
+  grid.rivals.push_back({"Eigen's SparseLU with no proof", 0.67, [] { return sparse_lu(300); }});
   return {exact_exit(30, 0),
           exact_exit(30, 2),
-          exact_exit(50, 0),
+          exact,
           exact_exit(50, 2),
-          exit_time(300),
+          grid,
           exit_time(1000),
           {"two-player Pig to 100",
            pulling(Pig{100, 2}),

@@ -95,7 +95,9 @@ int main(int argc, char** argv) try {
     bench::report_limits();
     return 0;
   }
-  const Python python = words.size() > 4 ? Python{{words[2], words[3]}, words[4]} : Python{};
+  const Python python =
+      words.size() > 4 ? Python{{words[2], words[3], std::to_string(bench::most_seconds)}, words[4]}
+                       : Python{};
   std::puts(
       "| Work | Against | Theirs | Ours, 1 thread | Ratio, 1 thread | Ratio, 2 threads | Floor |");
   std::puts("|---|---|---|---|---|---|---|");

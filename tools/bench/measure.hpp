@@ -75,7 +75,6 @@ inline Measure measure(const std::function<double()>& work) {
 
 inline Measure measure(std::vector<std::string> command) {
   return in_child([&] {
-    alarm(most_seconds);
     std::vector<char*> words(command.size() + 1);
     for (std::size_t i = 0; i < command.size(); ++i) words[i] = command[i].data();
     execv(words[0], words.data());

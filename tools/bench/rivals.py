@@ -1,5 +1,7 @@
 """The benchmark's rivals from PyPI. Prints "= SECONDS ANSWER" for the one named.
 
+Usage: rivals.py MOST_SECONDS NAME ARGUMENTS...
+
 Each rival returns the work to time, so that imports, compiling and loading a model stay outside it.
 """
 
@@ -185,8 +187,6 @@ def best_of(work: Work) -> tuple[float, float]:
 
 
 if __name__ == "__main__":
-    # The caller's alarm is a limit on the timed work, so it waits while the rival gets ready.
-    allowed = signal.alarm(0)
-    chosen = globals()[sys.argv[1]](*sys.argv[2:])
-    signal.alarm(allowed)
+    chosen = globals()[sys.argv[2]](*sys.argv[3:])
+    signal.alarm(int(sys.argv[1]))
     print("=", *best_of(chosen))
