@@ -22,7 +22,7 @@ target_precompile_headers(probdp_tests PRIVATE support.hpp)
 probdp_warnings(probdp_tests)
 foreach(group ${groups})
   add_test(NAME ${group} COMMAND probdp_tests [${group}])
-  set_tests_properties(${group} PROPERTIES TIMEOUT 300)
+  set_tests_properties(${group} PROPERTIES TIMEOUT 120)
 endforeach()
 
 # Random models. `random_models FIRST COUNT` runs any seeds at full speed.

@@ -1,6 +1,6 @@
 // Every public name, used as a program would; examples/own_command.cpp has those of command.hpp.
-// A change that breaks this file breaks users: add to
-// it, and never edit what is here to suit a change.
+// A change that breaks this file breaks users: add to it, and never edit what is here to suit a
+// change.
 #include <future>
 
 #include "scratch.hpp"
