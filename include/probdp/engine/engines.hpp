@@ -34,7 +34,7 @@ Solved<StateOf<M>> solve_model(const M& model, const Options& options, Goal goal
   Request request{.engine = Which, .arithmetic = arithmetic_of<T>(), .options = options};
   request.goal = goal;
   if constexpr (std::same_as<T, double>) {
-    request.direct = direct_of < Which == Engine::push, Which == Engine::pull > (process);
+    request.direct = direct_of<(Which == Engine::push), (Which == Engine::pull)>(process);
   }
   return {solve<kind_of<T>()>(process, request), process.store()};
 }

@@ -23,7 +23,7 @@ inline std::size_t rank_in(std::string_view words, std::string_view heading) {
 inline bool is_total(std::string_view heading) {
   return heading_key(heading).starts_with("tota") ||
          rank_in(
-             " total totals sum rowtotal rowsum rowsums columntotal colsum grandtotal all check "
+             " sum rowtotal rowsum rowsums columntotal colsum grandtotal all check "
              "summe gesamt ",
              heading) != std::string_view::npos;
 }

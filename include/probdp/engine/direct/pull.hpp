@@ -143,14 +143,6 @@ class DirectSearch {
     }
   }
 
-  void read(const State& state, const ActionOf<M>& action, auto take, auto take_range,
-            auto verdict) {
-    DirectRow<State, decltype(take), decltype(take_range)> row(take, take_range);
-    Next<State, decltype(row)> next(row);
-    process_.transitions(state, action, 0, next);
-    verdict(row.finish());
-  }
-
   /// The weights and the verdict are unused, so the compiler drops the arithmetic.
   void push_successors(const State& state, const ActionOf<M>& action) {
     const auto take = [&](const State& to, double /*weight*/, const auto& /*reward*/) {
@@ -165,7 +157,7 @@ class DirectSearch {
     const auto take_range = [&](const auto& first, std::int64_t width, double /*weight*/) {
       push_range(state, first, width);
     };
-    read(state, action, take, take_range, [](bool /*common*/) {});
+    read_direct_row(process_, state, action, 0, take, take_range);
   }
 
   Ball<double> value_of(const State& state) {
@@ -226,14 +218,14 @@ class DirectSearch {
       sum.leaving += weight * static_cast<double>(stretch.width);
       sum.loops = sum.loops || stretch.width < width;
     };
-    read(state, action, take, take_range, [&](bool common) { common_ &= common; });
+    const bool common = read_direct_row(process_, state, action, 0, take, take_range);
     if (rewards.terms != 0) {
       sum.value += rewards.sum;
       sum.size += rewards.size;
       sum.terms += rewards.terms;
       process_.note_reward(rewards.signs);
     }
-    common_ &= rewards.common && sum.terms < 1 << 20 && (!sum.loops || sum.leaving > 0);
+    common_ &= common && rewards.common && sum.terms < 1 << 20 && (!sum.loops || sum.leaving > 0);
     return sum.total();
   }
 
@@ -266,14 +258,11 @@ class DirectSearch {
   }
 
   Slider& next_slider(const State& origin) {
-    if (ranges_ == slider_count_) add_slider(origin);
+    if (ranges_ == sliders_.size()) add_slider(origin);
     return sliders_[ranges_++];
   }
 
-  [[gnu::noinline]] void add_slider(State origin) {
-    sliders_.push_back({origin});
-    ++slider_count_;
-  }
+  [[gnu::noinline]] void add_slider(State origin) { sliders_.push_back({origin}); }
 
   /// Puts what the window lacks on the stack, from the farthest state that is not solved.
   void push_range(const State& state, const State& first, std::int64_t width) {
@@ -333,7 +322,6 @@ class DirectSearch {
   Stack<Frame> stack_;
   Buffer<Node> targets_;  // of the waiting states, each of whose slots says where its own begin
   std::vector<Slider> sliders_;
-  std::size_t slider_count_ = 0;
   std::size_t ranges_ = 0;  // wide ones met so far in this state's rows
   bool common_ = true;
   std::uint64_t states_ = 0;

@@ -168,7 +168,7 @@ class FlatPush {
     const std::span from(now_.data() + first, now_.data() + end);
     const double mass = std::reduce(from.begin(), from.end());  // dropped if nothing is earned
     expanded_ += from.size();
-    earnings.terms += static_cast<int>(from.size());
+    earnings.terms += std::ssize(from);
     earnings.add(mass, call_reward(model_, state, {}, 0));
     read(state, 0, [&](const State& to, double weight, const auto& reward) {
       earnings.add(mass * weight, reward);
@@ -228,10 +228,7 @@ class FlatPush {
   }
 
   bool read(const State& state, std::int64_t step, auto take) const {
-    DirectRow<State, decltype(take)> row(take);
-    Next<State, decltype(row)> next(row);
-    call_transitions(model_, state, {}, step, next);
-    return row.finish();
+    return read_direct_row(process_, state, ActionOf<M>{}, step, take);
   }
 
   void note_edge(std::int64_t cell, std::uint64_t target) {
@@ -258,7 +255,8 @@ class FlatPush {
   [[gnu::noinline]] void bank(const Earnings& earnings) {
     common_ &= earnings.common;
     process_.note_reward(earnings.signs);
-    const double roundings = roundings_ + earnings.terms + direct_weight_roundings + 5;
+    const double roundings =
+        roundings_ + static_cast<double>(earnings.terms) + direct_weight_roundings + 5;
     collected_.add({earnings.sum / scale, Doubles::rounded(earnings.size / scale, roundings).rad});
   }
 

@@ -57,10 +57,7 @@ class DirectReader final : public PlainModel {
       rewards.add(weight, reward);
       rows.edges.push_back({store_.insert(to), weight});
     };
-    DirectRow<State, decltype(take)> row(take);
-    Next<State, decltype(row)> next(row);
-    process_.transitions(state, action, 0, next);
-    const bool sums_to_one = row.finish();
+    const bool sums_to_one = read_direct_row(process_, state, action, 0, take);
     common &= sums_to_one && rewards.common;
     process_.note_reward(rewards.signs);
     rows.rows.push_back({static_cast<std::uint32_t>(rows.edges.size()), rewards.sum, rewards.size});

@@ -53,7 +53,7 @@ inline bool is_direct_amount(double x) {
 struct DirectRewards {
   double sum = 0;
   double size = 0;
-  int terms = 0;
+  std::int64_t terms = 0;
   Signs signs;
   bool common = true;
 
@@ -173,5 +173,15 @@ class DirectRow {
   std::optional<State> rest_ = placeholder();
   double rest_reward_ = 0;
 };
+
+/// Reads one row of a process through a DirectRow, and returns whether it was a common one.
+template <class State, class TakeRange = std::nullptr_t>
+bool read_direct_row(const auto& process, const State& state, const auto& action, std::int64_t step,
+                     auto take, TakeRange take_range = nullptr) {
+  DirectRow<State, decltype(take), TakeRange> row(take, take_range);
+  Next<State, decltype(row)> next(row);
+  process.transitions(state, action, step, next);
+  return row.finish();
+}
 
 }  // namespace probdp::detail

@@ -125,8 +125,8 @@ class Bands {
     const int threads = thread_count(task.options());
     for (std::int64_t step = 0; step < steps;) {
       const PassShape shape = pass_shape(range(step), radius_, threads, terms.size() + 3);
-      const auto [taken, all] =
-          take_pass(step, std::min(shape.depth, steps - step), range, radius_, shape.slabs, update);
+      const std::int64_t taken = std::min(shape.depth, steps - step);
+      const ChunkRange all = take_pass(step, taken, range, radius_, shape.slabs, update);
       task.monitor.set_step(step += taken);
       task.monitor.tick(static_cast<std::uint64_t>((all.last - all.first) * taken * 32),
                         [] { return std::size_t{0}; });

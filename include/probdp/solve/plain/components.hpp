@@ -81,7 +81,7 @@ class PlainComponents {
                 : solve_costs());
     for (std::uint32_t i = 0; i < order_.size(); ++i) {
       const double x = sweeps_.x[i];
-      const double y = idle_ ? 0 : sweeps_.y[i];
+      const double y = signs_.any() ? sweeps_.y[i] : 0;  // exact if nothing is paid
       // The value is monotone in the values beyond the exits. It moves by no more than they do; and
       // if all terms have one sign, by no greater share.
       const double carried =
@@ -112,7 +112,6 @@ class PlainComponents {
       task_.monitor.tick(4,
                          [&] { return values_->bytes() + tarjan_.bytes() + 2 * system_.bytes(); });
     }
-    idle_ = !signs_.any();
   }
 
   void note(double amount) { signs_ |= {amount > 0, amount < 0}; }
@@ -199,7 +198,6 @@ class PlainComponents {
   double widest_ = 0;   // the greatest radius beyond its exits
   double loosest_ = 0;  // the same as a share of the value
   Signs inner_;         // of the rewards of rows that cannot leave, with 0 as both
-  bool idle_ = false;   // nothing is paid or collected
 };
 
 }  // namespace probdp::detail

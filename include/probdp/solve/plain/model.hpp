@@ -43,6 +43,13 @@ struct PlainRows {
   std::size_t bytes() const { return edges.bytes() + rows.bytes(); }
 };
 
+/// The rows of several states, in order.
+struct GroupedRows : PlainRows {
+  Buffer<std::uint32_t> last_rows;  // by state, one past its last
+
+  std::uint32_t first_row(std::uint32_t i) const { return i == 0 ? 0 : last_rows[i - 1]; }
+};
+
 class PlainModel {
  public:
   PlainModel() = default;
@@ -64,7 +71,7 @@ struct RowSum {
   double size = 0;     // the same sum of the sizes of the terms
   double carried = 0;  // and of their radii
   double leaving = 0;
-  int terms = 0;
+  std::int64_t terms = 0;
   bool loops = false;
 
   void add(double weight, Ball<double> x) {
@@ -78,8 +85,8 @@ struct RowSum {
   /// of leaving, which is summed from the ways out.
   Ball<double> total() const {
     using Doubles = Balls<double>;
-    const double error =
-        (terms + direct_weight_roundings + 5) * (loops ? 2 * Doubles::unit : Doubles::unit);
+    const double error = (static_cast<double>(terms) + direct_weight_roundings + 5) *
+                         (loops ? 2 * Doubles::unit : Doubles::unit);
     Ball<double> x{value, (carried + size * error) * (1 + 4 * error)};
     if (loops) x = {x.mid / leaving, x.rad / leaving};
     if (std::abs(x.mid) >= 0x1p-800) [[likely]] {

@@ -7,9 +7,8 @@
 namespace probdp::detail {
 
 /// Targets are places in `states`. A state with no rows is absorbing, or is first met at the limit.
-struct Reach : PlainRows {
+struct Reach : GroupedRows {
   Buffer<Node> states;
-  Buffer<std::uint32_t> last_rows;    // by place, one past its last
   std::vector<std::uint32_t> within;  // how many states are at most that many steps away
   std::vector<std::uint32_t> starts;
   bool closed = true;        // no state was left unread at the limit
@@ -17,9 +16,6 @@ struct Reach : PlainRows {
   double greatest_reward = 0;
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(states.size()); }
-  std::uint32_t first_row(std::uint32_t place) const {
-    return place == 0 ? 0 : last_rows[place - 1];
-  }
   bool moves(std::uint32_t place) const { return first_row(place) != last_rows[place]; }
   std::uint32_t within_steps(std::int64_t steps) const {
     return within[std::min(static_cast<std::size_t>(steps), within.size() - 1)];

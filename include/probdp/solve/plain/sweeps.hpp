@@ -16,14 +16,12 @@ namespace probdp::detail {
 
 /// For the row that node i follows, x[i] = reward + the sum of weight * x[target]. Each number is
 /// within twice (its row's edges + `spare_roundings`) roundings of the truth.
-struct Equations : PlainRows {
-  Buffer<std::uint32_t> last_rows;  // by node, one past its last
-  Buffer<double> sides;             // +1 for a node that maximises, else -1
-  std::vector<bool> exits;          // by row
+struct Equations : GroupedRows {
+  Buffer<double> sides;     // +1 for a node that maximises, else -1
+  std::vector<bool> exits;  // by row
   double spare_roundings = 0;
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(last_rows.size()); }
-  std::uint32_t first_row(std::uint32_t node) const { return node == 0 ? 0 : last_rows[node - 1]; }
   bool has_choices() const { return rows.size() != size(); }
 
   void reset() {

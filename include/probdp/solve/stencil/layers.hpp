@@ -67,8 +67,8 @@ class StencilLayers {
   std::int64_t pass(std::int64_t step, std::int64_t most, auto range_of, auto update) {
     PassShape shape;
     if constexpr (Cells::vectorised) shape = pass_shape(range_of(step), radius_, threads_);
-    const auto [taken, all] =
-        take_pass(step, std::min(shape.depth, most), range_of, radius_, shape.slabs, update);
+    const std::int64_t taken = std::min(shape.depth, most);
+    const ChunkRange all = take_pass(step, taken, range_of, radius_, shape.slabs, update);
     task_.monitor.set_step(step + taken);
     task_.monitor.tick(static_cast<std::uint64_t>(work(all, step, step + taken)),
                        [&] { return static_cast<std::size_t>(bytes(step + taken)); });

@@ -68,10 +68,9 @@ void run_pass(std::int64_t first_step, std::span<const ChunkRange> ranges, Chunk
 }
 
 /// Takes `depth` steps from `step`, where step s is `update(s, chunk)` for the chunks in
-/// `range_of(s)`. Returns `depth`, and all the chunks that it touched.
-std::pair<std::int64_t, ChunkRange> take_pass(std::int64_t step, std::int64_t depth, auto range_of,
-                                              std::int64_t radius, std::int64_t slabs,
-                                              auto update) {
+/// `range_of(s)`. Returns all the chunks that it touched.
+ChunkRange take_pass(std::int64_t step, std::int64_t depth, auto range_of, std::int64_t radius,
+                     std::int64_t slabs, auto update) {
   std::array<ChunkRange, deepest_pass> ranges{};
   ChunkRange all = range_of(step);
   for (std::int64_t level = 0; level < depth; ++level) {
@@ -80,7 +79,7 @@ std::pair<std::int64_t, ChunkRange> take_pass(std::int64_t step, std::int64_t de
   }
   run_pass(step, std::span(ranges).first(static_cast<std::size_t>(depth)), all, radius, slabs,
            update);
-  return {depth, all};
+  return all;
 }
 
 struct PassShape {
