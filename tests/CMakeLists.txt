@@ -1,6 +1,6 @@
 find_package(Catch2 REQUIRED)
 
-set(groups numbers trait properties stencil problems cycles choices questions endless
+set(groups numbers trait states properties stencil problems cycles choices questions endless
            verification direct routes pictures tables exchange interface proofs)
 list(TRANSFORM groups APPEND .cpp OUTPUT_VARIABLE sources)
 add_executable(probdp_tests ${sources})

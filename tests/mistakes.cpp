@@ -9,7 +9,12 @@
 using probdp::Ratio;
 
 struct Subject {
-#if MISTAKE != 1  // 1 says: using State
+#if MISTAKE == 16  // 16 says: needs std::hash
+  struct State {
+    int bits : 4;
+    bool operator==(const State&) const = default;
+  };
+#elif MISTAKE != 1  // 1 says: using State
   using State = int;
 #endif
   int n = 3;

@@ -133,7 +133,11 @@ TEST_CASE("every vector width gives the scalar sum", "[stencil]") {
   for (std::size_t i = 0; i < from.size(); ++i) from[i] = static_cast<double>(i % 17) - 5;
   const std::array<std::int64_t, 2> offsets{-3, 100};
   const std::array<double, 2> weights{0.25, 0.75};
-  for (const auto kernel : detail::gather_kernels()) {
+  for (const auto& [bytes, realigns] :
+       {std::pair(16, false), {32, false}, {64, false}, {64, true}}) {
+    detail::tuning = {.widest_vector_bytes = bytes, .realigns_loads = realigns};
+    const detail::GatherKernel kernel = detail::gather_kernel();
+    detail::tuning = {};
     std::vector<double> to(detail::chunk_size);
     CHECK(kernel({offsets, weights.data(), &from[256], from.data(), to.data()}));
     for (std::size_t i = 0; i < to.size(); ++i) {

@@ -16,7 +16,7 @@ inline Request request_stops(Request request) {
 Histogram<std::int64_t> extend_cut(std::optional<std::int64_t> reach, auto attempt) {
   constexpr double unlimited = std::numeric_limits<double>::infinity();
   if (reach) return attempt(std::max<std::int64_t>(*reach, 1), unlimited);
-  for (Histogram all = attempt(64, unlimited);;) {
+  for (Histogram all = attempt(tuning.first_cut, unlimited);;) {
     if (!all.cut) return all;
     const auto* later = std::get_if<Estimate>(&all.later);
     if (later == nullptr ? all.endless
@@ -241,7 +241,7 @@ Histogram<std::int64_t> reward_histogram(const SessionType auto& session, Reques
     return all;
   };
   if (!signs.negative) return extend_cut(reach, attempt);
-  for (std::int64_t cut = 64;; cut *= 2) {
+  for (std::int64_t cut = tuning.first_cut;; cut *= 2) {
     Histogram all = attempt(cut, request.budget);
     if (!all.cut) return all;
     if (!all.endless) continue;

@@ -58,6 +58,15 @@ class Given {
     if (big_ != nullptr) release();
   }
 
+  bool is_zero() const {
+    switch (kind_) {
+      case Kind::ratio: return unreduced_parts(ratio_).num == 0;
+      case Kind::real: return real_ == 0;
+      case Kind::residue: return residue_ == 0;
+      default: return big_ != nullptr && big_->is_zero();
+    }
+  }
+
   constexpr Kind kind() const { return kind_; }
   constexpr Ratio ratio() const { return ratio_; }
   constexpr double real() const { return real_; }

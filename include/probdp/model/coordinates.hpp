@@ -39,6 +39,18 @@ constexpr auto scalars(T& state) {
   }
 }
 
+template <Lattice T>
+consteval bool has_wide_axis() {
+  return []<class... Axis>(std::type_identity<std::tuple<Axis&...>>) {
+    return (WideScalar<std::remove_const_t<Axis>> || ...);
+  }(std::type_identity<decltype(scalars(std::declval<T&>()))>());
+}
+
+/// A Coordinate holds each of its integers whole. Only such states may be told apart by their
+/// coordinates, as flat arrays, tiles and windows do.
+template <class T>
+concept NarrowLattice = Lattice<T> && !has_wide_axis<T>();
+
 template <Scalar T>
 constexpr auto underlying(T x) {
   if constexpr (std::is_enum_v<T>) {
@@ -86,7 +98,7 @@ constexpr bool all_axes(A& a, B& b, Test test) {
 template <class T>
 std::vector<std::int64_t> position_of([[maybe_unused]] const T& state) {
   std::vector<std::int64_t> position;
-  if constexpr (Lattice<T>) {
+  if constexpr (NarrowLattice<T>) {
     for (const Coordinate x : coordinates(state)) position.push_back(static_cast<std::int64_t>(x));
   }
   return position;

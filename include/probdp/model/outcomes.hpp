@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "probdp/model/chance.hpp"
+#include "probdp/number/shared.hpp"
 
 namespace probdp {
 
@@ -28,7 +29,7 @@ class Outcomes {
       : all_(std::make_shared<const std::vector<Outcome>>(std::move(all))) {}
 
  private:
-  std::shared_ptr<const std::vector<Outcome>> all_;
+  detail::Shared<std::vector<Outcome>> all_;
 };
 
 namespace detail {

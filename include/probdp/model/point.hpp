@@ -18,7 +18,7 @@ namespace detail {
 
 /// a + b as a `To`, or an error.
 template <class To>
-constexpr To checked_sum(std::integral auto a, std::integral auto b) {
+constexpr To checked_sum(Whole auto a, Whole auto b) {
   To sum{};
   if (__builtin_add_overflow(+a, +b, &sum)) coordinate_overflow();
   return sum;

@@ -3,6 +3,8 @@
 
 #include <bit>
 #include <boost/pfr/core.hpp>
+#include <boost/preprocessor/repetition/enum_params.hpp>
+#include <boost/preprocessor/repetition/repeat_from_to.hpp>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -19,13 +21,28 @@
 namespace probdp::detail {
 
 template <class T>
-concept Scalar = std::integral<T> || std::is_enum_v<T>;
+concept Scalar = Whole<T> || std::is_enum_v<T>;
+
+template <class T>
+concept WideScalar = Scalar<T> && sizeof(T) > sizeof(std::uint64_t);
 
 template <class T>
 concept TupleLike = requires { sizeof(std::tuple_size<T>); };
 
+template <class Derived>
+struct AnyBase {
+  template <class Base>
+    requires std::is_base_of_v<Base, Derived> && (!std::same_as<Base, Derived>)
+  operator Base() const;
+};
+
+/// The first thing in the braces of an aggregate is its base, if it has one. Only a base can be
+/// made from an AnyBase and not from an unrelated class.
 template <class T>
-concept PlainStruct = std::is_aggregate_v<T> && std::is_class_v<T> && !TupleLike<T>;
+concept HasBase = requires { T{AnyBase<T>()}; } && !requires { T{AnyBase<void>()}; };
+
+template <class T>
+concept PlainStruct = std::is_aggregate_v<T> && std::is_class_v<T> && !TupleLike<T> && !HasBase<T>;
 
 template <std::size_t>
 struct AnyField {
@@ -38,12 +55,15 @@ consteval bool takes_braced_fields(std::index_sequence<I...> /*fields*/) {
   return requires { T{{AnyField<I>()}...}; };
 }
 
-/// PFR counts each element of a C array as a field, and then cannot take the struct apart. If it
-/// has no padding, it can be hashed and printed as a row of integers.
+/// PFR counts each element of a C array as a field, and then cannot take the struct apart.
+template <class T>
+concept CountsFieldsWrongly =
+    !takes_braced_fields<T>(std::make_index_sequence<boost::pfr::tuple_size_v<T>>());
+
+/// If it has no padding, such a struct can be hashed and printed as a row of integers.
 template <class T>
 concept HoldsCArray =
-    PlainStruct<T> && std::has_unique_object_representations_v<T> &&
-    !takes_braced_fields<T>(std::make_index_sequence<boost::pfr::tuple_size_v<T>>());
+    PlainStruct<T> && std::has_unique_object_representations_v<T> && CountsFieldsWrongly<T>;
 
 template <HoldsCArray T>
 auto as_words(const T& x) {
@@ -53,11 +73,38 @@ auto as_words(const T& x) {
   return std::bit_cast<std::array<Word, sizeof(T) / sizeof(Word)>>(x);
 }
 
+template <std::size_t N>
+using FieldCount = std::integral_constant<std::size_t, N>;
+
+/// Its type says whether a reference can bind to each field, as none can to a bit-field. The
+/// language has no way to ask that but with a name for each, so a very long struct is trusted.
+template <class T, std::size_t N>
+std::true_type binds_fields(T& record, FieldCount<N> count);
+
+#define PROBDP_BINDS_FIELDS(unused, count, also_unused)                                      \
+  template <class T>                                                                         \
+  auto binds_fields(T& record, FieldCount<count>) {                                          \
+    [[maybe_unused]] auto& [BOOST_PP_ENUM_PARAMS(count, field)] = record;                    \
+    return std::bool_constant<requires { std::tie(BOOST_PP_ENUM_PARAMS(count, field)); }>(); \
+  }
+BOOST_PP_REPEAT_FROM_TO(1, 65, PROBDP_BINDS_FIELDS, unused)
+#undef PROBDP_BINDS_FIELDS
+
 template <class T>
-concept Record = TupleLike<T> || (PlainStruct<T> && !HoldsCArray<T>);
+concept BindsFields =
+    decltype(binds_fields(std::declval<T&>(), FieldCount<boost::pfr::tuple_size_v<T>>()))::value;
 
 template <class T>
 concept StdHashed = requires(const T& x) { std::hash<T>{}(x); };
+
+/// Likely a C array with padding, which a hash of the user's own makes no obstacle.
+template <class T>
+concept HashedWhole = StdHashed<T> && std::is_trivially_copyable_v<T> && CountsFieldsWrongly<T>;
+
+/// What can be taken apart. Any other class is known only by its == and its std::hash.
+template <class T>
+concept Record =
+    TupleLike<T> || (PlainStruct<T> && !HoldsCArray<T> && !HashedWhole<T> && BindsFields<T>);
 
 /// References to the fields of a tuple-like type or a plain struct.
 template <class T>
@@ -92,7 +139,7 @@ inline constexpr bool is_optional<std::optional<T>> = true;
 
 template <class T>
 consteval bool hashable() {
-  if constexpr (StdHashed<T> || std::same_as<T, Ratio> || HoldsCArray<T>) {
+  if constexpr (Scalar<T> || StdHashed<T> || std::same_as<T, Ratio> || HoldsCArray<T>) {
     return true;
   } else if constexpr (is_optional<T>) {
     return hashable<typename T::value_type>();
@@ -114,7 +161,11 @@ constexpr std::uint64_t mix(std::uint64_t seed, std::uint64_t word) {
 
 template <class T>
 std::uint64_t hash_state(const T& x, std::uint64_t seed = 0) {
-  if constexpr (StdHashed<T>) {
+  if constexpr (WideScalar<T>) {  // std::hash, where it has one, keeps only the low half
+    const auto bits = static_cast<UInt128>(x);
+    return mix(mix(seed, static_cast<std::uint64_t>(bits)),
+               static_cast<std::uint64_t>(bits >> 64U));
+  } else if constexpr (StdHashed<T>) {
     return mix(seed, std::hash<T>{}(x));
   } else if constexpr (std::same_as<T, Ratio>) {
     return hash_state(x.denominator(), hash_state(x.numerator(), seed));
@@ -144,12 +195,22 @@ std::size_t state_heap_bytes(const T& x) {
   return bytes;
 }
 
+template <WideScalar T>
+Integer to_integer(T x) {
+  const auto bits = static_cast<UInt128>(x);
+  const Integer size =
+      (Integer(static_cast<std::uint64_t>(bits >> 64U)) << 64) + static_cast<std::uint64_t>(bits);
+  return x < T{} ? size - (Integer(1) << 128) : size;
+}
+
 template <class T>
 void print_state(std::ostream& out, const T& x) {
   if constexpr (std::same_as<T, bool>) {
     out << (x ? "true" : "false");
   } else if constexpr (std::same_as<T, char>) {
     x >= ' ' && x <= '~' ? out << '\'' << x << '\'' : out << +x;
+  } else if constexpr (Whole<T> && WideScalar<T>) {
+    out << to_integer(x);
   } else if constexpr (std::integral<T>) {
     out << +x;
   } else if constexpr (std::convertible_to<T, std::string_view>) {
@@ -157,7 +218,7 @@ void print_state(std::ostream& out, const T& x) {
   } else if constexpr (requires { out << x; }) {
     out << x;
   } else if constexpr (std::is_enum_v<T>) {
-    out << +static_cast<std::underlying_type_t<T>>(x);
+    print_state(out, +static_cast<std::underlying_type_t<T>>(x));
   } else if constexpr (HoldsCArray<T>) {
     print_state(out, as_words(x));
   } else if constexpr (is_optional<T>) {

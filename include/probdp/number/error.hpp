@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <stdexcept>
 
 namespace probdp {
@@ -29,6 +30,10 @@ inline constexpr bool never = false;
 
 __extension__ using Int128 = __int128;
 __extension__ using UInt128 = unsigned __int128;
+
+/// The standard counts the 128-bit integers as integral only under -std=gnu++20.
+template <class T>
+concept Whole = std::integral<T> || std::same_as<T, Int128> || std::same_as<T, UInt128>;
 
 }  // namespace detail
 }  // namespace probdp

@@ -19,6 +19,7 @@ class PathCounter {
     Solution solution;
     solution.value = all.endless ? Infinity{sign_of_endless(all)} : job_.field.answer(all.paths);
     solution.method = "count, memoised search";
+    note_method(Method::count);
     solution.columns = {counts_};
     return solution;
   }

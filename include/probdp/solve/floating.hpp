@@ -51,6 +51,7 @@ Wide scale_of_terms(AttemptsType auto& attempts, long bits) {
 /// One rung of the ladder. Raises `scale` to what it learns of E[sum of |reward| + |payoff|].
 Solution attempt_floating(AttemptsType auto& attempts, long bits, Wide& scale) {
   Solution solution = attempts.run_floating(bits, as_asked);
+  if (bits > attempts.request().arithmetic.bits) note_method(Method::wider_floats);
   if (bits > Balls<double>::bits()) solution.method += ", " + std::to_string(bits) + "-bit floats";
   auto* estimate = std::get_if<Estimate>(&solution.value);
   if (estimate == nullptr) return solution;

@@ -60,6 +60,7 @@ Solution solve_by_paths(const F& field, const Task& task) {
   Solution solution;
   solution.value = field.answer(PathLister<F>(job).run());
   solution.method = "every path";
+  note_method(Method::paths);
   return solution;
 }
 

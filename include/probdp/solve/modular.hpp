@@ -32,6 +32,7 @@ inline Solution reduce(Solution exact, std::uint64_t prime) {
   }
   for (auto& column : exact.columns) column = std::make_shared<ReducedColumn>(column, prime);
   exact.method += ", in fractions";
+  note_method(Method::residues_by_fractions);
   return exact;
 }
 
@@ -48,6 +49,7 @@ std::optional<Solution> follow_proven_policy(AttemptsType auto& attempts, const 
     });
     solution.policy = std::move(best.policy);
     solution.method += ", under a policy proven by bounds";
+    note_method(Method::policy_by_bounds);
     return solution;
   } catch (const Doubt&) {
     return std::nullopt;
@@ -62,7 +64,7 @@ Solution solve_in_residues(AttemptsType auto& attempts, const Residues& field) {
     return reduce(attempts.run(Fractions()), field.prime());
   }
   try {  // a small job is quickest in fractions, which also settle every tie
-    return reduce(attempts.run_within(Fractions(), 3e6), field.prime());
+    return reduce(attempts.run_within(Fractions(), tuning.modular_policy_work), field.prime());
   } catch (const LimitError&) {
     for (const long bits : {Balls<double>::bits(), 192L}) {
       if (auto solution = follow_proven_policy(attempts, field, bits)) return std::move(*solution);

@@ -28,6 +28,7 @@ class PullAbsorbing {
       solution_.value = job_.field.answer(start_value_);
     }
     solution_.method = "pull, memoised search" + cycles_.text();
+    note_method(solution_.cut_short ? Method::shortcut : Method::memoised_search);
     solution_.endless_sign = job_.endless_sign;
     solution_.columns = {values_};
     return std::move(solution_);

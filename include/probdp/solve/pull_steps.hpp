@@ -15,6 +15,7 @@ class PullSteps {
 
   Solution run() {
     solution_.method = "pull, two layers";
+    note_method(Method::pull_steps);
     job_.process.starts(starts_);
     const bool squares = job_.request.goal == Goal::variance;
     const auto use = [&](auto plan) { squares ? follow_with_squares(plan) : follow(plan); };

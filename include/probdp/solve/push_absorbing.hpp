@@ -32,6 +32,7 @@ class PushAbsorbing {
       cycles_.pop_back();
     }
     solution.method = "push, ordered sweep" + note_.text();
+    note_method(cut_.empty() ? Method::ordered_sweep : Method::shortcut);
 
     for (const Node state : absorbing_) arrivals_.mass->set(state, std::move(mass_[state]));
     for (const auto& [state, value] : cut_) collected_.add_product(mass_[state], value);

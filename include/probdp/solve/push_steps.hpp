@@ -58,6 +58,7 @@ class PushSteps {
 
   Arrivals<F> run(Solution& solution) {
     solution.method = "push, two layers";
+    note_method(job_.drops_mass() ? Method::dropping_mass : Method::push_steps);
     const std::int64_t steps = *job_.steps;
     job_.process.starts(rows_);
     spread(job_.count(1));
@@ -83,8 +84,6 @@ class PushSteps {
   }
 
  private:
-  static constexpr std::size_t most_constants = 1U << 18U;
-
   std::size_t bytes() const {
     return now_.bytes() + next_.bytes() + stopped_.bytes() + sums_.bytes() +
            heap_bytes_ * (now_.size() + next_.size() + stopped_.size() + sums_.size());
@@ -163,15 +162,16 @@ class PushSteps {
     std::swap(now_, next_);
     job_.monitor.hold_states(now_.size());
     job_.monitor.hold_states(stopped_.size());
-    if (job_.process.discovered() > 4 * (now_.size() + stopped_.size()) + 4096 &&
+    if (job_.process.discovered() > 4 * (now_.size() + stopped_.size()) + tuning.spare_states &&
         job_.fixed == nullptr)
       forget_states();
-    if (job_.process.constants().size() > most_constants) job_.forget_constants();
+    if (job_.process.constants().size() > tuning.most_constants) job_.forget_constants();
     return now_.size() != 0;
   }
 
   /// States of earlier steps would otherwise pile up in the store.
   void forget_states() {
+    note_method(Method::forgetting_states);
     std::vector<Node> kept(now_.nodes().begin(), now_.nodes().end());
     const bool by_state = goal_ != Goal::times;
     if (by_state) kept.insert(kept.end(), stopped_.nodes().begin(), stopped_.nodes().end());

@@ -216,7 +216,7 @@ class SteadyPlan {
   /// Where every reachable state has been expanded, a whole table often costs little more.
   void solve_everywhere_if_cheap() {
     const double whole = static_cast<double>(rows_.edge_count()) * static_cast<double>(steps_);
-    if (expanded_ < states_.size() || whole > std::max(4 * work(), 1e6)) return;
+    if (expanded_ < states_.size() || whole > std::max(4 * work(), tuning.whole_table_work)) return;
     for (Entry& entry : states_) {
       entry.earliest = 0;
       entry.latest = steps_;

@@ -120,6 +120,7 @@ class SettledColumn final : public Column {
 Solution solve_within(AttemptsType auto& attempts, Frontier& frontier) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
   const Restriction restriction(attempts.process(), frontier);
+  note_method(Method::frontier);
   frontier.upper_ends = frontier.unbounded = false;
   Solution solution = solve_floating(attempts);
   // An infinity may hang on what lies beyond: on a way out, or on the signs that must_stop goes by.
@@ -164,7 +165,7 @@ Solution solve_to_frontier(AttemptsType auto& attempts) {
   const std::uint64_t most = options.max_states != 0 ? options.max_states / 4 : 1U << 18U;
   Frontier frontier{.range = options.value_range};
   std::optional<LikeliestFirst> explorer;
-  for (std::uint64_t count = std::min<std::uint64_t>(32, most);; count *= 2) {
+  for (std::uint64_t count = std::min(tuning.first_frontier, most);; count *= 2) {
     bool open = false;
     attempts.with_task([&](Task& task) {
       if (!explorer) explorer.emplace(task);

@@ -150,7 +150,7 @@ class TiledStates {
 };
 
 template <class State>
-concept Tileable = Lattice<State> && axes<State> <= 3 && (Scalar<State> || !StdHashed<State>);
+concept Tileable = NarrowLattice<State> && axes<State> <= 3 && (Scalar<State> || !StdHashed<State>);
 
 template <class State>
 struct DiscoveredType : std::type_identity<HashedStates<State>> {};

@@ -115,7 +115,8 @@ class ModelProcess final : public Process {
   void transitions(const State& state, [[maybe_unused]] const Action& action,
                    [[maybe_unused]] std::int64_t step, auto& next) const {
     if constexpr (HasMoves<M>) {
-      for (const auto& move : moves_) next(shifted(state, move.offset), move.chance);
+      for (const auto& [offset, chance] : moves_)
+        next(chance.is_zero() ? state : shifted(state, offset), chance);
     } else {
       call_transitions(model_, state, action, step, next);
     }
@@ -142,6 +143,7 @@ class ModelProcess final : public Process {
         chance == Constants::zero ? builder().add_zero()
                                   : builder().add(static_cast<Node>(i), chance, Constants::zero);
       }
+      settle_row();
       finish_row(rows, Constants::zero, {});
       Moves found{.extent = to_place(cells.extent, 1)};
       for (const Edge& edge : rows.edges) {
@@ -199,8 +201,21 @@ class ModelProcess final : public Process {
         process.builder().add(process.store_->insert(target), id, edge_reward(reward));
       }
     }
-    void rest(const State& target, const auto& reward) {
-      process.builder().add_rest(process.store_->insert(target), edge_reward(reward));
+    /// Neither the state nor the reward is looked at before it is known to have a chance.
+    template <class R>
+    void rest(const State& target, [[maybe_unused]] const R& reward) {
+      process.builder().expect_rest();
+      rest_target = target;
+      if constexpr (!std::same_as<R, NoReward>) {
+        allow_reward();
+        rest_reward = Given(reward);
+      }
+    }
+
+    void add_rest(Id chance) {
+      const bool rewarded = rest_reward && process.counts_rewards();
+      process.builder().add(process.store_->insert(*rest_target), chance,
+                            rewarded ? process.reward_id(*rest_reward) : Constants::zero);
     }
     void range(const State& first, const State& last, const auto& total) {
       const Id id = process.chance_id(total, first);
@@ -210,18 +225,22 @@ class ModelProcess final : public Process {
 
     template <class R>
     Id edge_reward(const R& reward) {
-      if constexpr (!std::same_as<R, NoReward>) {
-        static_cast<void>(&note_edge_rewards<M>);
-        if (starting) throw Fault("a start takes no reward; call next(state, chance)");
-      }
+      if constexpr (!std::same_as<R, NoReward>) allow_reward();
       return process.counts_rewards() ? process.reward_id(reward) : Constants::zero;
     }
 
+    void allow_reward() const {
+      static_cast<void>(&note_edge_rewards<M>);
+      if (starting) throw Fault("a start takes no reward; call next(state, chance)");
+    }
+
     bool ranged = false;
+    std::optional<State> rest_target = std::nullopt;
+    std::optional<Given> rest_reward = std::nullopt;
   };
 
   static consteval bool on_stencil() {
-    if constexpr (HasMoves<M> && HasSpace<M>) return axes<State> <= 3;
+    if constexpr (HasMoves<M> && HasSpace<M> && NarrowLattice<State>) return axes<State> <= 3;
     return false;
   }
 
@@ -279,26 +298,36 @@ class ModelProcess final : public Process {
     return id;
   }
 
+  /// A line of wide integers has more places than a Coordinate can count. So there each range is a
+  /// line of its own, from its first state.
   Run run_of(const State& first, const State& last) {
-    Coordinates<State> line = coordinates(first);
-    Coordinates<State> end = coordinates(last);
-    const Coordinate position = std::exchange(line.back(), 0);
-    const std::uint64_t width = std::exchange(end.back(), 0) - position + 1;
-    if (line != end || !Box<State>{first, last}.contains(first)) {
+    const bool aligned = on_one_line(first, last);
+    if (!aligned || !Box<State>{first, last}.contains(first)) {
       throw Fault("next.uniform(" + describe(first) + ", " + describe(last) + ") " +
-                  (line != end ? "must differ in the last coordinate only; give a range per row"
-                               : "is empty; put the lower end first, or skip the call"));
+                  (aligned ? "is empty; put the lower end first, or skip the call"
+                           : "must differ in the last coordinate only; give a range per row"));
     }
+    Coordinates<State> line = coordinates(first);
+    const Coordinate position = std::exchange(line.back(), 0);
+    const std::uint64_t width = coordinates(last).back() - position + 1;
     check_width(width);
-    return {axes<State> == 1 ? 0 : lines_.insert(from_coordinates<State>(line)), position, width};
+    if constexpr (NarrowLattice<State>) {
+      return {axes<State> == 1 ? 0 : lines_.insert(from_coordinates<State>(line)), position, width};
+    } else {
+      // The width is known only modulo 2^64.
+      if (!(along(first, static_cast<std::int64_t>(width - 1)) == last)) reject_width();
+      return {lines_.insert(first), 0, width};
+    }
   }
 
   Node state_on_line([[maybe_unused]] Node line, [[maybe_unused]] Coordinate position) override {
-    if constexpr (Lattice<State>) {
+    if constexpr (NarrowLattice<State>) {
       Coordinates<State> at{};
       if constexpr (axes<State> > 1) at = coordinates(lines_.state(line));
       at.back() = position;
       return store_->insert(from_coordinates<State>(at));
+    } else if constexpr (Lattice<State>) {
+      return store_->insert(along(lines_.state(line), static_cast<std::int64_t>(position)));
     }
     return no_node;
   }
@@ -308,6 +337,7 @@ class ModelProcess final : public Process {
     Sink sink{*this, from == nullptr};
     Next<State, Sink> next(sink);
     call(next);
+    if (const Id left = settle_row(); left != Constants::zero) sink.add_rest(left);
     Run self;
     if constexpr (Lattice<State>) {
       if (sink.ranged && from != nullptr) self = run_of(*from, *from);

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "probdp/space/row_builder.hpp"
+#include "probdp/space/tuning.hpp"
 
 namespace probdp::detail {
 
@@ -174,16 +175,22 @@ class Process {
   }
 
   void check_width(std::uint64_t width) const {
-    if (width != 0 && width <= widest_) return;
+    if (width == 0 || width > widest_) reject_width();
+  }
+
+  [[noreturn]] void reject_width() const {
     throw LimitError("a range holds more than the limit of " + std::to_string(widest_) +
                      " states; narrow it, or raise max_states (--max-states)");
   }
 
-  /// Ends the row. `self` is the state it belongs to: no sum node of this row will hold it, so a
-  /// range that overlaps its own state is a plain self-loop.
+  /// Checks the chances of the row, and returns what they leave for otherwise().
+  Id settle_row() { return builder_.settle(exact_only_ && question_ != Question::count); }
+
+  /// Ends a settled row. `self` is the state it belongs to: no sum node of this row will hold it,
+  /// so a range that overlaps its own state is a plain self-loop.
   void finish_row(Rows& rows, Id reward, const Run& self) {
     const bool counting = question_ == Question::count;
-    for (const auto& [run, chance] : builder_.settle(exact_only_ && !counting)) {
+    for (const auto& [run, chance] : builder_.ranges()) {
       const std::uint64_t before = self.first - run.first;
       ascending_ = static_cast<std::int64_t>(before) < 0;
       if (self.width == 0 || self.line != run.line || before >= run.width) {
@@ -201,8 +208,6 @@ class Process {
   }
 
  private:
-  static constexpr std::uint64_t listed_width = 6;  // narrower ranges are cheaper as plain edges
-
   bool outside(Node state) const {
     return frontier_ != nullptr && frontier_->inside.get(state) == 0;
   }
@@ -223,7 +228,7 @@ class Process {
   }
 
   void add_run(Rows& rows, const Run& run, Id chance) {
-    if (run.width > listed_width) {
+    if (run.width > tuning.widest_listed_range) {
       const auto [low, high] = run.split_at_alignment();
       rows.add_edge(node_of(ascending_ ? high : low), chance);
       rows.add_edge(node_of(ascending_ ? low : high), chance);

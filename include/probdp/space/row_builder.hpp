@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "probdp/number/build.hpp"
 #include "probdp/space/chance_sum.hpp"
 #include "probdp/space/rows.hpp"
 #include "probdp/space/sum_nodes.hpp"
@@ -40,20 +41,24 @@ class RowBuilder {
     rows_ = &rows;
     first_ = rows.edge_count();
     zeros_ = 0;
-    rest_.reset();
+    rest_ = false;
     ranges_.clear();
   }
 
   void add_zero() { ++zeros_; }
   void add(Node target, Id chance, Id reward) { rows_->add_edge(target, chance, reward); }
   void add_range(const Run& run, Id total) { ranges_.push_back({run, total}); }
-  void add_rest(Node target, Id reward) {
+  /// The row has an otherwise(). Its caller adds the edge, if `settle` leaves it a chance.
+  void expect_rest() {
     if (rest_) throw Fault("next.otherwise is called twice; only one state can take what is left");
-    rest_ = {target, reward};
+    rest_ = true;
   }
 
-  /// Returns the ranges, whose edges the caller adds.
-  std::span<const Range> settle(bool exact_only) {
+  /// With their chances for each state, once the row is settled. The caller adds their edges.
+  std::span<const Range> ranges() const { return ranges_; }
+
+  /// Returns the chance that is left for otherwise().
+  Id settle(bool exact_only) {
     Tally tally;
     for_each_chance([&](Id id, std::uint64_t /*width*/) { tally.add(constants_[id]); });
     if (tally.floating && exact_only) {
@@ -67,8 +72,7 @@ class RowBuilder {
     } else if (!settle_ratios(tally, left) && !settle_reals(tally, left)) {
       left = settle_rationals(tally);
     }
-    if (rest_ && left != Constants::zero) add(rest_->first, left, rest_->second);
-    return ranges_;
+    return left;
   }
 
  private:
@@ -107,6 +111,9 @@ class RowBuilder {
     return tally.floating ? static_cast<double>(tally.count + zeros_) * 0x1p-50 : 0;
   }
 
+  /// The next edge is that of otherwise().
+  void note_dust() { rows_->dust = rows_->edge_count(); }
+
   void spread_ranges() {
     for (Range& range : ranges_) {
       const Constant total = constants_[range.chance];
@@ -128,12 +135,14 @@ class RowBuilder {
   }
 
   bool settle_reals(const Tally& tally, Id& left) {
-    if (tally.real_count != tally.count || !tally.reals.exact) return false;
+    // Fast math would cancel away the low part of the sum.
+    if (tally.real_count != tally.count || !tally.reals.exact || fast_math_in_program) return false;
     double high = tally.reals.high;
     double low = tally.reals.low;
     const double missing = tally.reals.shortfall();
     if (rest_ && missing > 0) {
       left = constants_.rest(std::exchange(high, 1), std::exchange(low, 0));
+      if (missing <= slack(tally)) note_dust();
     } else if (!(std::abs(missing) < slack(tally))) {
       return false;
     }
@@ -152,6 +161,7 @@ class RowBuilder {
     Id left = Constants::zero;
     if (rest_ && sum < 1) {
       left = constants_.big(1 - sum);
+      if (tally.floating && 1 - sum <= Rational(slack(tally))) note_dust();
     } else if (abs(sum - 1) > Rational(slack(tally))) {
       throw Fault("the chances sum to " + with_decimal(sum) + ", not 1. " +
                   (sum > 1 ? "Lower them, or look for an outcome that is listed twice"
@@ -185,7 +195,7 @@ class RowBuilder {
   Rows* rows_ = nullptr;
   std::size_t first_ = 0;
   std::size_t zeros_ = 0;
-  std::optional<std::pair<Node, Id>> rest_;
+  bool rest_ = false;
   std::vector<Range> ranges_;
 };
 

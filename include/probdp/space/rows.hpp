@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -33,6 +34,8 @@ struct Rows {
   std::vector<Row> rows;
   std::vector<Edge> edges;
   std::vector<Id> edge_rewards;  // parallel to edges, but ends after the last that has one
+  /// The latest edge of an otherwise() that got no more than floating point may miss 1 by.
+  std::optional<std::uint32_t> dust;
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(rows.size()); }
   std::uint32_t edge_count() const { return static_cast<std::uint32_t>(edges.size()); }
@@ -69,6 +72,7 @@ struct Rows {
     rows.resize(row_count);
     edges.resize(rows.empty() ? 0 : rows.back().last);
     if (edge_rewards.size() > edges.size()) edge_rewards.resize(edges.size());
+    dust.reset();
   }
   /// Of the last rows, from `first` on, keeps only the one at `kept`.
   void keep_only(std::uint32_t first, std::uint32_t kept) {

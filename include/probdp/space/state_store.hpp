@@ -23,7 +23,7 @@ struct BoxCells<State> {
 
   BoxCells() = default;
   explicit BoxCells(const Box<State>& box) : first(coordinates(box.first)) {
-    if (!box.contains(box.first)) return;
+    if (!NarrowLattice<State> || !box.contains(box.first)) return;
     const Coordinates<State> last = coordinates(box.last);
     count = 1;
     for (std::size_t axis = 0; axis < axes<State>; ++axis) {

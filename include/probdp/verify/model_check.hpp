@@ -3,6 +3,7 @@
 #include <ostream>
 
 #include "probdp/engine/session.hpp"
+#include "probdp/io/decimal.hpp"
 #include "probdp/solve/explorer.hpp"
 
 namespace probdp {
@@ -14,6 +15,7 @@ struct Finding {
     inconsistent,    ///< Two calls gave different transitions.
     never_absorbed,  ///< No absorbing state can follow it. Legal, but seldom meant.
     keeps_growing,   ///< The search gave up. Legal for a large model.
+    rounding_dust,   ///< Its otherwise() gets only what rounding left. Legal, but seldom meant.
   };
 
   Kind kind = Kind::bad_state;
@@ -64,7 +66,7 @@ class ModelChecker {
   }
 
   ModelCheck run() {
-    guarded(Explorer::no_entry, [&] { explorer_.start(); });
+    guarded(Explorer::no_entry, [&] { look_for_dust(Explorer::no_entry, explorer_.start()); });
     std::uint32_t next = 0;
     for (; next < explorer_.size() && explorer_.size() <= most_; ++next) {
       guarded(next, [&] { look_at(next); });
@@ -72,7 +74,7 @@ class ModelChecker {
     for (std::uint32_t i = 0; i < next; ++i) guarded(i, [&] { look_again(i); });
     if (next < explorer_.size()) {
       report_growth();
-    } else if (!steps_ && report_.ok()) {
+    } else if (!steps_ && std::ranges::none_of(report_.findings, &Finding::fatal)) {
       find_unabsorbed();
     }
     report_.states = explorer_.size();
@@ -119,11 +121,24 @@ class ModelChecker {
     }
     const Rows& rows = explorer_.expand(i);
     digests_[i] = digest_of(rows);
+    look_for_dust(i, rows);
     if (!steps_) {
       for (const Edge& edge : rows.edges) links_.emplace_back(edge.target, state);
     }
     explorer_.other_bytes = digests_.bytes() + vector_bytes(links_);
     look_again(i);
+  }
+
+  void look_for_dust(std::uint32_t i, const Rows& rows) {
+    if (!rows.dust) return;
+    const Edge edge = rows.edges[*rows.dust];
+    const Wide chance(process_.constants().exact(edge.chance), 53, MPFR_RNDN);
+    add(Finding::Kind::rounding_dust, i,
+        (i == Explorer::no_entry ? "in starts()" : "state " + process_.name(explorer_[i].state)) +
+            ": otherwise() leads to " + process_.name(edge.target) + " with the chance " +
+            decimal(chance, 2) +
+            ", which is only what rounding left of the other chances. It still counts as a "
+            "transition. Write them as Ratio{3, 10} or 0.3_p, or leave out otherwise()");
   }
 
   void look_again(std::uint32_t i) {

@@ -24,6 +24,7 @@ class DirectSearch {
       if (!search.solve(start)) return {};
       pulled.starts.push_back(search.values_->slot(start).ball());
     }
+    if (!search.sliders_.empty()) note_method(Method::sliding_window);
     if (HasAction<M>) pulled.policy.push_back(std::move(search.decisions_));
     return pulled;
   }

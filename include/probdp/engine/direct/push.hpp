@@ -23,6 +23,8 @@ class FlatPush {
     if (!monitor.fits(32 * static_cast<double>(process.flat_cells()))) return {};
     FlatPush push(process, monitor);
     if (!push.start() || !push.advance(steps)) return {};
+    note_method(Method::flat_layers);
+    if (push.swept_a_run_) note_method(Method::repeated_rows);
     return push.arrivals();
   }
 
@@ -64,7 +66,8 @@ class FlatPush {
       if (!sweep(step)) return false;
       roundings_ += most_edges_in_ + direct_weight_roundings + 1;
       // Mass so sparse that scanning for it is the main cost is better kept in a list.
-      if (scanned > 1e6 + 64 * static_cast<double>(expanded_) || roundings_ > 0x1p40) return false;
+      const bool sparse = scanned > tuning.spare_scans + 64 * static_cast<double>(expanded_);
+      if (sparse || roundings_ > 0x1p40) return false;
       if (monitor_.is_long_run(step)) {
         monitor_.foresee(static_cast<double>(span) * static_cast<double>(steps - step));
       }
@@ -168,6 +171,7 @@ class FlatPush {
     const std::span from(now_.data() + first, now_.data() + end);
     const double mass = std::reduce(from.begin(), from.end());  // dropped if nothing is earned
     expanded_ += from.size();
+    swept_a_run_ = true;
     earnings.terms += std::ssize(from);
     earnings.add(mass, call_reward(model_, state, {}, 0));
     read(state, 0, [&](const State& to, double weight, const auto& reward) {
@@ -301,6 +305,7 @@ class FlatPush {
   PairwiseSum<Doubles> collected_{field_};
 
   bool common_ = true;
+  bool swept_a_run_ = false;
   double roundings_ = 0;
   std::uint32_t most_edges_in_ = 0;
   std::uint64_t expanded_ = 0;

@@ -9,11 +9,9 @@
 #include "probdp/solve/plain/model.hpp"
 #include "probdp/space/chance_sum.hpp"
 #include "probdp/space/constants.hpp"
+#include "probdp/space/tuning.hpp"
 
 namespace probdp::detail {
-
-/// Narrower ranges are read as plain edges.
-inline constexpr std::int64_t least_window = 16;
 
 /// Nothing if it does not fit.
 inline std::optional<Ratio> small_ratio(const Rational& x) {
@@ -94,7 +92,7 @@ class DirectRow {
     const auto span = static_cast<std::uint64_t>(distance_along(first, last));
     double weight = 0;
     if (!count(total, weight)) return;
-    if (span >= first_sum_node - 1 || !on_one_line(first, last) ||
+    if (!NarrowLattice<State> || span >= first_sum_node - 1 || !on_one_line(first, last) ||
         !Box<State>{first, last}.contains(first)) {
       common_ = false;
       return;
@@ -102,7 +100,7 @@ class DirectRow {
     const auto width = static_cast<std::int64_t>(span) + 1;
     weight /= static_cast<double>(width);
     common_ &= weight >= least_direct_weight;
-    if (width < least_window) {
+    if (width < tuning.least_window) {
       for (std::int64_t i = 0; i < width; ++i) take_(along(first, i), weight, NoReward{});
     } else if constexpr (std::same_as<TakeRange, std::nullptr_t>) {
       common_ = false;
@@ -111,14 +109,21 @@ class DirectRow {
     }
   }
 
-  /// Whether the row was a common one.
+  /// Whether the row was a common one. Only then is it known what otherwise() has left, if any.
   bool finish() {
     const auto [num, den] = ratios_.sum;
     const double left =
         real_ ? reals_.shortfall() : static_cast<double>(den - num) / static_cast<double>(den);
+    if (!sums_to_one(left)) return false;
     if (has_rest_ && left > 0) {
       rest_reward_ == 0 ? take_(*rest_, left, NoReward{}) : take_(*rest_, left, rest_reward_);
     }
+    return true;
+  }
+
+ private:
+  bool sums_to_one(double left) const {
+    const auto [num, den] = ratios_.sum;
     if (!common_ || !ratios_.exact) return false;
     if (!real_) return has_rest_ ? num <= den : num == den;
     if (num != 0 || !reals_.exact) return false;
@@ -128,7 +133,6 @@ class DirectRow {
     return has_rest_ && left > 0 ? accurate : std::abs(left) <= 0x1p-51;
   }
 
- private:
   /// With nothing there at first, g++ warns users of a read that never happens.
   static std::optional<State> placeholder() {
     if constexpr (Lattice<State>) return State{};

@@ -19,7 +19,7 @@ class LinearSolver {
 
   Vector<F> solve(const Strategy& strategy, Vector<F> given) {
     if constexpr (std::same_as<F, Fractions>) {
-      if (system_.size() > tiny) {
+      if (method() == Method::lifting) {
         return Lifting(monitor_, system_, strategy, orderings_, direction_).solve(given);
       }
     }
@@ -27,13 +27,12 @@ class LinearSolver {
         .solve(std::move(given), direction_);
   }
 
-  const char* method() const {
-    return std::same_as<F, Fractions> && system_.size() > tiny ? "p-adic lifting" : "elimination";
+  Method method() const {
+    const bool lifts = std::same_as<F, Fractions> && system_.size() > tuning.tiny_system;
+    return lifts ? Method::lifting : Method::elimination;
   }
 
  private:
-  static constexpr Local tiny = 3;  // too few nodes for fractions to swell
-
   const F& field_;
   Monitor& monitor_;
   const System<F>& system_;
@@ -94,32 +93,29 @@ class LinearSolver<F> {
   /// Moves on from a method whose result could not be used. False if none is left.
   bool give_up_method() {
     if (elimination_) return false;
-    (method_ == Method::iterative ? iterative_failed_ : direct_failed_) = true;
+    (method_ == Method::bicgstab ? iterative_failed_ : direct_failed_) = true;
     strategy_.clear();
     return true;
   }
 
-  const char* method() const {
-    if (elimination_) return "elimination";
-    return method_ == Method::iterative ? "BiCGSTAB with a residual bound"
-                                        : "sparse factors with a residual bound";
-  }
+  Method method() const { return method_; }
 
  private:
-  enum class Method : std::uint8_t { elimination, direct, iterative };
-
   Method choose() {
-    if (!iterative_failed_ && system_.size() > 20'000 && breadth(system_) > 3000) {
-      return Method::iterative;
+    if (!iterative_failed_ && system_.size() > tuning.large_system &&
+        breadth(system_) > tuning.broad_system) {
+      return Method::bicgstab;
     }
     const Ordering& ordering = orderings_.sparse();
     const auto entries = static_cast<double>(system_.targets.size());
-    if (ordering.work < 3e5 + 12 * entries) return Method::elimination;
-    if (!iterative_failed_ && ordering.work > 3e4 * entries) return Method::iterative;
+    if (ordering.work < tuning.elimination_effort * (3e5 + 12 * entries))
+      return Method::elimination;
+    if (!iterative_failed_ && ordering.work > tuning.most_factor_work * entries)
+      return Method::bicgstab;
     if (direct_failed_) return Method::elimination;
     monitor_.foresee(ordering.work / 8);
     monitor_.reserve(ordering.fill * 40);
-    return Method::direct;
+    return Method::sparse_factors;
   }
 
   void prepare(const Strategy& strategy) {
@@ -136,8 +132,8 @@ class LinearSolver<F> {
     method_ = elimination_ ? Method::elimination : choose();
     if (method_ == Method::elimination && !elimination_) eliminate();
     const auto size = static_cast<int>(system_.size());
-    if (method_ == Method::direct) approximator_ = factor_sparse(size, matrix());
-    if (method_ == Method::iterative) approximator_ = iterate_sparse(size, matrix(), 1000);
+    if (method_ == Method::sparse_factors) approximator_ = factor_sparse(size, matrix());
+    if (method_ == Method::bicgstab) approximator_ = iterate_sparse(size, matrix(), 1000);
   }
 
   /// Underflow voids the proof for elimination, but seldom matters to a residual bound.
@@ -146,12 +142,12 @@ class LinearSolver<F> {
       elimination_ = Elimination<F>::factor(field_, monitor_, system_, strategy_, orderings_);
     } catch (const NeedsPrecision&) {
       if (direct_failed_) throw;
-      method_ = Method::direct;
+      method_ = Method::sparse_factors;
     }
   }
 
   const Ordering& ordering() {
-    return method_ == Method::direct ? orderings_.sparse() : orderings_.plain();
+    return method_ == Method::sparse_factors ? orderings_.sparse() : orderings_.plain();
   }
 
   std::vector<SparseEntry> matrix() {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "probdp/solve/cycles/eigen.hpp"
+#include "probdp/space/tuning.hpp"
 
 namespace probdp::detail {
 
@@ -90,7 +91,8 @@ class Orderings {
   /// worth trying until it has cost this much once.
   const Ordering& plain() const { return plain_; }
   double plain_budget() const {
-    return sparse_ || plain_failed ? 0 : 6.0 * static_cast<double>(graph_.targets.size()) + 3e4;
+    if (sparse_ || plain_failed) return 0;
+    return tuning.elimination_effort * (6.0 * static_cast<double>(graph_.targets.size()) + 3e4);
   }
   bool plain_failed = false;
 

@@ -8,7 +8,7 @@ namespace probdp::detail {
 template <Field F>
 struct SystemSolution {
   Vector<F> x;
-  const char* method;
+  Method method;
 };
 
 template <Field F>
@@ -95,11 +95,16 @@ inline SystemSolution<Residues> solve_system(Job<Residues>& job, const System<Re
 /// Names in a Solution how its largest cycle was solved.
 class CycleNote {
  public:
-  void add(const Graph& graph, const char* method) {
+  void add(const Graph& graph, Method method) {
+    note_method(method);
+    if (graph.has_choices()) note_method(Method::policy_iteration);
     if (graph.size() <= largest_) return;
     largest_ = graph.size();
-    text_ =
-        std::string(graph.has_choices() ? ", policy iteration and " : ", ") + method + " on cycles";
+    text_ = graph.has_choices() ? ", policy iteration and " : ", ";
+    text_ += method_names.at(static_cast<std::size_t>(method));
+    if (method == Method::sparse_factors || method == Method::bicgstab)
+      text_ += " with a residual bound";
+    text_ += " on cycles";
   }
   const std::string& text() const { return text_; }
 

@@ -43,6 +43,7 @@ template <Field F>
 Solution leap_in(const F& field, const Task& task, const SteadyPlan& plan, const Rows& starts) {
   Job<F> job(task, field);
   const bool forward = task.request.engine == Engine::push;
+  note_method(std::same_as<F, Residues> ? Method::recurrence : Method::squaring);
   StepMatrix<F> matrix(job, plan, starts);
   Solution solution =
       forward ? leap_forward(job, std::move(matrix)) : leap_backward(job, std::move(matrix));
@@ -69,7 +70,7 @@ inline std::optional<SteadyPlan> plan_if_small(Task& task, const Rows& starts, s
 /// refuse a job that stepping would never finish.
 template <Field F>
 std::optional<Solution> leap_if_cheaper(const F& field, Task& task) {
-  constexpr std::uint64_t most_states = 4000;
+  const std::uint64_t most_states = tuning.most_leaping_states;
   const Shape shape = task.process.shape();
   const Goal goal = task.request.goal;
   if (task.steps.value_or(0) <= static_cast<std::int64_t>(most_states) || shape.timed ||
@@ -96,8 +97,10 @@ std::optional<Solution> leap_if_cheaper(const F& field, Task& task) {
   const bool vectorised = std::same_as<F, Balls<double>> && shape.moves;
   const double stepping =
       plan->work() * (vectorised ? 0.1 : 1) + 20 * static_cast<double>(plan->horizon());
-  if (work > stepping || all > most_states || !task.monitor.fits(live * all * 400)) {
+  if (work * tuning.leap_cost > stepping || all > static_cast<double>(most_states) ||
+      !task.monitor.fits(live * all * 400)) {
     task.monitor.foresee(stepping);
+    if (plan->horizon() < *task.steps) note_method(Method::cut_steps);
     task.steps = plan->horizon();
     return std::nullopt;
   }

@@ -4,6 +4,7 @@
 
 #include "probdp/solve/plain/reach.hpp"
 #include "probdp/solve/stencil/schedule.hpp"
+#include "probdp/solve/stencil/vector_kernel.hpp"
 #include "probdp/space/arrays.hpp"
 
 namespace probdp::detail {
@@ -139,7 +140,7 @@ class Bands {
 
   static void (*widest_kernel())(const BandStep&, std::int64_t) {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return step_band_32;
+    if (may_use_32_byte_vectors()) return step_band_32;
 #endif
     return step_band_16;
   }
@@ -156,7 +157,7 @@ class Bands {
   }
 
   bool find_offsets(std::size_t box) {
-    constexpr std::size_t most = 32;
+    const std::size_t most = tuning.most_bands;
     for_each_inner_edge([&](std::uint32_t /*from*/, std::int64_t offset, double /*weight*/) {
       if (offsets_.size() > most || std::ranges::find(offsets_, offset) != offsets_.end()) return;
       offsets_.push_back(offset);

@@ -24,9 +24,9 @@ class PlainComponents {
     } catch (const Declined&) {
       return std::nullopt;
     }
-    // Elimination is as quick on a small model, and keeps more digits.
-    if (!model_.common || states_ < 2000 || (may_circle_ && maximizer_ && minimizer_))
-      return std::nullopt;
+    const bool small = states_ < tuning.least_iterated_states;
+    if (!model_.common || small || (may_circle_ && maximizer_ && minimizer_)) return std::nullopt;
+    note_method(may_circle_ ? Method::iteration_on_costs : Method::value_iteration);
     if (choices_) pulled.policy.push_back(std::move(decisions_));
     return pulled;
   }
@@ -71,7 +71,8 @@ class PlainComponents {
     for (const std::uint32_t slot : members.finished)
       order_.push_back(members.nodes[slot - members.first_slot]);
     // In a box, the order of the cells keeps neighbours together.
-    if (order_.size() > 4096 && task_.process.flat_cells() != 0) std::ranges::sort(order_);
+    if (order_.size() > tuning.large_component && task_.process.flat_cells() != 0)
+      std::ranges::sort(order_);
     for (std::uint32_t i = 0; i < order_.size(); ++i)
       values_->slot(order_[i]) = {static_cast<double>(i), 1};
     read_equations();

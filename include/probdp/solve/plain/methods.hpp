@@ -23,19 +23,15 @@ struct StartList {
   }
 };
 
-/// Reading rows once pays after a few steps.
-inline constexpr std::int64_t least_stored_steps = 8;
-
 inline std::optional<Arrivals<Balls<double>>> push_plainly(Job<Balls<double>>& job,
                                                            Solution& solution) {
   const Direct& direct = job.request.direct;
   if (job.absolute || (job.request.question != Question::value && job.request.goal != Goal::stops))
     return std::nullopt;
-  // Bands are a cache. Beyond this size, push holds its two layers and no more.
-  constexpr std::size_t most_cells = 1U << 20U;
+  const std::size_t most_cells = tuning.most_banded_cells;
   const std::size_t cells = job.process.flat_cells();
   if (direct.model && job.fixed == nullptr && cells != 0 && cells <= most_cells &&
-      *job.steps >= 8 * least_stored_steps) {
+      *job.steps >= tuning.least_banded_push_steps) {
     const std::unique_ptr<PlainModel> model = direct.model();
     const std::optional<StartList> starts = StartList::of(job.process);
     const std::optional<Reach> reach =
@@ -70,7 +66,7 @@ inline std::optional<Solution> pull_plainly(Job<Balls<double>>& job) {
     return std::nullopt;
   }
   if (job.steps &&
-      (*job.steps < least_stored_steps || job.options().keep_steps || request.keep_policy))
+      (*job.steps < tuning.least_stored_steps || job.options().keep_steps || request.keep_policy))
     return std::nullopt;
   const std::optional<StartList> starts = StartList::of(job.process);
   if (!starts ||
@@ -79,6 +75,7 @@ inline std::optional<Solution> pull_plainly(Job<Balls<double>>& job) {
   if (auto pulled = !job.steps && request.direct.pull
                         ? request.direct.pull(starts->states, job.monitor)
                         : std::nullopt) {
+    note_method(Method::direct_search);
     return solution_of(job, *starts, std::move(*pulled), "direct search");
   }
   const std::unique_ptr<PlainModel> model = request.direct.model();

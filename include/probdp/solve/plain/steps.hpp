@@ -28,6 +28,7 @@ class PlainSteps {
                          4);
     Pulled pulled;
     if (job_.process.shape().choices) pulled.policy.emplace_back();
+    note_method(bands_ ? Method::banded_pull : Method::stored_rows);
     bands_ ? pull_bands(values) : pull_rows(values, pulled.policy);
     auto column = std::make_shared<Values<Doubles>>(job_.field);
     for (std::uint32_t i = 0; i < reach_.size(); ++i) {
@@ -60,6 +61,7 @@ class PlainSteps {
         return std::nullopt;
       mass[bands_->cell(reach_.starts[i])] += scale * chance.mid;
     }
+    note_method(Method::banded_push);
     bands_->advance(job_, true, mass, visits.data());
     const double count =
         roundings() + static_cast<double>(steps_) + static_cast<double>(chances.size());

@@ -86,7 +86,7 @@ class Sweeps {
  private:
   static constexpr double unit = Balls<double>::unit;
   static constexpr double floor = 0x1p-900;
-  static constexpr std::uint32_t large = 4096;
+  bool is_large() const { return x.size() > tuning.large_component; }
 
   void begin(const Equations& system, double start, Monitor& monitor) {
     system_ = &system;
@@ -130,6 +130,7 @@ class Sweeps {
 
   /// One sweep that copies out the best rows, for the rounds that follow to use alone.
   void choose_rows() {
+    note_method(Method::iteration_on_chosen_rows);
     chosen_.clear();
     for (std::uint32_t node = 0; node < x.size(); ++node) {
       const auto [row, value] = best(*system_, node);
@@ -144,7 +145,7 @@ class Sweeps {
   /// With choices in a large component, most rounds keep to the rows last found best (modified
   /// policy iteration). Returns whether this one weighed them all.
   bool take_round(bool in_full) {
-    if (x.size() <= large || !system_->has_choices()) {
+    if (!is_large() || !system_->has_choices()) {
       sweep([&](std::uint32_t node) { x[node] = best(*system_, node).second; });
       return true;
     }
@@ -161,7 +162,7 @@ class Sweeps {
   void sweep(auto update) const {
     const std::uint32_t size = system_->size();
     for (std::uint32_t node = 0; node < size; ++node) update(node);
-    for (std::uint32_t node = size; size > large && node-- > 0;) update(node);
+    for (std::uint32_t node = size; is_large() && node-- > 0;) update(node);
     monitor_->tick(system_->edges.size(), [&] { return 2 * system_->bytes(); });
   }
 
@@ -283,7 +284,7 @@ class Sweeps {
 
   bool prove() {
     find_slacks();
-    if (x.size() > large && scaled_values_hold()) return true;
+    if (is_large() && scaled_values_hold()) return true;
     y.assign(x.size(), 0);
     double total = 0;
     for (int round = 1; round <= 1000; ++round) {

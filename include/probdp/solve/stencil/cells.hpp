@@ -20,6 +20,7 @@ class FieldCells {
   static constexpr bool vectorised = false;
   static constexpr bool rescales = false;
   static constexpr const char* name = "stencil";
+  static constexpr Method method = Method::field_stencil;
 
   explicit FieldCells(Job<F>& job) : job_(job) {}
 
@@ -73,6 +74,7 @@ class IntegerCells {
   static constexpr bool vectorised = false;
   static constexpr bool rescales = true;
   static constexpr const char* name = "stencil, common denominator";
+  static constexpr Method method = Method::integer_stencil;
 
   explicit IntegerCells(Job<Fractions>& job) : job_(job) {}
 
@@ -203,6 +205,7 @@ class VectorCells {
   static constexpr bool vectorised = true;
   static constexpr bool rescales = false;
   static constexpr const char* name = "vectorised stencil";
+  static constexpr Method method = Method::vector_stencil;
 
   explicit VectorCells(Job<Doubles>& job)
       : job_(job), scale_(job.request.engine == Engine::push ? 0x1p500 : 1) {}
@@ -276,7 +279,7 @@ class VectorCells {
 
   Job<Doubles>& job_;
   double scale_;  // a push carries its mass scaled up, so that any chance a double can hold is kept
-  GatherKernel kernel_ = gather_kernels().back();
+  GatherKernel kernel_ = gather_kernel();
   std::vector<double> weights_;
   double roundings_ = 0;
   double greatest_amount_ = 0;

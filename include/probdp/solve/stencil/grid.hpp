@@ -153,7 +153,8 @@ class StencilGrid {
       last_[i] = static_cast<std::int64_t>(
           std::min<Int128>(high[i] + Int128{steps_} * after_[i], box_last_[i]));
     }
-    if (whole_box && volume({}, box_last_) <= std::max(4 * volume(first_, last_), small)) {
+    if (whole_box &&
+        volume({}, box_last_) <= std::max(4 * volume(first_, last_), tuning.small_grid)) {
       first_ = {};
       last_ = box_last_;
     }
@@ -177,8 +178,8 @@ class StencilGrid {
     }
     const double padded = volume(origin_, end);
     const double region = volume(first_, last_);
-    if (padded > std::max(small, std::min(8 * region, 64 * most_reached())) || padded > 1e9 ||
-        region > static_cast<double>(task.monitor.max_states()) ||
+    if (padded > std::max(tuning.small_grid, std::min(8 * region, 64 * most_reached())) ||
+        padded > 1e9 || region > static_cast<double>(task.monitor.max_states()) ||
         !task.monitor.fits(padded * 64)) {
       return false;
     }
@@ -258,8 +259,6 @@ class StencilGrid {
     }
     return true;
   }
-
-  static constexpr double small = 1 << 16;  // cells that are cheap however few are reached
 
   Moves moves_;
   std::int64_t steps_;

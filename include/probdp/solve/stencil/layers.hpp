@@ -15,6 +15,8 @@ class StencilLayers {
   StencilLayers(Task& task, const StencilGrid& grid, Cells& cells, int direction)
       : task_(task), grid_(grid), cells_(cells), threads_(thread_count(task.options())) {
     task.monitor.reserve(bytes(0));
+    note_method(Cells::method);
+    if (grid.fold == 2) note_method(Method::folded_stencil);
     for (std::int64_t step = 0; step < 2; ++step) {
       for (const std::int64_t offset : grid.offsets) {
         const std::int64_t apart =

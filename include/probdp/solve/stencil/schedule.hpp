@@ -5,6 +5,7 @@
 // count.
 #pragma once
 
+#include <unistd.h>
 #include <thread>
 
 #include "probdp/solve/stencil/grid.hpp"
@@ -13,8 +14,13 @@ namespace probdp::detail {
 
 inline constexpr std::int64_t deepest_pass = 32;
 
+/// A child of fork() inherits OpenMP's record of its threads but not the threads, and would wait
+/// for them for ever. So it works alone.
+inline const pid_t process_with_threads = getpid();
+
 inline int thread_count([[maybe_unused]] const Options& options) {
 #ifdef _OPENMP
+  if (getpid() != process_with_threads) return 1;
   const auto cores = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
   return options.threads == 0 ? cores : std::min(options.threads, 256);
 #else
@@ -60,6 +66,7 @@ void run_pass(std::int64_t first_step, std::span<const ChunkRange> ranges, Chunk
     }
   });
   if (slabs == 1) return;
+  note_method(Method::threads);
   in_parallel(slabs - 1, [&](std::int64_t wedge) {
     for (std::int64_t level = 1; level < depth; ++level) {
       cover(level, border(wedge + 1) - level * radius, border(wedge + 1) + level * radius);
@@ -90,10 +97,10 @@ struct PassShape {
 /// For doubles: as deep as fits a typical level-2 cache, and as many slabs as pay for a thread.
 inline PassShape pass_shape(ChunkRange range, std::int64_t radius, int threads,
                             std::size_t arrays = 2) {
-  const auto cached_chunks = static_cast<std::int64_t>(224 / arrays);
+  const auto cached_chunks = static_cast<std::int64_t>(tuning.cached_chunks / arrays);
   const std::int64_t chunks = range.last - range.first;
   const std::int64_t slabs =
-      std::clamp<std::int64_t>(chunks / std::max<std::int64_t>(64, 8 * radius), 1, threads);
+      std::clamp<std::int64_t>(chunks / std::max(tuning.least_slab, 8 * radius), 1, threads);
   const std::int64_t depth = std::clamp<std::int64_t>(cached_chunks / radius - 4, 1, deepest_pass);
   return {slabs == 1 ? depth : std::min(depth, chunks / slabs / (8 * radius)), slabs};
 }

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "probdp/solve/stencil/grid.hpp"
+#include "probdp/space/tuning.hpp"
 
 namespace probdp::detail {
 
@@ -95,19 +96,40 @@ template <bool Realign>
 
 using GatherKernel = bool (*)(const Gather&);
 
-/// The kernels that this processor can run, fastest last.
-inline std::vector<GatherKernel> gather_kernels() {
-  std::vector<GatherKernel> kernels{gather_16};
+inline bool may_use_32_byte_vectors() {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) kernels.push_back(gather_32);
-  if (__builtin_cpu_supports("avx512dq")) {
+  return tuning.widest_vector_bytes >= 32 && __builtin_cpu_supports("avx2") &&
+         __builtin_cpu_supports("fma");
+#else
+  return false;
+#endif
+}
+
+inline bool may_use_64_byte_vectors() {
+#ifdef __x86_64__
+  return tuning.widest_vector_bytes >= 64 && __builtin_cpu_supports("avx512dq");
+#else
+  return false;
+#endif
+}
+
+/// The fastest that this processor can run.
+inline GatherKernel gather_kernel() {
+#ifdef __x86_64__
+  if (may_use_64_byte_vectors()) {
     // On Intel's, a 64-byte load that straddles two cache lines costs more than a shuffle of two
     // that do not. On AMD's it costs less.
-    kernels.insert(kernels.end(), {gather_64<false>, gather_64<true>});
-    if (__builtin_cpu_is("amd")) std::swap(kernels.back(), kernels[kernels.size() - 2]);
+    const bool realigns = tuning.realigns_loads.value_or(!__builtin_cpu_is("amd"));
+    note_method(realigns ? Method::realigned_vectors_64 : Method::vectors_64);
+    return realigns ? gather_64<true> : gather_64<false>;
+  }
+  if (may_use_32_byte_vectors()) {
+    note_method(Method::vectors_32);
+    return gather_32;
   }
 #endif
-  return kernels;
+  note_method(Method::vectors_16);
+  return gather_16;
 }
 
 }  // namespace probdp::detail
