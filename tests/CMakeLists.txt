@@ -1,5 +1,14 @@
 find_package(Catch2 REQUIRED)
 
+# The tests hold many models, and the solvers that take the time are in the library.
+function(leave_unoptimised target)
+  target_compile_options(${target} PRIVATE -O0)
+  if(NOT APPLE)
+    # Linked first, the library's optimised copy of each inline function is the one that is kept.
+    target_link_options(${target} PRIVATE "LINKER:--whole-archive,$<TARGET_FILE:probdp>,--no-whole-archive")
+  endif()
+endfunction()
+
 set(groups numbers trait states properties stencil problems cycles choices questions endless
            verification direct routes pictures tables exchange interface proofs)
 list(TRANSFORM groups APPEND .cpp OUTPUT_VARIABLE sources)
@@ -12,12 +21,7 @@ if(Catch2_VERSION VERSION_LESS 3)
 else()
   target_link_libraries(probdp_tests PRIVATE Catch2::Catch2WithMain)
 endif()
-# The tests hold many models, and the solvers that take the time are in the library.
-target_compile_options(probdp_tests PRIVATE -O0)
-if(NOT APPLE)
-  # Linked first, the library's optimised copy of each inline function is the one that is kept.
-  target_link_options(probdp_tests PRIVATE "LINKER:--whole-archive,$<TARGET_FILE:probdp>,--no-whole-archive")
-endif()
+leave_unoptimised(probdp_tests)
 target_precompile_headers(probdp_tests PRIVATE support.hpp)
 probdp_warnings(probdp_tests)
 foreach(group ${groups})
@@ -25,13 +29,19 @@ foreach(group ${groups})
   set_tests_properties(${group} PROPERTIES TIMEOUT 120)
 endforeach()
 
-# Random models. `random_models FIRST COUNT` runs any seeds at full speed.
-add_executable(random_models EXCLUDE_FROM_ALL random_models.cpp)
-target_link_libraries(random_models PRIVATE probdp::probdp)
-probdp_warnings(random_models)
+# Random models against exact oracles. `net FIRST COUNT` runs any seeds.
+add_executable(net net/optimised.cpp net/main.cpp net/chains.cpp net/decision_processes.cpp)
+leave_unoptimised(net)
+set_source_files_properties(net/optimised.cpp PROPERTIES COMPILE_OPTIONS -O2)
+target_link_libraries(net PRIVATE probdp::probdp)
+if(PROBDP_OPENMP AND OpenMP_CXX_FOUND)
+  target_compile_definitions(net PRIVATE NET_HAS_THREADS)
+endif()
+probdp_warnings(net)
+add_test(NAME net COMMAND net 0 10000 --every-method)
 
 # A slice of them under the sanitizers. It uses the headers alone, in two files and with no OpenMP.
-add_executable(sanitized random_models.cpp second_file.cpp)
+add_executable(sanitized net/sanitized.cpp second_file.cpp)
 target_include_directories(sanitized PRIVATE ../include)
 target_link_libraries(sanitized PRIVATE Boost::headers Eigen3::Eigen probdp::mpfr probdp::gmp)
 target_compile_features(sanitized PRIVATE cxx_std_20)

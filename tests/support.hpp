@@ -1,26 +1,13 @@
 #pragma once
 
 #include <probdp/probdp.hpp>
-#include <random>
 
 #include "catch.hpp"
+#include "random.hpp"
 
 using namespace probdp;
 
 using Mod = Modular<998244353>;
-
-/// The same numbers on every platform, unlike the standard distributions.
-class Random {
- public:
-  explicit Random(unsigned seed) : engine_(seed) {}
-  int between(int low, int high) {
-    return low + static_cast<int>(engine_() % static_cast<unsigned>(high - low + 1));
-  }
-  bool one_in(int n) { return between(1, n) == 1; }
-
- private:
-  std::mt19937 engine_;
-};
 
 template <class T>
 int compare(const T& x, const Rational& truth) {

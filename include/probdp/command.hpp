@@ -9,7 +9,8 @@ namespace detail {
 
 /// The whole of a main() for these problems. One with no name is the only one, and needs none.
 template <class Catalog>
-int command_main(int argc, const char* const* argv, const Catalog& problems);
+int command_main(int argc, const char* const* argv, const Catalog& problems,
+                 Respell respell = as_spelt);
 
 }  // namespace detail
 

@@ -1,5 +1,21 @@
 // The probdp command.
+#include <utf8proc.h>
+
 #include "catalog.hpp"
+
+namespace {
+
+/// Unicode's normal form C, in which an accent is joined to its letter.
+std::string composed(std::string_view text) {
+  const std::string ended(text);
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> normal(
+      utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(ended.c_str())), std::free);
+  if (!normal)
+    throw probdp::Error(probdp::detail::in_quotes(text) + " is not UTF-8; type it again");
+  return reinterpret_cast<const char*>(normal.get());
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
   using namespace probdp::catalog;
@@ -13,5 +29,5 @@ int main(int argc, char** argv) {
     for (const Problem& problem : part) problems.push_back(problem);
   }
   for (Problem& problem : problems) problem.lesson.source = sources.at(problem.name);
-  return probdp::detail::command_main(argc, argv, problems);
+  return probdp::detail::command_main(argc, argv, problems, composed);
 }

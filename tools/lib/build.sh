@@ -27,6 +27,7 @@ is_present() {
     libeigen3-dev) has_header eigen3/Eigen/Core ;;
     libcli11-dev) has_header CLI/CLI.hpp ;;
     nlohmann-json3-dev) has_header nlohmann/json.hpp ;;
+    libutf8proc-dev) has_header utf8proc.h ;;
     catch2) has_header catch2/catch.hpp || has_header catch2/catch_all.hpp ;;
     libclang-rt-19-dev) compgen -G "/usr/lib/llvm-19/lib/clang/*/lib/*/libclang_rt.fuzzer*" ;;
     dpkg-dev) command -v dpkg-shlibdeps ;;
@@ -75,7 +76,7 @@ need() {
 
 need_for_command() {
   need g++ cmake ninja-build "$(boost_package)" libgmp-dev libmpfr-dev libeigen3-dev libcli11-dev \
-    nlohmann-json3-dev "$@"
+    nlohmann-json3-dev libutf8proc-dev "$@"
 }
 
 # Each compiler may take 1.5 GB.

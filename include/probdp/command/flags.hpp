@@ -10,8 +10,9 @@ namespace probdp::detail {
 
 class CommandLine {
  public:
-  CommandLine(const std::vector<Problem>& problems, std::string program)
+  CommandLine(const std::vector<Problem>& problems, std::string program, Respell respell)
       : problems_(problems),
+        respell_(respell),
         app_(single() ? problems[0].question
                       : "Probability dynamic programming, with proven bounds or exactly.",
              std::move(program)) {
@@ -152,7 +153,8 @@ class CommandLine {
 
   void add_common_flags(CLI::App& app, void (CommandLine::*add_flags)(CLI::App&)) {
     add_value(app, "steps", "K", "Stop after K steps");
-    add_value(app, "expect", "WHAT", "steps or reward: count that, until the process stops");
+    add_value(app, "expect", "WHAT",
+              "steps or reward, for a run that must stop; or total, the rewards of any run");
     (this->*add_flags)(app);
     if (add_flags != &CommandLine::add_export_flags)
       add_switch(app, "json", "Print one JSON object");
@@ -219,7 +221,7 @@ class CommandLine {
     add_switch(app, "normalize", "Divide each row by its sum, as for counts");
     add_switch(app, "by-columns", "Each column holds the chances from one state");
     add_common_flags(app, &CommandLine::add_run_flags);
-    app.callback([this] { status_ = solve_file(Arguments(flags_)); });
+    app.callback([this] { status_ = solve_file(Arguments(flags_), respell_); });
   }
 
   void add_explain() {
@@ -234,6 +236,7 @@ class CommandLine {
   }
 
   const std::vector<Problem>& problems_;
+  Respell respell_;
   CLI::App app_;
   Texts flags_;
   Texts parameters_;
@@ -241,7 +244,7 @@ class CommandLine {
 };
 
 template <class Catalog>
-int command_main(int argc, const char* const* argv, const Catalog& problems) {
+int command_main(int argc, const char* const* argv, const Catalog& problems, Respell respell) {
   const std::span all(argv, static_cast<std::size_t>(argc));
   const std::string path = all.empty() ? "probdp" : all[0];
   const std::string program = path.substr(path.find_last_of('/') + 1);
@@ -251,8 +254,8 @@ int command_main(int argc, const char* const* argv, const Catalog& problems) {
   const SignalGuard signals;
   int status = 2;
   try {
-    const int done =
-        CommandLine(problems, program).run({all.begin() + (all.empty() ? 0 : 1), all.end()});
+    const int done = CommandLine(problems, program, respell)
+                         .run({all.begin() + (all.empty() ? 0 : 1), all.end()});
     if (!std::cout.flush()) throw Error("the result could not be written to standard output");
     status = done;
   } catch (const std::bad_alloc&) {

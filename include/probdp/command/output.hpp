@@ -38,7 +38,7 @@ inline Json to_json(const Reply& reply, bool inexact) {
     return json;
   }
   json["states"] = reply.states;
-  if (inexact) json["tight"] = reply.tight;
+  if (inexact) json["tight"] = reply.tight && reply.policy_is_proven;
   if (reply.policy) {
     auto& policy = (json["policy"] = Json::object()).get_ref<Json::object_t&>();
     // Appended directly, as the map's own insertion searches every earlier key.
@@ -139,6 +139,10 @@ inline void print_wrapped(const std::string& label, const std::vector<std::strin
   std::cout << '\n';
 }
 
+inline void print_notes(const std::vector<std::string>& notes) {
+  for (const std::string& note : notes) std::cerr << "note: " << note << '\n';
+}
+
 inline void print_reply(const Reply& reply, const Settings& settings, const std::string& picture) {
   const auto& [value, lower, upper] = reply.number;
   if (lower != upper && (lower == "-inf" || upper == "inf")) {
@@ -146,6 +150,13 @@ inline void print_reply(const Reply& reply, const Settings& settings, const std:
                  "out with --value-range\n";
   } else if (!reply.tight) {
     std::cerr << "the bounds are wider than was asked; trust only the digits that they share\n";
+  }
+  print_notes(reply.notes);
+  if (!reply.policy_is_proven) {
+    print_notes(
+        {"this follows a policy that is best only to within the bounds of its mean, as a proof "
+         "would cost too much or was cut short by --negligible. Another could give quite another "
+         "answer, so the bounds are not tight; --exact settles it"});
   }
   if (settings.json) return print_json(to_json(reply, settings.inexact()));
   if (!value.empty()) field(std::cout, "value") << value << '\n';

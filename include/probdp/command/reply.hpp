@@ -28,6 +28,10 @@ struct Reply {
   std::optional<std::vector<std::pair<std::string, std::string>>> policy = std::nullopt;
   std::vector<std::string> path = {};
   std::vector<std::string> trace = {};
+  /// For standard error.
+  std::vector<std::string> notes = {};
+  /// If not, the answer may be that of a policy which misses the best mean by a hair.
+  bool policy_is_proven = true;
 };
 
 inline constexpr std::size_t most_traced = 1000;

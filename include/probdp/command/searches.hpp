@@ -1,6 +1,7 @@
 // Answers --fewest and --find.
 #pragma once
 
+#include "probdp/command/infinities.hpp"
 #include "probdp/command/reply.hpp"
 
 namespace probdp::detail {
@@ -28,11 +29,16 @@ inline void add_distances(Reply& reply, const Session& session, const Settings& 
 /// The value is the length of the path, and infinite if there is none.
 inline Reply answer_route(const Session& session, const Settings& settings) {
   const bool shortest = settings.twin == Twin::fewest;
-  const Route route = shortest ? shortest_route(session) : any_route(session);
+  const Route route = RouteSearch(session).run(shortest);
   Reply reply{
       text_of(route.path ? whole_answer(route.path->size() - 1, settings) : Infinity{}, settings),
       shortest || session.steps() ? "breadth-first search" : "depth-first search", route.states};
-  if (!route.path) return reply;
+  if (!route.path) {
+    reply.notes.push_back(explain_no_route(session));
+    return reply;
+  }
+  if (route.to_any_end)
+    reply.notes.emplace_back("no end pays anything, so this is a path to any end");
   for (const Node state : *route.path) reply.path.push_back(session.process().name(state));
   return reply;
 }

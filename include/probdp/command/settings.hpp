@@ -16,6 +16,10 @@ struct Settings {
   bool simulate = false;
   Sampling sampling;
   long digits = 0;
+  /// The rewards, with no must_stop.
+  bool total = false;
+  /// What --min or --max asks of a file's choices.
+  std::optional<Objective> objective;
   bool variance = false;
   std::optional<Rational> quantile;
   bool stationary = false;
@@ -63,9 +67,11 @@ inline void read_arithmetic(const Arguments& given, Settings& settings) {
 
 inline void read_query(const Arguments& given, Settings& settings) {
   if (given.has("expect")) {
+    given.one_of("expect", {"steps", "reward", "total"});
+    settings.total = given.text("expect") == "total";
     settings.request.question =
-        given.one_of("expect", {"steps", "reward"}) == 0 ? Question::steps : Question::reward;
-    settings.request.options.must_stop = true;
+        given.text("expect") == "steps" ? Question::steps : Question::reward;
+    settings.request.options.must_stop = !settings.total;
   }
   settings.variance = given.has("variance");
   settings.stationary = given.has("stationary");
@@ -148,6 +154,7 @@ inline void read_output(const Arguments& given, Settings& settings) {
 inline Settings read_settings(const Arguments& given, Twin twin) {
   Settings settings;
   settings.twin = twin;
+  settings.request.names_loop = true;
   read_output(given, settings);
   read_limits(given, settings.request.options);
   read_arithmetic(given, settings);

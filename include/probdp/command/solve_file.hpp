@@ -5,11 +5,20 @@
 
 namespace probdp::detail {
 
-inline Query read_file_query(const Arguments& flags, const Settings& settings) {
-  Query query{.start = flags.has("start") ? flags.text("start") : "",
-              .target = flags.all("target"),
-              .avoid = flags.all("avoid"),
-              .reward = flags.has("reward") ? flags.text("reward") : "",
+/// Every name is spelt as those of the file are.
+inline Query read_file_query(const Arguments& flags, const Settings& settings, Respell respell) {
+  const auto name = [&](const char* flag) {
+    return flags.has(flag) ? respell(flags.text(flag)) : "";
+  };
+  const auto names = [&](const char* flag) {
+    std::vector<std::string> all = flags.all(flag);
+    std::ranges::transform(all, all.begin(), respell);
+    return all;
+  };
+  Query query{.start = name("start"),
+              .target = names("target"),
+              .avoid = names("avoid"),
+              .reward = name("reward"),
               .normalize = flags.has("normalize"),
               .by_columns = flags.has("by-columns"),
               .max_bytes = settings.request.options.max_bytes};
@@ -17,9 +26,10 @@ inline Query read_file_query(const Arguments& flags, const Settings& settings) {
     query.objective = flags.has("min") ? Objective::minimize : Objective::maximize;
   if (settings.stationary) query.ask = Query::Ask::share;
   if (settings.request.question == Question::steps) query.ask = Query::Ask::steps;
-  if (settings.request.question == Question::reward) query.ask = Query::Ask::reward;
-  if (flags.has("reward") && query.ask != Query::Ask::reward)
-    throw Error("--reward names what --expect reward counts; give both");
+  if (settings.request.question == Question::reward)
+    query.ask = settings.total ? Query::Ask::total : Query::Ask::reward;
+  if (flags.has("reward") && !asks_for_rewards(query.ask))
+    throw Error("--reward names what --expect reward or --expect total counts; give both");
   return query;
 }
 
@@ -27,9 +37,11 @@ inline Query read_file_query(const Arguments& flags, const Settings& settings) {
 /// run.
 inline Reply summarise(const AnyModel& model, Settings settings) {
   const Session session = model(settings.request);
-  Solution ends = session.solve(request_stops(settings.request));
+  const Solution ends = session.solve(request_stops(settings.request));
   Reply reply;
   if (ends.columns[0]->states().empty()) {
+    if (settings.trace)
+      throw Error("the chain never ends, and its long run has no trace; give --steps or --target");
     settings.stationary = true;
     reply = answer(model, settings);
     reply.number = {};
@@ -43,10 +55,11 @@ inline Reply summarise(const AnyModel& model, Settings settings) {
     counting.table = false;
     counting.plot.clear();
     reply = answer(model, counting);
+  } else if (settings.trace) {
+    reply.trace = Tracer(model(settings.request), settings).run();
   }
   const bool endless = reply.number.value == "inf";
 
-  refine_table(session, request_stops(settings.request), ends);
   reply.method += (reply.method.empty() ? "" : "; ") + ends.method;
   reply.states = ends.states;
   add_state_table(reply, session.process(), ends, settings, "chance");
@@ -59,32 +72,38 @@ inline Reply summarise(const AnyModel& model, Settings settings) {
   return reply;
 }
 
-inline int solve_file(const Arguments& flags) {
+template <class Loaded>
+AnyModel loaded_model(const std::shared_ptr<const Network>& network, const Query& query,
+                      const Options& options) {
+  const auto model = std::make_shared<const Loaded>(fitted(Loaded(network, query), options));
+  print_notes(model->notes());
+  return any_model(model);
+}
+
+inline int solve_file(const Arguments& flags, Respell respell) {
   Settings settings = read_settings(flags, Twin::none);
-  const Query query = read_file_query(flags, settings);
+  const Query query = read_file_query(flags, settings, respell);
   const bool asked = !query.target.empty() || query.ask != Query::Ask::chance;
   if (!asked && (settings.variance || settings.quantile || settings.engine || settings.simulate ||
                  settings.twin != Twin::none)) {
-    throw Error("say what to ask: --target, --expect steps or --expect reward");
+    throw Error("say what to ask: --target, --expect steps, --expect reward or --expect total");
   }
-  const std::shared_ptr<const Network> network = read_network(flags.text("file"), query);
-  for (const std::string& note : network->notes) std::cerr << "note: " << note << '\n';
+  const std::shared_ptr<const Network> network = read_network(flags.text("file"), query, respell);
   if (network->has_choices && (settings.stationary || !asked)) {
     throw Error(network->source +
                 " is a decision process; ask for --target or --expect, with --min or --max" +
                 (settings.stationary ? ", in place of --stationary" : ""));
   }
-  const AnyModel model =
-      network->has_choices
-          ? any_model(std::make_shared<const LoadedDecisionProcess>(network, query))
-          : any_model(std::make_shared<const LoadedChain>(network, query));
+  const Options& options = settings.request.options;
+  const AnyModel model = network->has_choices
+                             ? loaded_model<LoadedDecisionProcess>(network, query, options)
+                             : loaded_model<LoadedChain>(network, query, options);
+  if (network->has_choices) settings.objective = query.objective;
   settings.policy = true;
   // The model's own rewards are those asked for, and the quickest methods need that.
   if (!settings.quantile && settings.twin == Twin::none)
     settings.request.question = Question::value;
-  if (query.ask == Query::Ask::reward && settings.request.options.steps) {
-    std::cerr << "note: a state with no way out stops the run, and collects no reward\n";
-  }
+
   Reply reply;
   {
     ProgressLine progress;

@@ -11,6 +11,8 @@ class Tracer {
   Tracer(const Session& session, const Settings& settings)
       : session_(session), process_(session.process()), settings_(settings) {
     request_.shortcuts = false;
+    request_.options.negligible = 0;  // what is small enough to trace is solved whole
+    request_.whole_table = true;
   }
 
   std::vector<std::string> run() {

@@ -45,7 +45,9 @@ inline int run_problem(const Problem& problem, const Arguments& parameters,
 /// A count or a distance is exact already, and a claim must equal it unless a tolerance is given.
 inline Verification verify_whole(const Problem& problem, const Arguments& parameters,
                                  const Arguments& flags, const Settings& settings) {
-  const std::string value = answer_problem(problem, parameters, settings).number.value;
+  const Reply reply = answer_problem(problem, parameters, settings);
+  print_notes(reply.notes);
+  const std::string& value = reply.number.value;
   if (value.empty())
     throw Error("this asks for a table; give the parameters of one number to verify");
   Verification report;
@@ -73,7 +75,9 @@ inline int verify_problem(const Problem& problem, const Arguments& parameters,
     ProgressLine progress;
     progress.follow(settings.request.options);
     settings.request.arithmetic = arithmetic_of<double>();
-    report = verify_session(problem.make(parameters)(settings.request), settings.inquiry);
+    const AnyModel model = problem.make(parameters);
+    report = verify_session(model(settings.request), settings.inquiry);
+    if (report.reference.ends_with("inf")) print_notes(answer(model, settings).notes);
   }
   settings.json ? print_json(to_json(report)) : void(std::cout << report);
   return report.ok() ? 0 : 1;
@@ -84,7 +88,9 @@ inline int export_problem(const Problem& problem, const Arguments& parameters,
   Settings settings = read_settings(flags, Twin::none);
   ProgressLine progress;
   progress.follow(settings.request.options);
-  save_session(problem.make(parameters)(settings.request), flags.text("output"));
+  const auto notes = save_session(problem.make(parameters)(settings.request), flags.text("output"));
+  progress.clear();
+  print_notes(notes);
   return 0;
 }
 

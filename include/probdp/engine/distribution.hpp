@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "probdp/engine/totals.hpp"
 #include "probdp/io/decimal.hpp"
 
@@ -26,9 +28,17 @@ Rational level_of(const P& q) {
 template <std::totally_ordered Key, Number T>
 class Distribution {
  public:
-  auto begin() const { return listed_.begin(); }
-  auto end() const { return listed_.end(); }
-  std::size_t size() const { return listed_.size(); }
+  auto begin() const {
+    if (!held_->first.bins_are_known) {
+      throw LimitError(
+          "some chances are too small to be listed within the limits; take each with its bounds "
+          "from chance(value), or raise max_bytes");
+    }
+    return held_->listed.begin();
+  }
+
+  auto end() const { return held_->listed.end(); }
+  std::size_t size() const { return held_->listed.size(); }
 
   /// P(X = key).
   Result<T> chance(const Key& key) const {
@@ -44,7 +54,7 @@ class Distribution {
   }
   /// The chance of all that is not listed.
   Result<T> rest() const {
-    return result(first_.total([](const Key& /*any*/) { return false; }, true));
+    return result(held_->first, [](const Key& /*any*/) { return false; }, true);
   }
 
   /// The least value with P(X <= value) >= q, proven; nothing if too few runs stop for any to have
@@ -53,32 +63,72 @@ class Distribution {
     requires(detail::prime_of<T> == 0 &&
              (std::is_arithmetic_v<P> || std::convertible_to<P, Rational>))
   std::optional<Key> quantile(const P& q) const {
-    return detail::find_quantile(first_, source_, detail::level_of(q));
+    detail::Histogram<Key> all = held_->first;
+    return detail::find_quantile(all, held_->source, detail::level_of(q));
   }
 
-  Distribution(detail::HistogramSource<Key> source, double tolerance)
-      : source_(std::move(source)), first_(source_(false, std::nullopt)), tolerance_(tolerance) {
-    for (const auto& [key, chance] : first_.bins) {
-      listed_.emplace_back(key, detail::to_number<T>(chance));
-    }
-  }
+  Distribution(detail::HistogramSource<Key> source, const Options& options)
+      : held_(detail::share<Held>(std::move(source), options)) {}
 
  private:
-  Result<T> result(detail::Answer answer) const {
-    return detail::result_of<T>(std::move(answer), first_.method, first_.states, tolerance_);
+  struct Held {
+    Held(detail::HistogramSource<Key> its_source, const Options& options)
+        : source(std::move(its_source)),
+          first(source({})),
+          tolerance(options.tolerance),
+          truncates(options.negligible > 0) {
+      for (const auto& [key, chance] : first.bins) {
+        listed.emplace_back(key, detail::to_number<T>(first.allowing_unknown(chance)));
+      }
+    }
+
+    detail::HistogramSource<Key> source;
+    detail::Histogram<Key> first;
+    std::vector<std::pair<Key, T>> listed;
+    double tolerance;
+    bool truncates;
+
+    // The last solve that a question needed, for the next.
+    mutable std::mutex solving;
+    mutable detail::Effort<Key> effort;
+    mutable std::optional<detail::Histogram<Key>> latest;
+  };
+
+  Result<T> result(const detail::Histogram<Key>& all, auto wanted, bool with_later) const {
+    return detail::result_of<T>(all.total(wanted, with_later),
+                                {all.method, all.states, held_->tolerance, all.unknown});
+  }
+
+  /// Whether rounding, underflow or an unlisted tail has cost a chance digits that T could hold.
+  bool could_be_closer([[maybe_unused]] const Result<T>& chance,
+                       [[maybe_unused]] const detail::Histogram<Key>& all) const {
+    if constexpr (detail::FloatingNumber<T>) {
+      if (chance.tight() || held_->truncates || detail::fast_math_in_program) return false;
+      const int closest = all.may_be_completed ? held_->effort.closest : 1;
+      return held_->effort.closer < closest &&
+             chance.upper() > std::numeric_limits<T>::denorm_min();
+    }
+    return false;
   }
 
   Result<T> sum(const Key& key, bool with_later, auto wanted) const {
-    if (first_.cut && key > *first_.cut) {
-      return result(source_(false, key).total(wanted, with_later));
+    const std::scoped_lock lock(held_->solving);
+    for (detail::Effort<Key> effort = held_->effort;;) {
+      const detail::Histogram<Key>& all = held_->latest ? *held_->latest : held_->first;
+      effort.reach = all.cut;
+      if (all.cut && key > *all.cut) {
+        effort.reach = key;
+      } else if (Result<T> found = result(all, wanted, with_later); could_be_closer(found, all)) {
+        ++effort.closer;
+      } else {
+        return found;
+      }
+      held_->latest = held_->source(effort);
+      held_->effort = effort;
     }
-    return result(first_.total(wanted, with_later));
   }
 
-  detail::HistogramSource<Key> source_;
-  detail::Histogram<Key> first_;
-  double tolerance_;
-  std::vector<std::pair<Key, T>> listed_;
+  detail::Shared<Held> held_;
 };
 
 namespace detail {
@@ -86,22 +136,26 @@ namespace detail {
 /// `histogram(session, request, reach)` on a fresh session each time.
 template <class Key>
 HistogramSource<Key> histogram_source(AnyModel model, Request request, auto histogram) {
-  return [=](bool exactly, const std::optional<Key>& reach) {
-    if (exactly && request.options.negligible > 0) {
+  return [=](const Effort<Key>& effort) {
+    if (effort.exactly && request.options.negligible > 0) {
       throw Error("what was left out as negligible could change this quantile; lower negligible");
     }
-    Session session = model(exactly ? request_exact(request) : request);
+    Request closer = request;
+    if (effort.closer > 0) closer.arithmetic.bits = wider(request.arithmetic.bits);
+    closer.unlisted = std::pow(request.unlisted, 1U << static_cast<unsigned>(effort.closer));
+    Session session = model(effort.exactly ? request_exact(request) : closer);
     session.follow_best(session.request());
-    return histogram(session, session.request(), reach);
+    Histogram<Key> all = histogram(session, session.request(), effort.reach);
+    all.policy_is_proven = session.policy_is_proven();
+    return all;
   };
 }
 
 template <class Key, Number T, class M>
-Distribution<Key, T> distribution_from(const M& model, Options options, auto histogram) {
-  const double tolerance = options.tolerance;
-  const Request request{.arithmetic = arithmetic_of<T>(), .options = std::move(options)};
+Distribution<Key, T> distribution_from(const M& model, const Options& options, auto histogram) {
+  const Request request{.arithmetic = arithmetic_of<T>(), .options = options};
   return {histogram_source<Key>(any_model(std::make_shared<const M>(model)), request, histogram),
-          tolerance};
+          options};
 }
 
 }  // namespace detail

@@ -9,12 +9,6 @@ namespace probdp {
 namespace detail {
 
 template <Number T>
-constexpr Arithmetic::Kind kind_of() {
-  if (FloatingNumber<T>) return Arithmetic::Kind::floating;
-  return prime_of<T> != 0 ? Arithmetic::Kind::modular : Arithmetic::Kind::exact;
-}
-
-template <Number T>
 Arithmetic arithmetic_of() {
   Arithmetic arithmetic{.kind = kind_of<T>(), .prime = prime_of<T>};
   if constexpr (FloatingNumber<T>) {
@@ -28,11 +22,25 @@ Arithmetic arithmetic_of() {
   return arithmetic;
 }
 
+/// The model itself or, if it depends on the options, a copy that is set up for them.
+template <class M>
+decltype(auto) fitted(const M& model, [[maybe_unused]] const Options& options) {
+  if constexpr (FitsRules<M>) {
+    M copy = model;
+    copy.probdp_fit({options.steps || HasSteps<M>, options.must_stop});
+    return copy;
+  } else {
+    return (model);
+  }
+}
+
 template <Number T, Engine Which, class M>
 Solved<StateOf<M>> solve_model(const M& model, const Options& options, Goal goal = Goal::value) {
-  ModelProcess<M> process(model, cell_limit(options));
+  const M& asked = fitted(model, options);
+  ModelProcess<M> process(asked, cell_limit(options));
   Request request{.engine = Which, .arithmetic = arithmetic_of<T>(), .options = options};
   request.goal = goal;
+  request.whole_table = goal == Goal::visits || goal == Goal::long_run;
   if constexpr (std::same_as<T, double>) {
     request.direct = direct_of<(Which == Engine::push), (Which == Engine::pull)>(process);
   }
@@ -40,17 +48,17 @@ Solved<StateOf<M>> solve_model(const M& model, const Options& options, Goal goal
 }
 
 template <HasAction M>
-auto list_offers(const M& model, const Solved<StateOf<M>>& solved) {
-  auto offers = std::make_shared<Offers<ActionOf<M>>>();
-  Offer offer(offers->actions);
+Shared<Offers<ActionOf<M>>> list_offers(const M& model, const Solved<StateOf<M>>& solved) {
+  Offers<ActionOf<M>> offers;
+  Offer offer(offers.actions);
   for (const Table<Decision>& decisions : solved.solution.policy) {
     for (const Node node : decisions.states()) {
-      if (offers->first[node] != 0) continue;
-      offers->first[node] = offers->actions.size() + 1;
+      if (offers.first[node] != 0) continue;
+      offers.first[node] = offers.actions.size() + 1;
       model.actions(solved.store->state(node), offer);
     }
   }
-  return offers;
+  return share<Offers<ActionOf<M>>>(std::move(offers));
 }
 
 /// How a push gets its distribution if the model's shortcut hid it.
@@ -94,11 +102,11 @@ auto pull(const M& model, const Options& options = {}) {
     return pull<T>(detail::Placeholder{});
   } else {
     using State = detail::StateOf<M>;
-    const auto solved = std::make_shared<const detail::Solved<State>>(
+    const auto solved = detail::share<detail::Solved<State>>(
         detail::solve_model<T, detail::Engine::pull>(model, options));
     if constexpr (detail::HasAction<M>) {
-      return ChoiceResult<State, detail::ActionOf<M>, T>(solved,
-                                                         detail::list_offers(model, *solved));
+      return ChoiceResult<State, detail::ActionOf<M>, T>(
+          solved, detail::list_offers(detail::fitted(model, options), *solved));
     } else {
       return PullResult<State, T>(solved);
     }
@@ -112,7 +120,7 @@ Result<T> paths(const M& model, const Options& options = {}) {
   if constexpr (!detail::check_trait<M>()) {
     return paths<T>(detail::Placeholder{});
   } else {
-    return Result<T>(std::make_shared<const detail::Solution>(
+    return Result<T>(detail::share<detail::Solution>(
         detail::solve_model<T, detail::Engine::paths>(model, options).solution));
   }
 }

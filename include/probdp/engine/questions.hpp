@@ -10,34 +10,22 @@ template <class State, Number T>
 class StateTable {
  public:
   /// O(1). Throws if the number is infinite and T is exact.
-  T at(const State& state) const { return entry(state).value(); }
+  T at(const State& state) const { return solved_->template number<T>(state); }
 
   /// The same with `infinite()` and, in floating point, bounds.
-  Result<T> entry(const State& state) const {
-    const detail::Node node = solved_->store->find(state);
-    const detail::Column& column = *solved_->solution.columns[0];
-    const bool listed = node != detail::no_node && column.has(node);
-    return detail::result_of<T>(listed ? column.at(node) : detail::zero_in(detail::kind_of<T>()),
-                                solved_->solution.method, solved_->solution.states, tolerance_);
-  }
+  Result<T> entry(const State& state) const { return solved_->template entry<T>(state); }
 
   /// The states whose number is not 0; in order, if State has `<`.
-  std::vector<State> states() const {
-    std::vector<State> all;
-    for (auto& listed : detail::in_order(*solved_)) all.push_back(std::move(listed.first));
-    return all;
-  }
+  std::vector<State> states() const { return solved_->states(); }
 
   /// The same states, each with its number.
-  std::vector<std::pair<State, T>> values() const { return detail::list_numbers<T>(*solved_); }
+  std::vector<std::pair<State, T>> values() const { return solved_->template numbers<T>(); }
 
-  StateTable(detail::Solved<State> solved, double tolerance)
-      : solved_(std::make_shared<const detail::Solved<State>>(std::move(solved))),
-        tolerance_(tolerance) {}
+  explicit StateTable(detail::Solved<State> solved)
+      : solved_(detail::share<detail::Solved<State>>(std::move(solved))) {}
 
  private:
-  std::shared_ptr<const detail::Solved<State>> solved_;
-  double tolerance_;
+  detail::Shared<detail::Solved<State>> solved_;
 };
 
 namespace detail {
@@ -45,8 +33,7 @@ namespace detail {
 template <Number T, class M>
 auto tabulate(const M& model, const Options& options, Goal goal) {
   if constexpr (check_chain<M>()) {
-    return StateTable<StateOf<M>, T>(solve_model<T, Engine::push>(model, options, goal),
-                                     options.tolerance);
+    return StateTable<StateOf<M>, T>(solve_model<T, Engine::push>(model, options, goal));
   } else {
     return tabulate<T>(Placeholder{}, options, goal);
   }
@@ -58,7 +45,7 @@ auto tabulate(const M& model, const Options& options, Goal goal) {
 template <Number T = double, detail::ModelClass M>
 Result<T> variance(const M& model, const Options& options = {}) {
   if constexpr (detail::check_chain<M>()) {
-    return Result<T>(std::make_shared<const detail::Solution>(
+    return Result<T>(detail::share<detail::Solution>(
         detail::solve_model<T, detail::Engine::pull>(model, options, detail::Goal::variance)
             .solution));
   } else {

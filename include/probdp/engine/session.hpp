@@ -18,6 +18,7 @@ class Session {
   /// Quicker to compile, for callers that only read rows.
   template <Model M>
   static Session for_search(std::shared_ptr<const M> model, const Options& options) {
+    if constexpr (FitsRules<M>) model = std::make_shared<const M>(fitted(*model, options));
     Session session;
     session.request_.options = options;
     session.process_ = std::make_shared<ModelProcess<M>>(*model, cell_limit(options));
@@ -58,10 +59,16 @@ class Session {
     request.engine = Engine::pull;
     request.goal = Goal::value;
     request.keep_policy = true;
-    request.shortcuts = false;
-    policy_ = std::make_shared<const Policy>(solve(request).policy);
+    request.proves_policy = true;
+    request.shortcuts = request.whole_table = request.names_loop = false;
+    Solution best = solve(request);
+    policy_is_proven_ = best.policy_is_proven;
+    policy_ = std::make_shared<const Policy>(std::move(best.policy));
     request_.fixed = policy_.get();
   }
+
+  /// False if the policy followed is only best to within the bounds of its value.
+  bool policy_is_proven() const { return policy_is_proven_; }
 
   /// For code that reads rows itself: the one row of a node.
   const Row& expand(Node node, std::int64_t step, Rows& rows) const {
@@ -87,6 +94,7 @@ class Session {
   std::shared_ptr<const void> model_;
   std::shared_ptr<Process> process_;
   std::shared_ptr<const Policy> policy_;
+  bool policy_is_proven_ = true;
   Request request_;
 };
 

@@ -6,21 +6,31 @@
 
 namespace probdp::detail {
 
+/// For the chance of stopping in each state.
 inline Request request_stops(Request request) {
   request.engine = Engine::push;
   request.goal = Goal::stops;
+  request.whole_table = true;
+  return request;
+}
+
+/// For whether runs stop, and not where.
+inline Request request_ends(const Request& asked) {
+  Request request = request_stops(asked);
+  request.whole_table = false;
   return request;
 }
 
 /// Calls `attempt(cut, budget)` with the cut `reach` or, with none, until enough is listed.
-Histogram<std::int64_t> extend_cut(std::optional<std::int64_t> reach, auto attempt) {
+Histogram<std::int64_t> extend_cut(std::optional<std::int64_t> reach, double unlisted,
+                                   auto attempt) {
   constexpr double unlimited = std::numeric_limits<double>::infinity();
   if (reach) return attempt(std::max<std::int64_t>(*reach, 1), unlimited);
   for (Histogram all = attempt(tuning.first_cut, unlimited);;) {
     if (!all.cut) return all;
     const auto* later = std::get_if<Estimate>(&all.later);
     if (later == nullptr ? all.endless
-                         : later->value - std::get<Estimate>(all.never).value < 1e-13) {
+                         : later->value - std::get<Estimate>(all.never).value < unlisted) {
       return all;
     }
     try {
@@ -40,7 +50,7 @@ std::optional<Solution> ends_if_small(const SessionType auto& session, Request r
       static_cast<std::uint64_t>(16 * std::clamp<std::int64_t>(reach, 1 << 14, 1 << 21));
   request.options.negligible = 0;
   try {
-    return session.solve(request_stops(std::move(request)));
+    return session.solve(request_ends(request));
   } catch (const LimitError&) {
     return std::nullopt;
   }
@@ -51,7 +61,7 @@ Histogram<std::int64_t> time_histogram(const SessionType auto& session, const Re
   const std::optional<std::int64_t> limit = session.steps();
   const std::optional<Solution> ends =
       limit ? std::nullopt : ends_if_small(session, asked, reach.value_or(0));
-  return extend_cut(reach, [&](std::int64_t cut, double budget) {
+  return extend_cut(reach, asked.unlisted, [&](std::int64_t cut, double budget) {
     Request request = request_stops(asked);
     request.goal = Goal::times;
     request.budget = budget;
@@ -71,11 +81,9 @@ Histogram<std::int64_t> time_histogram(const SessionType auto& session, const Re
       all.cut = cut;
       all.later = solution.unfinished;
     }
-    if (ends) all.never = ends->endless;
+    all.describe(solution);
+    if (ends) std::tie(all.never, all.loop) = std::pair(ends->endless, ends->loop);
     all.endless = ends && all.cut && std::cmp_greater(cut, ends->states);
-    all.unknown = solution.dropped;
-    all.method = solution.method;
-    all.states = solution.states;
     return all;
   });
 }
@@ -167,9 +175,7 @@ Histogram<Key> group_stops(const Solution& solution, const Arithmetic& arithmeti
     sum = add(sum, solution.columns[0]->at(node), all.arithmetic);
   }
   all.bins.assign(bins.begin(), bins.end());
-  all.unknown = solution.dropped;
-  all.method = solution.method;
-  all.states = solution.states;
+  all.describe(solution);
   return all;
 }
 
@@ -190,21 +196,22 @@ Histogram<std::int64_t> tally_rewards(const SessionType auto& session, Request r
   session.prepare(request);
   request.options.steps = session.steps();
   request.fixed = nullptr;
+  request.direct = {};
   const Tracker tracker(session, cut);
-  const std::remove_cvref_t<decltype(session)> tracking(borrow(tracker), request);
+  const auto tracking = session.for_search(borrow(tracker), request.options);
   bool passed = false;
-  Histogram all =
-      group_states<std::int64_t, Tracker>(tracking, tracking.request(), [&](auto state) {
-        passed = passed || state.node == no_node;
-        return state.node == no_node ? std::nullopt : std::optional(state.total);
-      });
+  Histogram all = group_states<std::int64_t, Tracker>(tracking, request, [&](auto state) {
+    passed = passed || state.node == no_node;
+    return state.node == no_node ? std::nullopt : std::optional(state.total);
+  });
   if (passed) all.cut = cut;
   all.endless = passed && static_cast<std::uint64_t>(cut / tracker.largest_reward()) > states;
   return all;
 }
 
-/// Of all the rewards that can be reached. The model is known to be finite.
-inline Signs explore_reward_signs(const Session& session, Request request) {
+/// Calls `visit(node, rows)` with the one row, rewards and all, of each node that can be reached
+/// and is not absorbing. The model is known to be finite.
+void for_each_reachable_row(const Session& session, Request request, auto visit) {
   request.question = Question::reward;
   session.prepare(request);
   Process& process = session.process();
@@ -216,9 +223,10 @@ inline Signs explore_reward_signs(const Session& session, Request request) {
       if (std::exchange(seen[edge.target], 1) != 0) continue;
       if (is_sum(edge.target) || !process.absorbing(edge.target)) pending.push_back(edge.target);
     }
-    if (pending.empty()) return process.reward_signs();
+    if (pending.empty()) return;
     rows.clear();
     session.expand(pending.back(), 0, rows);
+    visit(pending.back(), rows);
     pending.pop_back();
   }
 }
@@ -232,26 +240,33 @@ Histogram<std::int64_t> reward_histogram(const SessionType auto& session, Reques
   }
 
   // A total beyond the cut stays there only if no reward anywhere is negative, so look at them all.
-  const Solution ends = session.solve(request_stops(request));
-  const Signs signs = explore_reward_signs(session, request);
+  const Solution ends = session.solve(request_ends(request));
+  Signs signs;
+  for_each_reachable_row(session, request, [&](Node /*node*/, const Rows& rows) {
+    signs |= reward_signs(session.process().constants(), rows, rows.rows[0]);
+  });
   const auto attempt = [&](std::int64_t cut, double budget) {
     request.budget = budget;
     Histogram all = tally_rewards<SteadyReward>(session, request, cut, ends.states);
     all.never = ends.endless;
+    all.loop = ends.loop;
     return all;
   };
-  if (!signs.negative) return extend_cut(reach, attempt);
+  if (!signs.negative) return extend_cut(reach, request.unlisted, attempt);
   for (std::int64_t cut = tuning.first_cut;; cut *= 2) {
     Histogram all = attempt(cut, request.budget);
     if (!all.cut) return all;
     if (!all.endless) continue;
     if (request.arithmetic.kind != Arithmetic::Kind::floating) {
       throw Error(
-          "the total has values without end and can fall, so no exact list of it exists; use "
-          "floating point, set a step limit, or turn losses into gains with with_reward");
+          "the total has values without end and can fall, so no exact list of it exists, and a "
+          "quantile at a tie or at the very end cannot be proven; use floating point and another "
+          "level, set a step limit, or turn losses into gains with with_reward");
     }
-    request.options.negligible = 1e-13;
-    return tally_rewards<SteadyReward>(session, request, no_cut, 0);
+    request.options.negligible = request.unlisted;
+    all = tally_rewards<SteadyReward>(session, request, no_cut, 0);
+    all.may_be_completed = std::get<Estimate>(all.unknown).upper <= request.unlisted;
+    return all;
   }
 }
 

@@ -1,6 +1,8 @@
 // Storm's DRN.
 #pragma once
 
+#include <sstream>
+
 #include "probdp/file/word_reader.hpp"
 
 namespace probdp::detail {
@@ -12,8 +14,7 @@ class DrnFile {
 
   void read() {
     read_header();
-    if (query_.ask == Query::Ask::reward)
-      reward_ = words_.choose_reward(reward_names_, query_.reward);
+
     for (std::string_view line; words_.next(line);) {
       if (take(line, "state")) {
         read_state(line);
@@ -24,6 +25,7 @@ class DrnFile {
       }
     }
     close_choice();
+    choose_reward(reward_names_.size());
     words_.check_count(network_.size, states_, "states");
     if (choices_) words_.check_count(*choices_, network_.choices.size() - 1, "choices");
   }
@@ -65,6 +67,7 @@ class DrnFile {
         words_.reject_type(line);
     } else if (section == "@reward_models") {
       for (const std::string_view name : words_.split(line)) reward_names_.emplace_back(name);
+      names_line_ = words_.whole_line();
     } else if (section == "@nr_states") {
       words_.claim_states(line);
     } else if (section == "@nr_choices") {
@@ -76,6 +79,29 @@ class DrnFile {
     }
   }
 
+  /// Storm writes a space after each name, so a structure with no name shows only as a space more,
+  /// which an editor may trim from the end. The first list of rewards tells how many there are. One
+  /// with no name goes by its number.
+  void name_unnamed(std::size_t count) {
+    std::vector<std::string> names;
+    std::istringstream line(names_line_);
+    for (std::string name; std::getline(line, name, ' ');) names.push_back(name);
+    names.resize(count);
+    if (std::cmp_not_equal(std::ranges::count(names, "") + std::ssize(reward_names_), count))
+      return;
+    for (std::size_t i = 0; i < count; ++i) {
+      if (names[i].empty()) names[i] = std::to_string(i + 1);
+    }
+    reward_names_ = std::move(names);
+  }
+
+  /// Once, if rewards are asked for. `count` is how many structures there are.
+  void choose_reward(std::size_t count) {
+    if (reward_ || !asks_for_rewards(query_.ask)) return;
+    if (count == reward_names_.size() + 1) name_unnamed(count);
+    reward_ = words_.choose_reward(reward_names_, query_.reward);
+  }
+
   /// Takes a list like [1, 0] from the front of `text`, if it has one, and gives the reward asked
   /// for.
   Figure take_rewards(std::string_view& text) {
@@ -84,8 +110,9 @@ class DrnFile {
     if (end == std::string_view::npos) words_.fail("a list of rewards is never closed");
     const std::string_view list = text.substr(1, end - 1);
     text = trimmed(text.substr(end + 1));
-    if (!reward_) return {};
+    if (!asks_for_rewards(query_.ask) || trimmed(list).empty()) return {};
     rewards_.split(list, ',');
+    choose_reward(rewards_.cells.size());
     if (rewards_.cells.size() != reward_names_.size())
       words_.fail("expected one reward for each name under @reward_models");
     return words_.reward(rewards_.cells[*reward_]);
@@ -146,6 +173,7 @@ class DrnFile {
   Network& network_;
   const Query& query_;
   CellSplitter rewards_;
+  std::string names_line_;
   std::vector<std::string> reward_names_;
   std::optional<std::size_t> reward_;
   std::optional<std::uint64_t> choices_;

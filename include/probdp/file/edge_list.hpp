@@ -29,7 +29,7 @@ class EdgeList {
     } else if (first = first_of_three_columns(); first == none) {
       return false;
     }
-    if (query_.ask == Query::Ask::reward && columns_[reward] == none) {
+    if (asks_for_rewards(query_.ask) && columns_[reward] == none) {
       rows_.fail(0,
                  "there is no column of rewards; add one named reward, or name it with --reward");
     }
@@ -111,7 +111,12 @@ class EdgeList {
       rows_.fail(line, "two columns are named " + in_quotes(header_[column]) + "; rename one");
     }
     if (columns_[probability] == none)
-      rows_.fail(line, "no column holds the probabilities; name it probability");
+      rows_.fail(
+          line,
+          "no column holds the probabilities; name it probability" +
+              std::string(has_rates()
+                              ? ", unless it holds rates in continuous time, which cannot be solved"
+                              : ""));
     choose_reward(line);
     std::vector<std::string> unused;
     for (std::size_t c = 0; c < header_.size(); ++c) {
@@ -123,12 +128,18 @@ class EdgeList {
     width_ = header_.size();
   }
 
+  bool has_rates() const {
+    return std::ranges::any_of(header_, [](const std::string& heading) {
+      return rank_in(" rate rates transitionrate intensity hazard ", heading) != none;
+    });
+  }
+
   static bool is_reward(const std::string& heading) {
     return rank_in(usual_names[reward], heading) != none;
   }
 
   void choose_reward(std::uint64_t line) {
-    if (query_.ask != Query::Ask::reward) {
+    if (!asks_for_rewards(query_.ask)) {
       columns_[reward] = none;
     } else if (!query_.reward.empty()) {
       const auto named = std::ranges::find(header_, lower_case(query_.reward),

@@ -16,6 +16,24 @@ namespace probdp::detail {
 
 enum class Format : std::uint8_t { table, prism, drn };
 
+/// By how the text begins: DRN with a section such as `@type: DTMC`, and PRISM's with a comment on
+/// its type and then its counts. The same words in a cell of a table mean nothing.
+inline Format format_by_signature(const std::string& name, std::string_view start) {
+  LineReader lines(name, std::string(start));
+  bool says_transitions = false;
+  for (std::string_view line; lines.next(line);) {
+    line = trimmed(line);
+    says_transitions = says_transitions || line.starts_with("# Transitions (");
+    if (line.empty() || line.starts_with('#') || line.starts_with("//")) continue;
+    const bool is_section = (line.starts_with("@type:") || line.starts_with("@value_type:")) &&
+                            line.find_first_of(",;|") == std::string_view::npos;
+    if (is_section) return Format::drn;
+    const bool is_counts = line.find_first_not_of("0123456789 \t") == std::string_view::npos;
+    return says_transitions && is_counts ? Format::prism : Format::table;
+  }
+  return Format::table;
+}
+
 inline Format format_of(const std::string& path, LineReader& file) {
   const std::string ending = ending_of(path);
   const auto among = [&](std::string_view endings) {
@@ -28,18 +46,18 @@ inline Format format_of(const std::string& path, LineReader& file) {
   }
   if (among(".lab .srew .trew .sta "))
     file.fail_at(0, "give the .tra file; those beside it are read with it");
-  const std::string_view text = file.peek().substr(0, 4096);
-  if (ending == ".drn" || text.find("@type") != std::string_view::npos) return Format::drn;
-  return ending == ".tra" || text.find("# Transitions (") != std::string_view::npos ? Format::prism
-                                                                                    : Format::table;
+  const Format format = format_by_signature(file.name(), file.peek());
+  if (ending == ".drn" || format == Format::drn) return Format::drn;
+  return ending == ".tra" ? Format::prism : format;
 }
 
 inline void read_table(LineReader file, Network& network, const Query& query) {
   network.is_table = true;
-  Sheet sheet(std::move(file), EdgeList::is_heading);
+  Sheet sheet(std::move(file), EdgeList::is_heading, byte_limit({.max_bytes = query.max_bytes}));
   TableRows rows(sheet);
   if (!EdgeList(rows, network, query).read()) MatrixFile(rows, network, query).read();
   if (network.size == 0) rows.fail(0, "there are no transitions under the header");
+  if (!sheet.doubt().empty()) network.notes.push_back(sheet.doubt());
 }
 
 inline std::shared_ptr<const Network> read_network(LineReader file, Format format,
@@ -60,14 +78,15 @@ inline std::shared_ptr<const Network> read_network(LineReader file, Format forma
 }
 
 PROBDP_COMPILED_ONCE std::shared_ptr<const Network> read_network(const std::string& path,
-                                                                 const Query& query) {
-  LineReader file(path);
+                                                                 const Query& query,
+                                                                 Respell respell) {
+  LineReader file(path, respell);
   const Format format = format_of(path, file);
   const auto beside = [&](const std::string& ending) -> std::optional<LineReader> {
     const std::string other = std::filesystem::path(path).replace_extension().string() + ending;
     std::error_code ignored;
     if (path == "-" || !std::filesystem::exists(other, ignored)) return std::nullopt;
-    return LineReader(other);
+    return LineReader(other, respell);
   };
   return read_network(std::move(file), format, beside, query);
 }

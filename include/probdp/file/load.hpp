@@ -3,12 +3,14 @@
 
 #include "probdp/file/network.hpp"
 #include "probdp/number/build.hpp"
+#include "probdp/number/shared.hpp"
 
 namespace probdp {
 namespace detail {
 
 PROBDP_COMPILED_ONCE std::shared_ptr<const Network> read_network(const std::string& path,
-                                                                 const Query& query);
+                                                                 const Query& query,
+                                                                 Respell respell = as_spelt);
 
 /// By a name or a label, or several with commas between.
 PROBDP_COMPILED_ONCE std::vector<Node> states_named(const Network& network,
@@ -20,33 +22,24 @@ class LoadedStates {
   using State = std::uint32_t;
 
   LoadedStates(std::shared_ptr<const Network> network, const Query& query)
-      : network_(std::move(network)), ask_(query.ask), objective_(query.objective) {
-    std::vector<std::uint8_t> marks(network_->size);
-    const auto mark = [&](const std::vector<std::string>& names, Mark bit) {
-      for (const std::string& name : names) {
-        for (const State s : states_named(*network_, name)) marks[s] |= bit;
-      }
-    };
-    mark(query.target, is_target);
-    mark(query.avoid, is_avoided);
-    if (network_->labels.contains("maximize")) mark({"maximize"}, maximizes);
-    if (network_->labels.contains("minimize")) mark({"minimize"}, minimizes);
-    // A run that ends short of the target never reaches it, which must_stop needs to see.
-    const bool waits =
-        !query.target.empty() && (ask_ == Query::Ask::steps || ask_ == Query::Ask::reward);
-    for (State s = 0; s < network_->size; ++s) {
-      const bool stuck = !has_way_out(s);
-      if (stuck) marks[s] |= is_stuck;
-      const bool reached = (marks[s] & is_target) != 0 && ask_ != Query::Ask::share;
-      if (reached || (marks[s] & is_avoided) != 0 || (stuck && !waits)) marks[s] |= stops;
-    }
-    marks_ = std::make_shared<const std::vector<std::uint8_t>>(std::move(marks));
-    start_ = find_start(query.start);
+      : network_(std::move(network)),
+        ask_(query.ask),
+        objective_(query.objective),
+        // A run that ends short of the target never reaches it, which must_stop needs to see.
+        waits_(!query.target.empty() && (ask_ == Query::Ask::steps || ask_ == Query::Ask::reward)),
+        marks_(share<std::vector<std::uint8_t>>(mark_states(query))),
+        start_(find_start(query.start)),
+        notes_(share<Notes>(write_notes())) {}
+
+  /// A loop that is written with a reward collects it under a step limit. It also does where the
+  /// run is taken to stay in it for ever, which gives that infinity its sign.
+  void probdp_fit(RunRules rules) {
+    loops_collect_ = rules.has_step_limit || (rules.must_stop && waits_);
   }
 
   State start() const { return start_; }
   Box<State> space() const { return {0, network_->size - 1}; }
-  bool absorbing(State s) const { return has(s, stops); }
+  bool absorbing(State s) const { return has(s, stops) && !collects_in_loop(s); }
   bool payoff(State s) const {
     return has(s, is_target) && (ask_ == Query::Ask::chance || ask_ == Query::Ask::share);
   }
@@ -65,7 +58,9 @@ class LoadedStates {
   }
 
   /// What the reader did that its user should know, such as rescaling rounded rows.
-  const std::vector<std::string>& notes() const { return network_->notes; }
+  const std::vector<std::string>& notes() const {
+    return loops_collect_ ? notes_->if_loops_collect : notes_->if_loops_stop;
+  }
 
  protected:
   enum Mark : std::uint8_t {
@@ -74,16 +69,18 @@ class LoadedStates {
     is_stuck = 4,
     stops = 8,
     maximizes = 16,
-    minimizes = 32
+    minimizes = 32,
+    has_paid_loop = 64,  // stuck, with a reward on a loop that the file writes out
   };
 
   bool has(State s, Mark mark) const { return s < marks_->size() && ((*marks_)[s] & mark) != 0; }
+  bool collects_in_loop(State s) const { return loops_collect_ && has(s, has_paid_loop); }
+  bool idles(State s) const { return has(s, is_stuck) && !collects_in_loop(s); }
   const Network& network() const { return *network_; }
   std::optional<Objective> given_objective() const { return objective_; }
 
   Chance step_reward(State s, Network::Index choice) const {
-    if (has(s, is_stuck) || ask_ != Query::Ask::reward)
-      return Ratio(ask_ == Query::Ask::steps ? 1 : 0);
+    if (idles(s) || !asks_for_rewards(ask_)) return Ratio(ask_ == Query::Ask::steps ? 1 : 0);
     const Figure a = network_->state_rewards.get(s);
     const Figure b = network_->choice_rewards.get(choice);
     const Figures& figures = network_->figures;
@@ -93,7 +90,7 @@ class LoadedStates {
 
   /// Each weight over the sum of its row.
   void follow(State s, Network::Index choice, auto& next) const {
-    if (has(s, is_stuck)) return next(s);
+    if (idles(s)) return next(s);
     const FigureSum sum = network_->sum(choice);
     const std::optional<RatioParts> small_sum = sum.parts();
     std::optional<Rational> whole;
@@ -103,7 +100,7 @@ class LoadedStates {
         reward.zero() ? next(link.to, chance)
                       : next(link.to, chance, network_->figures.given(reward));
       };
-      if (const std::optional<Ratio> chance = share(Figures::parts(link.weight), small_sum))
+      if (const std::optional<Ratio> chance = quotient(Figures::parts(link.weight), small_sum))
         return go(*chance);
       if (!whole) whole = sum.exact();
       go(Rational(network_->figures.exact(link.weight) / *whole));
@@ -111,8 +108,96 @@ class LoadedStates {
   }
 
  private:
-  static std::optional<Ratio> share(std::optional<RatioParts> part,
-                                    std::optional<RatioParts> whole) {
+  struct Notes {
+    std::vector<std::string> if_loops_stop;
+    std::vector<std::string> if_loops_collect;
+  };
+
+  std::vector<std::uint8_t> mark_states(const Query& query) const {
+    std::vector<std::uint8_t> marks(network_->size);
+    const auto mark = [&](const std::vector<std::string>& names, Mark bit) {
+      for (const std::string& name : names) {
+        for (const State s : states_named(*network_, name)) marks[s] |= bit;
+      }
+    };
+    mark(query.target, is_target);
+    mark(query.avoid, is_avoided);
+    if (network_->labels.contains("maximize")) mark({"maximize"}, maximizes);
+    if (network_->labels.contains("minimize")) mark({"minimize"}, minimizes);
+    for (State s = 0; s < network_->size; ++s) {
+      const bool reached = (marks[s] & is_target) != 0 && ask_ != Query::Ask::share;
+      if (reached || (marks[s] & is_avoided) != 0) {
+        marks[s] |= stops;
+      } else if (!has_way_out(s)) {
+        marks[s] |= waits_ ? is_stuck : is_stuck | stops;
+        if (asks_for_rewards(ask_) && has_paid_link(s)) marks[s] |= has_paid_loop;
+      }
+    }
+    return marks;
+  }
+
+  bool has_paid_link(State s) const {
+    bool paid = false;
+    network_->for_each_choice(s, [&](Network::Index choice) {
+      paid = paid || !network_->state_rewards.get(s).zero() ||
+             !network_->choice_rewards.get(choice).zero();
+      network_->for_each_link(choice, [&](Network::Index i, const Network::Link& /*link*/) {
+        paid = paid || !network_->link_rewards.get(i).zero();
+      });
+    });
+    return paid;
+  }
+
+  bool is_stuck_with_reward(State s) const {
+    return has(s, has_paid_loop) || (has(s, is_stuck) && !network_->state_rewards.get(s).zero());
+  }
+
+  /// Those that a run can reach, nearest first.
+  std::vector<State> stuck_with_rewards() const {
+    const auto wanted = [&](State s) { return is_stuck_with_reward(s); };
+    if (!asks_for_rewards(ask_) ||
+        std::ranges::none_of(std::views::iota(State{0}, network_->size), wanted))
+      return {};
+    std::vector<State> reached{start_};
+    std::vector<bool> seen(network_->size);
+    seen[start_] = true;
+    for (std::size_t i = 0; i < reached.size(); ++i) {
+      if (has(reached[i], stops)) continue;
+      network_->for_each_choice(reached[i], [&](Network::Index choice) {
+        network_->for_each_link(choice, [&](Network::Index /*i*/, const Network::Link& link) {
+          if (!seen[link.to]) reached.push_back(link.to);
+          seen[link.to] = true;
+        });
+      });
+    }
+    std::erase_if(reached, std::not_fn(wanted));
+    return reached;
+  }
+
+  Notes write_notes() const {
+    constexpr std::size_t most_named = 5;
+    std::vector<std::string> looping;
+    std::vector<std::string> bare;
+    for (const State s : stuck_with_rewards())
+      (has(s, has_paid_loop) ? looping : bare).push_back(name(s));
+    Notes notes{network_->notes, network_->notes};
+    if (!bare.empty()) {
+      notes.if_loops_collect.push_back(
+          "a state with no transition stops the run, so its reward is not collected: " +
+          listed(bare, most_named));
+      notes.if_loops_stop = notes.if_loops_collect;
+    }
+    if (!looping.empty()) {
+      notes.if_loops_stop.push_back(
+          "a state that only loops stops the run, so the reward on its loop is not collected, as "
+          "it would be under --steps: " +
+          listed(looping, most_named));
+    }
+    return notes;
+  }
+
+  static std::optional<Ratio> quotient(std::optional<RatioParts> part,
+                                       std::optional<RatioParts> whole) {
     if (!part || !whole) return std::nullopt;
     if (whole->num == whole->den) return Ratio(part->num, part->den);
     std::int64_t top = 0;
@@ -137,11 +222,14 @@ class LoadedStates {
                                                                                   : 0;
   }
 
-  std::shared_ptr<const Network> network_;
-  std::shared_ptr<const std::vector<std::uint8_t>> marks_;
+  Shared<Network> network_;
   Query::Ask ask_;
   std::optional<Objective> objective_;
-  State start_ = 0;
+  bool waits_;
+  Shared<std::vector<std::uint8_t>> marks_;
+  State start_;
+  Shared<Notes> notes_;
+  bool loops_collect_ = false;
 };
 
 }  // namespace detail
@@ -183,7 +271,7 @@ class LoadedDecisionProcess : public detail::LoadedStates {
   }
 
   void actions(State s, auto& offer) const {
-    if (has(s, is_stuck)) return offer({"stay", 0});
+    if (idles(s)) return offer({"stay", 0});
     std::vector<std::pair<detail::Node, std::uint32_t>> all;  // the name, and the choice
     network().for_each_choice(s, [&](std::uint32_t choice) {
       all.emplace_back(network().choices[choice].action, choice);

@@ -12,7 +12,7 @@ class MatrixFile {
       : table_(rows), network_(network), query_(query), layout_(rows, network.notes) {}
 
   void read() {
-    if (query_.ask == Query::Ask::reward) {
+    if (asks_for_rewards(query_.ask)) {
       table_.fail(0, "a matrix has no rewards; list the transitions with a column named reward");
     }
     table_.for_each(layout_.first, [&](auto cells, std::uint64_t line) { add_row(cells, line); });

@@ -88,7 +88,8 @@ class Network {
   std::deque<std::uint32_t> lines{0};  // of each link
   Table<Zeros> zeros;                  // of each choice
   bool percent_sign = false;
-  bool is_table = false;  // from a spreadsheet, which may hold percent or be transposed
+  bool may_hold_rates = false;  // its format has them, and it does not say that it has none
+  bool is_table = false;        // from a spreadsheet, which may hold percent or be transposed
 
   std::string name(Node state) const {
     return names.size() == 0 ? std::to_string(state) : names.state(state);

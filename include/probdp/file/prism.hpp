@@ -19,7 +19,7 @@ class PrismFiles {
   void read() {
     read_transitions();
     if (std::optional<LineReader> file = beside_(".lab")) read_labels({std::move(*file), network_});
-    if (query_.ask == Query::Ask::reward) read_rewards();
+    if (asks_for_rewards(query_.ask)) read_rewards();
   }
 
  private:
@@ -48,6 +48,7 @@ class PrismFiles {
     if ((!chain_ && header.size() != 3) || (!type.empty() && chain_ != (type == "DTMC"))) {
       words_.fail("expected the number of states, of choices in an MDP, and of transitions");
     }
+    network_.may_hold_rates = chain_ && type.empty();
     words_.claim_states(header[0]);
     const std::uint64_t choices = words_.count(header[1], "a count");
     const std::uint64_t claimed = words_.count(header.back(), "the number of transitions");
@@ -125,11 +126,21 @@ class PrismFiles {
     return number.empty() ? "1" : number;
   }
 
+  /// Beside shop.tra, shop2.trew is the second structure, unless there is a shop2.tra. Then
+  /// shop21.trew is that model's too.
+  bool is_of_neighbour(const std::string& number) const {
+    for (std::size_t digits = 1; digits <= number.size(); ++digits) {
+      if (beside_(number.substr(0, digits) + ".tra")) return true;
+    }
+    return false;
+  }
+
   void read_rewards() {
     std::vector<std::string> names;
     std::map<std::pair<std::string, bool>, std::string> endings;  // by name, and whether of states
     for (int i = 0; i < 100; ++i) {
       const std::string number = i == 0 ? "" : std::to_string(i);
+      if (is_of_neighbour(number)) continue;
       for (const bool of_states : {true, false}) {
         const char* ending = of_states ? ".srew" : ".trew";
         const std::optional<std::string> name = structure_of(number, ending);
@@ -142,8 +153,18 @@ class PrismFiles {
       }
     }
     const std::string name = names[words_.choose_reward(names, query_.reward)];
+    std::vector<std::string> read;
     for (const auto& [key, ending] : endings) {
-      if (key.first == name) read_reward_file({beside_(ending).value(), network_}, key.second);
+      if (key.first != name) continue;
+      LineReader file = beside_(ending).value();
+      read.push_back(file.name());
+      read_reward_file({std::move(file), network_}, key.second);
+    }
+    // PRISM gives the two files of one structure the same number.
+    const auto stem = [](const std::string& path) { return path.substr(0, path.rfind('.')); };
+    if (stem(read.front()) != stem(read.back())) {
+      network_.notes.push_back("the rewards are the sum of " + listed(read) +
+                               "; move either away if it is another model's");
     }
   }
 
@@ -186,6 +207,11 @@ class PrismFiles {
     attach(rewards, file);
   }
 
+  void note_once(bool& noted, const WordReader& file, std::uint64_t line, const char* what) {
+    if (std::exchange(noted, true)) return;
+    network_.notes.push_back(file.file().name() + ", line " + std::to_string(line) + ": " + what);
+  }
+
   /// Where an edge is repeated, one reward goes to every copy, and several go to them in order.
   void attach(std::deque<EdgeReward>& rewards, const WordReader& file) {
     std::ranges::sort(rewards, {},
@@ -207,6 +233,15 @@ class PrismFiles {
                               "this transition and its rewards are repeated unequally often; "
                               "export a model whose repeated transitions are merged");
         }
+        if (last - first == 1 && copies.size() > 1) {
+          note_once(noted_repeat_, file, first->line,
+                    "this one reward is for a transition that is repeated in the .tra file, and "
+                    "each copy collects it; if only some should, give every copy a line");
+        } else if (copies.empty() && !first->reward.zero()) {
+          note_once(noted_stray_, file, first->line,
+                    "this reward is for a transition that has no chance in the .tra file; were "
+                    "they exported together?");
+        }
         for (std::ptrdiff_t i = 0; i < std::ssize(copies); ++i)
           network_.link_rewards[copies[i].second] = first[last - first == 1 ? 0 : i].reward;
         first = last;
@@ -219,6 +254,8 @@ class PrismFiles {
   Network& network_;
   const Query& query_;
   bool chain_ = true;
+  bool noted_repeat_ = false;
+  bool noted_stray_ = false;
 };
 
 }  // namespace probdp::detail

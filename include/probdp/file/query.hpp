@@ -15,6 +15,7 @@ struct Query {
     steps,   ///< A reward of 1 for each step. Solve it under `must_stop`.
     reward,  ///< The file's rewards. Solve it under `must_stop`.
     share,   ///< A payoff of 1 at the target, which here stops nothing.
+    total,   ///< The file's rewards, of runs that need not stop or reach the target.
   };
 
   Ask ask = Ask::chance;
@@ -35,4 +36,11 @@ struct Query {
   std::uint64_t max_bytes = 0;
 };
 
+namespace detail {
+
+constexpr bool asks_for_rewards(Query::Ask ask) {
+  return ask == Query::Ask::reward || ask == Query::Ask::total;
+}
+
+}  // namespace detail
 }  // namespace probdp

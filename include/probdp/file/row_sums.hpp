@@ -16,6 +16,11 @@ class RowSums {
         may_be_percent_(network.is_table && !network.percent_sign) {}
 
   void check() {
+    if (query_.normalize && network_.may_hold_rates && judge(1).wrong != 0) {
+      network_.notes.emplace_back(
+          "if these are rates in continuous time, --normalize keeps only where each jump leads: "
+          "steps, rewards and the long run are then by jumps, not by time");
+    }
     if (query_.normalize) return look_for_totals();
     Verdict verdict = judge(1);
     if (verdict.wrong != 0 && may_be_percent_) {
@@ -126,7 +131,14 @@ class RowSums {
 
   [[noreturn]] void reject(const Verdict& verdict) const {
     const Node action = network_.choices[verdict.choice].action;
-    std::string remedy = "Correct them, or give --normalize to divide each row by its sum";
+    std::string remedy =
+        "Correct them or, if they are counts, give --normalize to divide each row by its sum";
+    if (network_.is_table) remedy += ". Rates in continuous time cannot be solved that way";
+    if (network_.may_hold_rates) {
+      remedy =
+          "They look like the rates of a continuous-time chain (CTMC), and only discrete time can "
+          "be solved; use PRISM or Storm for it, or correct the chances";
+    }
     if (!network_.has_choices && may_be_by_columns()) {
       remedy = query_.by_columns ? "The rows do sum to 1: leave out --by-columns"
                                  : "The columns do sum to 1: give --by-columns if each column "

@@ -5,7 +5,9 @@
 namespace probdp {
 namespace detail {
 
-PROBDP_COMPILED_ONCE void save_session(const Session& session, const std::string& path);
+/// Returns what the user should know of the file.
+PROBDP_COMPILED_ONCE std::vector<std::string> save_session(const Session& session,
+                                                           const std::string& path);
 
 }  // namespace detail
 

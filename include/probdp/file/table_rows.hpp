@@ -68,7 +68,9 @@ class TableRows {
   }
 
   [[noreturn]] void fail(std::uint64_t line, const std::string& what) const {
-    sheet.source().fail_at(line, what);
+    // A row that was taken for a comment may be what the table as a whole lacks.
+    sheet.source().fail_at(
+        line, line != 0 || sheet.doubt().empty() ? what : what + ". Note that " + sheet.doubt());
   }
 
  private:

@@ -43,6 +43,9 @@ class Unfolding {
   std::uint32_t size() const { return explorer_.size() + shift_; }
   bool has_choices() const { return process_.shape().choices; }
 
+  /// Whether both players have had a choice, in the states listed so far.
+  bool is_game() const { return maximizer_chooses_ && minimizer_chooses_; }
+
   /// What a run that enters this state is paid for it.
   Rational payoff(std::uint32_t number) const { return payoff_at(number - shift_); }
 
@@ -72,6 +75,8 @@ class Unfolding {
     }
     const Rows& rows = explorer_.expand(i);
     if (has_choices()) state.labels.push_back(process_.maximizes(node) ? "maximize" : "minimize");
+    if (rows.size() > 1)
+      (process_.maximizes(node) ? maximizer_chooses_ : minimizer_chooses_) = true;
     bool leaves = false;
     for (std::uint32_t r = 0; r < rows.size(); ++r) {
       state.choices.push_back({has_choices() ? process_.action_name(node, r) : "",
@@ -97,6 +102,8 @@ class Unfolding {
   bool timed_;
   Explorer explorer_;
   std::uint32_t shift_ = 0;
+  bool maximizer_chooses_ = false;
+  bool minimizer_chooses_ = false;
 };
 
 }  // namespace probdp::detail

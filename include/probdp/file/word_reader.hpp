@@ -17,10 +17,13 @@ class WordReader {
   /// The comments before the first other line.
   const std::string& preamble() const { return preamble_; }
 
+  /// The line that `next` gave, before it was trimmed.
+  std::string_view whole_line() const { return whole_line_; }
+
   /// The next line that is not a comment, trimmed; and not blank, unless that is allowed.
   bool next(std::string_view& line, bool allow_blank = false) {
-    while (file_.next(line)) {
-      line = trimmed(line);
+    while (file_.next(whole_line_)) {
+      line = trimmed(whole_line_);
       if (line.starts_with('#') || line.starts_with("//")) {
         if (!begun_ && preamble_.size() < 4096) preamble_.append(line).append("\n");
       } else if (allow_blank || !line.empty()) {
@@ -112,6 +115,7 @@ class WordReader {
   Network& network_;
   CellSplitter splitter_;
   std::string preamble_;
+  std::string_view whole_line_;
   bool begun_ = false;
 };
 

@@ -49,8 +49,7 @@ inline Rational total_of(const Unfolding& model, const ListedState& state, const
   return step.to == state.number ? step.reward : step.reward + model.payoff(step.to);
 }
 
-inline std::string csv_text(const Session& session) {
-  Unfolding model(session);
+inline std::string csv_text(Unfolding& model) {
   DistinctNames names;
   const auto name = [&](std::uint32_t number) {
     while (names.all().size() <= number)
@@ -76,9 +75,12 @@ inline std::string csv_text(const Session& session) {
   return text;
 }
 
+inline constexpr std::string_view game_warning =
+    "this is a game of two players, but other tools will read the file as one player's decision "
+    "process, and so find another value; only probdp follows its labels maximize and minimize";
+
 /// DRN has rewards on actions only, so each is the mean over the action's transitions.
-inline std::string drn_text(const Session& session) {
-  Unfolding model(session);
+inline std::string drn_text(Unfolding& model) {
   std::string body;
   std::uint64_t choices = 0;
   model.run([&](const ListedState& state) {
@@ -104,19 +106,28 @@ inline std::string drn_text(const Session& session) {
     }
     return 3 * body.size();
   });
-  return std::string("// Exported by probdp\n@type: ") + (model.has_choices() ? "MDP" : "DTMC") +
+  const std::string warning = model.is_game() ? "// Note: " + std::string(game_warning) + '\n' : "";
+  return "// Exported by probdp\n" + warning + "@type: " + (model.has_choices() ? "MDP" : "DTMC") +
          "\n@parameters\n\n@reward_models\nreward total\n@nr_states\n" +
          std::to_string(model.size()) + "\n@nr_choices\n" + std::to_string(choices) + "\n@model\n" +
          body;
 }
 
-PROBDP_COMPILED_ONCE void save_session(const Session& session, const std::string& path) {
+PROBDP_COMPILED_ONCE std::vector<std::string> save_session(const Session& session,
+                                                           const std::string& path) {
   const std::string ending = ending_of(path);
-  if (ending == ".csv") return write_file(path, csv_text(session));
-  if (ending == ".drn") return write_file(path, drn_text(session));
-  if (ending == ".dot" || ending == ".gv") return write_file(path, draw_diagram(session));
-  throw Error("cannot tell the format of " + in_quotes(path) +
-              "; end its name in .csv, .drn or .dot");
+  if (ending == ".dot" || ending == ".gv") {
+    write_file(path, draw_diagram(session));
+    return {};
+  }
+  if (ending != ".csv" && ending != ".drn") {
+    throw Error("cannot tell the format of " + in_quotes(path) +
+                "; end its name in .csv, .drn or .dot");
+  }
+  Unfolding model(session);
+  write_file(path, ending == ".csv" ? csv_text(model) : drn_text(model));
+  if (!model.is_game()) return {};
+  return {std::string(game_warning)};
 }
 
 }  // namespace probdp::detail

@@ -19,9 +19,10 @@ inline constexpr std::size_t max_line_bytes = std::size_t{1} << 26U;
 class LineReader {
  public:
   /// "-" is standard input.
-  explicit LineReader(const std::string& path)
+  explicit LineReader(const std::string& path, Respell respell = as_spelt)
       : name_(path == "-" ? "standard input" : printable(path)),
-        file_(path == "-" ? stdin : std::fopen(path.c_str(), "rb")) {
+        file_(path == "-" ? stdin : std::fopen(path.c_str(), "rb")),
+        respell_(respell) {
     if (!file_) fail_to_read();
   }
 
@@ -62,6 +63,18 @@ class LineReader {
     }
   }
 
+  /// Calls `visit(line)` on all that `next` has yet to give. They are held until it does, in at
+  /// most `most_bytes`; false if they need more.
+  bool look_ahead(std::uint64_t most_bytes, auto visit) {
+    text_.erase(0, std::exchange(at_, 0));
+    const std::uint64_t number = number_;
+    holding_ = true;
+    for (std::string_view line; text_.size() <= most_bytes && next(line);) visit(line);
+    holding_ = false;
+    number_ = number;
+    return std::exchange(at_, 0) == text_.size() && ended_;
+  }
+
  private:
   static constexpr std::size_t block = 1U << 16U;
   enum class Encoding : std::uint8_t { bytes, utf16_little, utf16_big };
@@ -87,7 +100,7 @@ class LineReader {
     line = std::string_view(text_).substr(at_, size);
     at_ += size + ending;
     ++number_;
-    if (!plain) line = as_utf8(line);
+    if (!plain) line = converted_ = respell_(as_utf8(line));
     return true;
   }
 
@@ -145,8 +158,8 @@ class LineReader {
   }
 
   void fill() {
-    text_.erase(0, std::exchange(at_, 0));
-    if (text_.size() > max_line_bytes) {
+    if (!holding_) text_.erase(0, std::exchange(at_, 0));
+    if (text_.size() - at_ > max_line_bytes) {
       fail_at(number_ + 1, "the line is longer than the limit of 64 MiB; is this the right file?");
     }
     const std::string bytes = read_block();
@@ -156,6 +169,7 @@ class LineReader {
 
   std::string name_;
   std::unique_ptr<std::FILE, Close> file_;
+  Respell respell_ = as_spelt;
   std::string content_;
   std::size_t taken_ = 0;  // of content_
   std::string text_;
@@ -166,6 +180,7 @@ class LineReader {
   char32_t surrogate_ = 0;
   bool started_ = false;
   bool ended_ = false;
+  bool holding_ = false;
 };
 
 }  // namespace probdp::detail

@@ -8,86 +8,27 @@
 #include <vector>
 
 #include "probdp/io/cell_numbers.hpp"
+#include "probdp/io/hash_names.hpp"
 #include "probdp/io/line_reader.hpp"
 
 namespace probdp::detail {
-
-/// Splits one record. A space as the delimiter stands for any run of spaces and tabs.
-class CellSplitter {
- public:
-  /// False if a quote is still open at the end. The cells last until the next call.
-  bool split(std::string_view record, char delimiter) {
-    cells.clear();
-    unquoted_.clear();
-    unquoted_.reserve(record.size());
-    delimiter_ = delimiter;
-    if (delimiter == ' ') record = trimmed(record);
-    for (std::size_t at = 0; at <= record.size(); ++at) {
-      while (at < record.size() &&
-             (record[at] == ' ' || (record[at] == '\t' && delimiter != '\t'))) {
-        ++at;
-      }
-      if (record.substr(at).starts_with("=\"")) ++at;  // how a spreadsheet keeps 007 as text
-      if (at < record.size() && (record[at] == '"' || record[at] == '\'')) {
-        const Quoted quoted = take_quoted(record, at);
-        if (quoted == Quoted::open && record[at] == '"') return false;
-        if (quoted == Quoted::yes) continue;
-      }
-      const std::size_t first = at;
-      while (at < record.size() && !ends_cell(record[at])) ++at;
-      cells.push_back(trimmed(record.substr(first, at - first)));
-    }
-    return true;
-  }
-
-  std::vector<std::string_view> cells;
-
- private:
-  enum class Quoted : std::uint8_t { yes, no, open };
-
-  bool ends_cell(char c) const { return c == delimiter_ || (delimiter_ == ' ' && c == '\t'); }
-
-  /// On success, leaves `at` on the delimiter after the cell.
-  Quoted take_quoted(std::string_view record, std::size_t& at) {
-    const char quote = record[at];
-    const std::size_t first = unquoted_.size();
-    for (std::size_t i = at + 1; i < record.size(); ++i) {
-      const bool doubled = i + 1 < record.size() && record[i + 1] == quote;
-      if (record[i] != quote || doubled) {
-        unquoted_ += record[i];
-        if (record[i] == quote) ++i;
-        continue;
-      }
-      for (++i; i < record.size() && record[i] == ' ' && delimiter_ != ' ';) ++i;
-      if (i < record.size() && !ends_cell(record[i])) {
-        unquoted_.resize(first);
-        return Quoted::no;
-      }
-      cells.push_back(trimmed(std::string_view(unquoted_).substr(first)));
-      at = i;
-      return Quoted::yes;
-    }
-    unquoted_.resize(first);
-    return Quoted::open;
-  }
-
-  std::string unquoted_;
-  char delimiter_ = ',';
-};
 
 class Sheet {
  public:
   using IsHeading = std::function<bool(std::string_view)>;
 
-  /// Cells that `is_heading` knows help to find the delimiter.
-  explicit Sheet(LineReader lines, const IsHeading& is_heading = nullptr)
-      : lines_(std::move(lines)) {
+  /// Cells that `is_heading` knows help to find the delimiter. To tell a comment from a row, it may
+  /// hold the rest of the file in `max_bytes`.
+  explicit Sheet(LineReader lines, const IsHeading& is_heading = nullptr,
+                 std::uint64_t max_bytes = 1U << 30U)
+      : lines_(std::move(lines)), max_bytes_(max_bytes) {
     std::size_t bytes = 0;
     while (ahead_.size() < 200 && (bytes < 1U << 20U || ahead_.size() < 4) && read_ahead()) {
       bytes += ahead_.empty() ? 0 : ahead_.back().text.size();
     }
     if (delimiter_ == 0) choose_delimiter(is_heading);
     if (delimiter_ == ';') numbers_.expect_commas();
+    for (const Line& each : ahead_) hash_names_.learn(each.text, delimiter_);
     survey();
   }
 
@@ -107,13 +48,22 @@ class Sheet {
 
   [[noreturn]] void fail(const std::string& what) const { lines_.fail_at(line_, what); }
 
+  /// Words on the first comment that has the shape of a row; empty if there was none so far.
+  const std::string& doubt() const { return doubt_; }
+
   /// Moves to the next row that is neither blank nor a comment. False at the end.
   bool next() {
     for (std::string_view text; next_line(text);) {
-      if (!splitter_.split(text, delimiter_)) join_lines(text);
+      const bool may_be_comment = text.starts_with('#');
+      if (may_be_comment) text = joined_.assign(text);  // so that it outlasts a look ahead
+      hash_names_.learn(text, delimiter_);
+      if (!splitter_.split(text, delimiter_)) {
+        if (is_plain_comment(text, splitter_)) continue;
+        join_lines(text);
+      }
       written_ = cells().size();
       while (!cells().empty() && cells().back().empty()) splitter_.cells.pop_back();
-      if (!cells().empty() && !(text.starts_with('#') && is_comment())) return any_row_ = true;
+      if (!cells().empty() && !(may_be_comment && is_comment())) return any_row_ = true;
     }
     return false;
   }
@@ -194,7 +144,7 @@ class Sheet {
   /// A quoted cell may hold line breaks.
   void join_lines(std::string_view& text) {
     const std::uint64_t first = line_;
-    joined_ = text;
+    joined_ = std::string(text);
     for (int count = 0; count < 100 && joined_.size() < 1U << 20U && next_line(text); ++count) {
       if (!splitter_.split(joined_.append("\n").append(text), delimiter_)) continue;
       line_ = first;
@@ -204,29 +154,66 @@ class Sheet {
     lines_.fail_at(first, "a quote is never closed; close it, or write a quote in a name as \"\"");
   }
 
-  /// A line that begins with # is a row only if it has the shape of one. NumPy writes its header
-  /// so.
+  /// Of a row that begins with #.
   bool is_comment() {
-    std::vector<std::string_view>& all = splitter_.cells;
-    const bool spaced = all[0] == "#" || all[0].starts_with("# ");
-    if (spaced && all[0] == "#" && delimiter_ == ' ') {
-      all.erase(all.begin());
-      --written_;
-    } else if (spaced && all[0] != "#") {
-      all[0] = trimmed(all[0].substr(1));
+    if (cells().size() < 2) return true;
+    // Among spaces, a # alone begins a remark.
+    const bool may_be_row =
+        HashNames::holds_number(cells()) && !(cell(0) == "#" && delimiter_ == ' ');
+    if (may_be_row && !hash_names_.contains(cell(0))) learn_all_hash_names();
+    if (hash_names_.contains(cell(0))) return false;
+    const std::string first(cell(0));
+    const bool fits = usual_width_ == 0 || written_ == usual_width_;
+    if (!any_row_ && take_as_header()) return false;
+    if (may_be_row && fits && doubt_.empty()) {
+      doubt_ = "line " + std::to_string(line_) + " is taken as a comment, since " +
+               in_quotes(first) + " stands nowhere else; if it is a state, put it in quotes";
     }
-    if (written_ != usual_width_ || all.size() < 2) return true;
-    if (!spaced) return any_row_ && !holds_number(all);
-    const auto next_row =
-        std::ranges::find_if(ahead_, [](const Line& l) { return !l.text.empty(); });
-    if (any_row_ || next_row == ahead_.end() || next_row->text.starts_with('#')) return true;
-    CellSplitter splitter;
-    splitter.split(next_row->text, delimiter_);
-    return !holds_number(splitter.cells);
+    return true;
   }
 
-  bool holds_number(std::span<const std::string_view> all) {
-    return std::ranges::any_of(all, [&](std::string_view text) { return is_number(text); });
+  void learn_all_hash_names() {
+    if (std::exchange(knows_all_hash_names_, true) || bracketed_) return;
+    if (lines_.look_ahead(max_bytes_, [&](auto line) { hash_names_.learn(line, delimiter_); }))
+      return;
+    throw LimitError(
+        lines_.name() + ", line " + std::to_string(line_) +
+        ": telling this comment from a row takes more memory than the limit; remove it, "
+        "or raise max_bytes (--max-bytes)");
+  }
+
+  /// NumPy writes its header after a #. It is as wide as the rows, stands right above them, and has
+  /// words, or whole numbers that rise.
+  bool take_as_header() {
+    std::vector<std::string_view>& all = splitter_.cells;
+    if (all[0] == "#" && delimiter_ == ' ') {
+      all.erase(all.begin());
+      --written_;
+    } else if (all[0].starts_with("# ")) {
+      all[0] = trimmed(all[0].substr(1));
+    }
+    const auto next_row =
+        std::ranges::find_if(ahead_, [](const Line& l) { return !l.text.empty(); });
+    if (written_ != usual_width_ || all.size() < 2 || next_row == ahead_.end()) return false;
+    CellSplitter below;
+    below.split(next_row->text, delimiter_);
+    if (is_plain_comment(next_row->text, below) || !HashNames::holds_number(below.cells))
+      return false;
+    const auto rest = std::span(all).subspan(1);
+    const auto is_whole = [](std::string_view text) {
+      return text.find_first_not_of("0123456789") == std::string_view::npos;
+    };
+    const auto falls = [](std::string_view a, std::string_view b) {
+      return std::pair(a.size(), a) >= std::pair(b.size(), b);
+    };
+    return !HashNames::holds_number(rest) ||
+           (std::ranges::all_of(rest, is_whole) &&
+            std::ranges::adjacent_find(rest, falls) == rest.end());
+  }
+
+  /// As far as the lines read so far show. `split` holds its cells.
+  bool is_plain_comment(std::string_view line, const CellSplitter& split) const {
+    return line.starts_with('#') && (split.cells.empty() || !hash_names_.contains(split.cells[0]));
   }
 
   /// How well the cells just split look like a row: known headings, and else text in numbers. A
@@ -246,15 +233,21 @@ class Sheet {
   }
 
   void choose_delimiter(const IsHeading& is_heading) {
-    std::size_t best = 0;
+    // Lines that begin with # count only where the others tie.
+    std::pair<std::size_t, std::size_t> best;
     delimiter_ = '\t';
     for (const char delimiter : {'\t', ';', ',', '|', ' '}) {
-      std::size_t score = 0;
+      std::pair<std::size_t, std::size_t> score;
       CellNumbers numbers;
       for (const Line& each : ahead_) {
         splitter_.split(each.text, delimiter);
-        if (cells().size() > 1 && !each.text.starts_with('#'))
-          score += likeness(delimiter, numbers, is_heading);
+        if (cells().size() < 2) continue;
+        if (!each.text.starts_with('#')) {
+          score.first += likeness(delimiter, numbers, is_heading);
+        } else {
+          CellNumbers apart;
+          score.second += likeness(delimiter, apart, nullptr);
+        }
       }
       if (score <= best) continue;
       best = score;
@@ -266,8 +259,8 @@ class Sheet {
   void survey() {
     std::map<std::size_t, std::size_t> widths;
     for (const Line& each : ahead_) {
-      if (each.text.starts_with('#')) continue;
       splitter_.split(each.text, delimiter_);
+      if (is_plain_comment(each.text, splitter_)) continue;
       const auto count = std::ranges::count_if(cells(), [&](auto text) { return is_number(text); });
       if (count > 0) ++widths[cells().size()];
     }
@@ -277,12 +270,16 @@ class Sheet {
   }
 
   LineReader lines_;
+  std::uint64_t max_bytes_;
   std::deque<Line> ahead_;
   std::string current_;
   std::string joined_;
   std::string open_row_;
   CellSplitter splitter_;
   CellNumbers numbers_;
+  HashNames hash_names_;
+  bool knows_all_hash_names_ = false;
+  std::string doubt_;
   char delimiter_ = 0;
   bool begun_ = false;
   bool bracketed_ = false;

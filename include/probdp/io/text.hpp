@@ -53,6 +53,12 @@ inline std::string printable(std::string_view text, std::size_t most = std::stri
   return shown;
 }
 
+/// Picks one of the ways in which Unicode can spell a text, so that equal names have equal bytes.
+/// That takes tables which the library does not link, so the command brings its own.
+using Respell = std::string (*)(std::string_view);
+
+inline std::string as_spelt(std::string_view text) { return std::string(text); }
+
 /// A user's text in a message.
 inline std::string in_quotes(std::string_view text) { return "'" + printable(text, 60) + "'"; }
 

@@ -52,6 +52,7 @@ class Forwarder {
 
  protected:
   const M& inner() const { return model_; }
+  M& inner() { return model_; }
 
  private:
   M model_;
@@ -197,6 +198,12 @@ class WithPolicy : public Forwarder<M> {
     requires(HasReward<M> && !SteadyPolicy<F, M>)
   {
     return call_reward(this->inner(), state, choose(state, step), step);
+  }
+
+  void probdp_fit(RunRules rules)
+    requires FitsRules<M>
+  {
+    this->inner().probdp_fit(rules);
   }
 
  private:

@@ -123,6 +123,17 @@ concept HasTimedReward =
 template <class M>
 concept HasReward = HasStateReward<M> || HasActionReward<M> || HasTimedReward<M>;
 
+/// What a solve is asked, as far as a loaded model must know it.
+struct RunRules {
+  bool has_step_limit = false;
+  bool must_stop = false;
+};
+
+/// A file does not say whether a state that only loops ends the run. That follows from the
+/// question.
+template <class M>
+concept FitsRules = std::copy_constructible<M> && requires(M& m) { m.probdp_fit(RunRules{}); };
+
 template <class M>
 concept HasActions = HasAction<M> && requires(const M& m, const StateOf<M>& s,
                                               Offer<ActionOf<M>>& offer) { m.actions(s, offer); };

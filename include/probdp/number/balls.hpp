@@ -64,6 +64,19 @@ class Balls {
     return {mid, (std::abs(mid) * unit * roundings + tiny) * (grow + 4 * roundings * unit)};
   }
 
+  /// Methods on plain numbers carry them times this, so that none that T can hold comes near the
+  /// floor at which they flush or raise a number.
+  static constexpr T scale = 0x1p500;
+
+  /// A number carried so, which went through `roundings` roundings of terms whose sizes sum to
+  /// `size`. The least normal number covers the division, and all that the floor did.
+  static Value unscaled(T mid, T size, T roundings) {
+    const T radius = size / scale * unit * roundings + std::numeric_limits<T>::min();
+    return {mid / scale, radius * (grow + 4 * roundings * unit)};
+  }
+
+  static Value unscaled(T mid, T roundings) { return unscaled(mid, std::abs(mid), roundings); }
+
   static bool is_zero(const Value& x) { return x.mid == 0 && x.rad == 0; }
   static void clear(Value& x) { x = {}; }
   static void negate(Value& x) { x.mid = -x.mid; }
@@ -118,5 +131,10 @@ class Balls {
   static std::size_t heap_bytes(const Value& /*x*/) { return 0; }
   static Answer answer(const Value& x) { return Estimate::around(x.mid, x.rad); }
 };
+
+/// The next precision to try.
+inline long wider(long bits) {
+  return bits < Balls<long double>::bits() ? Balls<long double>::bits() : 2 * bits;
+}
 
 }  // namespace probdp::detail

@@ -44,7 +44,7 @@ inline Rational to_rational(const Numeral& numeral) {
 inline std::string brief(const Rational& x) {
   const std::size_t size = mpz_size(mpq_numref(raw(x))) + mpz_size(mpq_denref(raw(x)));
   if (size <= 4) return x.str();
-  return "about " + boost::multiprecision::mpf_float_50(x).str(25);
+  return std::string("about ").append(boost::multiprecision::mpf_float_50(x).str(25));
 }
 
 }  // namespace detail

@@ -18,7 +18,7 @@ void settle_arrivals(Job<F>& job, const Arrivals<F>& arrivals, Solution& solutio
   unfinished.add(arrivals.running);
   dropped.add(arrivals.dropped);
   for (const Node state : mass.states()) {
-    if (goal != Goal::value) total.add(mass[state]);
+    total.add(mass[state]);
     if (goal == Goal::times || goal == Goal::visits) continue;
     paid.add_product(job.payoff(state), mass[state]);
     if (job.process.beyond_frontier(state)) {
@@ -28,7 +28,9 @@ void settle_arrivals(Job<F>& job, const Arrivals<F>& arrivals, Solution& solutio
       unfinished.add(mass[state]);
     }
   }
-  solution.value = job.field.answer(goal == Goal::value ? paid.total() : total.total());
+  solution.total = job.field.answer(total.total());
+  solution.value = goal == Goal::value ? job.field.answer(paid.total()) : solution.total;
+  if (arrivals.flushed) solution.accuracy.missing = most_flushed();
   if (goal == Goal::value && arrivals.infinite != 0) solution.value = Infinity{arrivals.infinite};
   if (goal == Goal::long_run) solution.mean_payoff = job.field.answer(paid.total());
   solution.unfinished = job.field.answer(unfinished.total());

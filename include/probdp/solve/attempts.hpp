@@ -63,8 +63,10 @@ class Attempts {
   }
 
   Solution run_within(const Field auto& field, double budget) {
-    return run(field,
-               [&](Task& task) { task.monitor.set_budget(std::min(budget, request_.budget)); });
+    return run(field, [&](Task& task) {
+      task.monitor.set_budget(std::min(budget, request_.budget));
+      task.shortcut_tolerance.reset();  // bounds() stand for nothing in fractions
+    });
   }
 
   Solution run_floating(std::integral auto bits, const Adjust& adjust) {
@@ -98,6 +100,8 @@ class Attempts {
     solution.steps = steps_;
     solution.kept_steps = request_.options.keep_steps;
     solution.has_value = process_.has_value();
+    solution.payoff_signs = process_.payoff_signs();
+    solution.reward_signs = process_.reward_signs();
     return solution;
   }
 

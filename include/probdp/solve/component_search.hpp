@@ -25,9 +25,6 @@ struct Component : Members {
     return size() == 1 &&
            std::all_of(rows.rows.begin() + first_rows[0], rows.rows.end(), can_leave);
   }
-
-  /// A state to name in messages. A cycle cannot consist of sum nodes alone.
-  Node some_state() const { return *std::ranges::find_if_not(nodes, is_sum); }
 };
 
 /// A Visitor has `absorbed(state)`, `cut(state, bounds)`, `solve(component)` and `bytes()`.
@@ -84,5 +81,20 @@ class ComponentSearch {
   std::vector<std::uint32_t> first_rows_;
   std::uint64_t states_ = 0;
 };
+
+/// For what reading them shows. It goes on until absorption, whatever the task's steps.
+inline void read_every_row(Task& task) {
+  struct Idle {
+    static void absorbed(Node /*state*/) {}
+    static void cut(Node /*state*/, const Bounds& /*bounds*/) {}
+    static std::uint64_t solve(const Component& /*component*/) { return 1; }
+    static std::size_t bytes() { return 0; }
+  };
+  Rows starts;
+  task.process.starts(starts);
+  Idle visitor;
+  ComponentSearch search(task, visitor);
+  for (const Edge& edge : starts.edges) search.search(edge.target);
+}
 
 }  // namespace probdp::detail

@@ -21,6 +21,7 @@ class PathCounter {
     solution.method = "count, memoised search";
     note_method(Method::count);
     solution.columns = {counts_};
+    solution.loop = loop_;
     return solution;
   }
 
@@ -37,7 +38,10 @@ class PathCounter {
         component.rows.edges_of(RowSpan{component.first_rows[0], component.rows.size()});
     Count count = sum(edges);
     const auto inside = [&](Edge edge) { return component.local(edge.target) < component.size(); };
-    count.endless = count.endless || (count.signs.any() && std::ranges::any_of(edges, inside));
+    if (!count.endless && count.signs.any() && std::ranges::any_of(edges, inside)) {
+      count.endless = true;
+      if (job_.request.names_loop) loop_ = {job_.process.name(component.some_state())};
+    }
     for (const Node node : component.nodes) {
       signs_[node] = count.signs;
       count.endless ? counts_->set_infinite(node, sign_of_endless(count))
@@ -75,6 +79,7 @@ class PathCounter {
   Job<F>& job_;
   std::shared_ptr<Values<F>> counts_ = std::make_shared<Values<F>>(job_.field);
   Table<Signs> signs_;
+  std::optional<Loop> loop_;
 };
 
 }  // namespace probdp::detail

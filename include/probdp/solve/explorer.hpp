@@ -114,4 +114,23 @@ class Explorer {
   std::vector<Entry> entries_;
 };
 
+/// Edges as pairs of where they lead and where they come from.
+using Links = std::vector<std::pair<Node, Node>>;
+
+/// Marks the nodes from which one of `pending` can be reached, themselves included.
+inline Table<std::uint8_t> ancestors(Links links, std::vector<Node> pending) {
+  std::ranges::sort(links);
+  Table<std::uint8_t> marks;
+  while (!pending.empty()) {
+    const Node node = pending.back();
+    pending.pop_back();
+    if (std::exchange(marks[node], 1) != 0) continue;
+    for (auto link = std::ranges::lower_bound(links, std::pair(node, Node{0}));
+         link != links.end() && link->first == node; ++link) {
+      pending.push_back(link->second);
+    }
+  }
+  return marks;
+}
+
 }  // namespace probdp::detail

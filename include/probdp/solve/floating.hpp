@@ -2,26 +2,11 @@
 #pragma once
 
 #include "probdp/solve/attempts.hpp"
+#include "probdp/solve/entries.hpp"
 
 namespace probdp::detail {
 
 inline constexpr long most_refining_bits = 1L << 14;
-
-inline long wider(long bits) {
-  return bits < Balls<long double>::bits() ? Balls<long double>::bits() : 2 * bits;
-}
-
-/// Cuts the bounds to what the signs of the payoffs and rewards allow: a chance stays in [0, 1].
-inline void clip(Estimate& estimate, Signs payoffs, Signs rewards) {
-  const auto limit = [&](double end, int side) {
-    for (Wide* x : {&estimate.lower, &estimate.value, &estimate.upper}) {
-      if (side > 0 ? *x > end : *x < end) *x = end;
-    }
-  };
-  if (!payoffs.negative && !rewards.negative) limit(0, -1);
-  if (!payoffs.positive && !rewards.positive) limit(0, 1);
-  if (!payoffs.above_one && !rewards.positive) limit(1, 1);
-}
 
 /// A lower bound on E[sum of |reward| + |payoff|], under the policy that is best for the real
 /// value.
@@ -48,28 +33,78 @@ Wide scale_of_terms(AttemptsType auto& attempts, long bits) {
   return scale;
 }
 
-/// One rung of the ladder. Raises `scale` to what it learns of E[sum of |reward| + |payoff|].
-Solution attempt_floating(AttemptsType auto& attempts, long bits, Wide& scale) {
-  Solution solution = attempts.run_floating(bits, as_asked);
-  if (bits > attempts.request().arithmetic.bits) note_method(Method::wider_floats);
-  if (bits > Balls<double>::bits()) solution.method += ", " + std::to_string(bits) + "-bit floats";
+inline bool has_both_signs(const Solution& solution) {
+  Signs signs = solution.payoff_signs;
+  return (signs |= solution.reward_signs).both();
+}
+
+/// Clips the value, and raises `scale` to what it shows of E[sum of |reward| + |payoff|].
+void judge_value(AttemptsType auto& attempts, Solution& solution, long bits, Wide& scale) {
   auto* estimate = std::get_if<Estimate>(&solution.value);
-  if (estimate == nullptr) return solution;
+  if (estimate == nullptr) return;
   if (attempts.request().goal != Goal::value) {
-    clip(*estimate, {}, {.positive = true});
+    clip(*estimate, {.least = 0});
     // A variance is a difference. If it cannot be told from 0 far below its terms, it counts as 0.
     const Wide terms =
         ldexp(std::get<Estimate>(solution.mean_square).least_size(), -300) * attempts.tolerance();
     scale = std::max({scale, estimate->least_size(), estimate->lower.zero() ? terms : Wide()});
-    return solution;
+    return;
   }
-  Signs signs = attempts.process().payoff_signs();
-  clip(*estimate, signs, attempts.process().reward_signs());
+  clip(*estimate, limits_from(solution.payoff_signs, solution.reward_signs));
   scale = std::max(scale, estimate->least_size());
-  const bool mixed = (signs |= attempts.process().reward_signs()).both();
-  if (mixed && estimate->width() > attempts.tolerance() * scale) {
+  if (has_both_signs(solution) && estimate->width() > attempts.tolerance() * scale) {
     scale = std::max(scale, scale_of_terms(attempts, bits));
   }
+}
+
+/// Below this even MPFR's numbers are too near underflow to be refined.
+inline Wide least_refined() { return ldexp(Wide(1.0), mpfr_get_emin() / 8); }
+
+/// The error that an entry may have from underflow: that of 2^40 operations. A whole table in no
+/// particular type may have none, since a wider one can do better.
+inline Wide underflow_allowed(const Request& request, long bits) {
+  const Arithmetic& arithmetic = request.arithmetic;
+  if (request.whole_table && !arithmetic.bounded_type) return least_refined();
+  Wide allowed = least_refined();
+  if (bits <= Balls<long double>::bits()) allowed = ldexp(Wide(Balls<long double>::tiny), 40);
+  if (bits <= Balls<double>::bits()) allowed = ldexp(Wide(Balls<double>::tiny), 40);
+  if (!arithmetic.bounded_type) return allowed;
+  return std::max(allowed, ldexp(Wide(1.0), arithmetic.least_power));
+}
+
+/// Says when the entries of a solution count as known.
+inline void set_accuracy(Solution& solution, const Request& request, const Wide& tolerance,
+                         long bits, const Wide& scale) {
+  // Where the value only just meets the tolerance, entries much like it should not be refused.
+  constexpr double leeway = 16;
+  Accuracy& accuracy = solution.accuracy;
+  accuracy.tolerance = tolerance;
+  accuracy.relative = std::max(tolerance, ldexp(Wide(1.0), -request.arithmetic.bits));
+  const auto* value = std::get_if<Estimate>(&solution.value);
+  if (value != nullptr && !request.whole_table && scale > 0.0) {
+    const Wide reached = std::min(accuracy.relative, value->width() / scale);
+    accuracy.relative = std::max(accuracy.relative, reached * leeway);
+  }
+  accuracy.absolute = underflow_allowed(request, bits);
+  if (request.engine == Engine::push) {
+    accuracy.limits.least = 0;
+    if (request.goal != Goal::visits) accuracy.limits.greatest = 1;
+    return;
+  }
+  accuracy.limits = limits_from(solution.payoff_signs, solution.reward_signs);
+  if (!has_both_signs(solution)) return;
+  accuracy.cancelling = std::make_shared<Accuracy::Terms>();
+  accuracy.cancelling->scale = scale;
+}
+
+/// One rung of the ladder.
+Solution attempt_floating(AttemptsType auto& attempts, long bits, Wide& scale) {
+  Solution solution = attempts.run_floating(bits, as_asked);
+  if (bits > attempts.request().arithmetic.bits) note_method(Method::wider_floats);
+  if (bits > Balls<double>::bits()) solution.method += ", " + std::to_string(bits) + "-bit floats";
+  judge_value(attempts, solution, bits, scale);
+  set_accuracy(solution, attempts.request(), attempts.tolerance(), bits, scale);
+  if (attempts.request().whole_table) solution.table_is_known = knows_all_entries(solution);
   return solution;
 }
 
@@ -89,28 +124,44 @@ inline bool is_tight(const Estimate& estimate, const Arithmetic& arithmetic, con
 
 /// Whether a wider type could give the caller nothing better.
 inline bool is_final(const Estimate& estimate, const Arithmetic& arithmetic, const Wide& scale) {
-  if (estimate.greatest_size() < ldexp(Wide(1.0), mpfr_get_emin() / 8)) return true;
+  if (estimate.greatest_size() < least_refined()) return true;
   if (!arithmetic.bounded_type) return false;
   return estimate.width() <= ldexp(scale, -arithmetic.bits) ||
          estimate.width() < ldexp(Wide(1.0), arithmetic.least_power) ||
          estimate.least_size() >= ldexp(Wide(1.0), arithmetic.greatest_power);
 }
 
+/// Whether the table is as accurate as was asked. A push is often made for its table alone, so at
+/// least its sum must be. An entry whose terms cancel may be 0, which no precision can show: it
+/// gets two more rungs to find digits of its own.
+inline bool table_is_final(const Solution& solution, const Request& request, long bits) {
+  if (!request.whole_table) return keeps_digits(solution, solution.total);
+  if (!solution.table_is_known) return false;
+  if (!solution.accuracy.cancelling || bits >= wider(wider(request.arithmetic.bits))) return true;
+  return all_entries(solution,
+                     [](const Solution& all, const Answer& x) { return keeps_digits(all, x); });
+}
+
 Solution solve_floating(AttemptsType auto& attempts) {
   const Arithmetic& arithmetic = attempts.request().arithmetic;
   const long most_bits = std::max(most_refining_bits, 4 * arithmetic.bits);
   Wide scale;
+  const auto judged = [&](long bits) {
+    Solution solution = attempt_floating(attempts, bits, scale);
+    const auto* estimate = std::get_if<Estimate>(&solution.value);
+    solution.tight =
+        estimate == nullptr || is_tight(*estimate, arithmetic, attempts.tolerance() * scale);
+    return solution;
+  };
   long loose_bits = 0;  // of the last attempt that gave bounds
   for (long bits = arithmetic.bits; bits <= most_bits; bits = wider(bits)) {
     try {
-      Solution solution = attempt_floating(attempts, bits, scale);
+      Solution solution = judged(bits);
       const auto* estimate = std::get_if<Estimate>(&solution.value);
-      if (estimate == nullptr) return solution;
-      solution.tight = is_tight(*estimate, arithmetic, attempts.tolerance() * scale);
-      if (solution.tight || is_final(*estimate, arithmetic, scale) || wider(bits) > most_bits) {
-        return solution;
-      }
-      if (estimate->width().finite()) loose_bits = bits;
+      const bool value_is_final = solution.tight || is_final(*estimate, arithmetic, scale);
+      if (value_is_final && table_is_final(solution, attempts.request(), bits)) return solution;
+      if (wider(bits) > most_bits) return solution;
+      if (estimate == nullptr || estimate->width().finite()) loose_bits = bits;
     } catch (const NeedsPrecision&) {
       if (wider(bits) > most_bits && loose_bits == 0) throw;
     } catch (const LimitError&) {
@@ -119,9 +170,7 @@ Solution solve_floating(AttemptsType auto& attempts) {
     }
   }
   // Wide bounds are better than none. They were not kept, as their memory was needed.
-  Solution solution = attempt_floating(attempts, loose_bits, scale);
-  solution.tight = false;
-  return solution;
+  return judged(loose_bits);
 }
 
 /// The path lister is exact whatever the type, and rounds at the end.

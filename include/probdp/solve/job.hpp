@@ -58,6 +58,9 @@ struct Task {
   const Policy* fixed = nullptr;
   /// What must_stop makes of a run that never stops; 0 until it is known.
   int endless_sign = 0;
+  /// Set if `steps` was cut to the longest run: the states that can be reached. The limit that was
+  /// asked for may still matter to any other.
+  std::shared_ptr<const Table<std::uint8_t>> cut_for = nullptr;
 
   const Options& options() const { return request.options; }
   bool drops_mass() const {

@@ -2,7 +2,7 @@
 // another arithmetic, and a division by the prime is tried again in fractions.
 #pragma once
 
-#include "probdp/solve/floating.hpp"
+#include "probdp/solve/policy.hpp"
 
 namespace probdp::detail {
 
@@ -39,6 +39,7 @@ inline Solution reduce(Solution exact, std::uint64_t prime) {
 /// Follows a policy that bounds prove, wherever it leads. Nothing if they leave a doubt.
 std::optional<Solution> follow_proven_policy(AttemptsType auto& attempts, const Residues& field,
                                              long bits) {
+  if (fast_math_in_program) return std::nullopt;
   try {
     Solution best = attempts.run_floating(bits, [](Task& task) { task.wants_proof = true; });
     best.columns.clear();
@@ -66,7 +67,7 @@ Solution solve_in_residues(AttemptsType auto& attempts, const Residues& field) {
   try {  // a small job is quickest in fractions, which also settle every tie
     return reduce(attempts.run_within(Fractions(), tuning.modular_policy_work), field.prime());
   } catch (const LimitError&) {
-    for (const long bits : {Balls<double>::bits(), 192L}) {
+    for (const long bits : {Balls<double>::bits(), policy_proof_bits}) {
       if (auto solution = follow_proven_policy(attempts, field, bits)) return std::move(*solution);
     }
   }

@@ -23,6 +23,7 @@ class PullAbsorbing {
     for (const Node state : states_off_policy()) search.search(state);
     if (const int sign = infinities(starts.edges).sign(); sign != 0) {
       solution_.value = Infinity{sign};
+      if (job_.request.names_loop) solution_.loop = endless_class(starts.edges);
     } else {
       start_value_ = row_value(no_node, starts, starts.rows[0]);
       solution_.value = job_.field.answer(start_value_);
@@ -88,6 +89,11 @@ class PullAbsorbing {
     std::vector<Node> states = decisions.states();
     if (std::ranges::any_of(states, [&](Node s) { return decisions.get(s).doubtful; })) return {};
     return states;
+  }
+
+  std::optional<Loop> endless_class(std::span<const Edge> starts) const {
+    const auto is_infinite = [&](Node node) { return infinite_sign(values_->status(node)) != 0; };
+    return EndlessClass(job_, policy_ ? &solution_.policy : job_.fixed, is_infinite).search(starts);
   }
 
   Infinities infinities(std::span<const Edge> edges) const {

@@ -40,6 +40,7 @@ class PushAbsorbing {
     arrivals_.infinite = infinities_.sign();
     solution.endless_sign = job_.endless_sign;
     solution.cut_short = !cut_.empty();
+    solution.loop = loop_;
     return std::move(arrivals_);
   }
 
@@ -74,8 +75,19 @@ class PushAbsorbing {
       if (std::ranges::any_of(component.rows.edges_of(row), leaves)) return false;
       rewards |= reward_signs(job_.process.constants(), component.rows, row);
     }
-    if (goal_ == Goal::value) infinities_.add(endless_worth(job_, component.some_state(), rewards));
+    if (goal_ == Goal::value) {
+      require_one_sign(job_.process, component.some_state(), rewards);
+      infinities_.add(endless_worth(job_, rewards));
+    }
+    note_loop(component.some_state(), true, rewards.any());
     return true;
+  }
+
+  /// Keeps the first of those that do the most to prolong a run.
+  void note_loop(Node state, bool closed, bool collects) {
+    if (!job_.request.names_loop) return;
+    if (loop_ && std::pair(loop_->closed, loop_->collects) >= std::pair(closed, collects)) return;
+    loop_ = {job_.process.name(state), closed, collects};
   }
 
   /// The expected visits to `nodes`, given the mass that enters each. A step to `gate`, if that is
@@ -107,6 +119,7 @@ class PushAbsorbing {
   }
 
   void circulate(std::span<const Node> nodes) {
+    note_loop(*std::ranges::find_if_not(nodes, is_sum), false, false);
     const Vector<F> visits = visits_to(nodes, take_all(nodes), no_node);
     for (Local i = 0; i < nodes.size(); ++i) {
       note_visits(nodes[i], visits[i]);
@@ -152,6 +165,7 @@ class PushAbsorbing {
     Value visits = take(node);
     if (std::ranges::any_of(rows_.edges, [&](const Edge& edge) { return edge.target == node; })) {
       job_.divide_by_leaving(visits, node, rows_.edges);
+      note_loop(node, false, false);
     }
     job_.field.settle(visits);
     note_visits(node, visits);
@@ -194,6 +208,7 @@ class PushAbsorbing {
   Table<Local> places_;  // in the current cycle, from 1
   Infinities infinities_;
   CycleNote note_;
+  std::optional<Loop> loop_;
   std::vector<Node> absorbing_;
   std::vector<std::pair<Node, Value>> cut_;
   Table<Value> mass_;

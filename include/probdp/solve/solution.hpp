@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -23,8 +24,8 @@ class Column {
   virtual bool has(Node state) const = 0;
   virtual std::vector<Node> states() const = 0;
   virtual Answer at(Node state) const = 0;
-  /// The same as rounding `at`, in floating point, but quick.
-  virtual double nearest(Node state) const { return to_number<double>(at(state)); }
+  /// The same as `at`, but quick; nothing unless the number is finite and held in doubles.
+  virtual std::optional<Ball<double>> ball(Node /*state*/) const { return std::nullopt; }
 };
 
 enum class Status : std::uint8_t { unsolved, finite, plus_infinity, minus_infinity };
@@ -62,11 +63,11 @@ class Values final : public Column {
     if (const int sign = infinite_sign(status(state)); sign != 0) return Infinity{sign};
     return field_.answer((*this)[state]);
   }
-  double nearest(Node state) const override {
+  std::optional<Ball<double>> ball([[maybe_unused]] Node state) const override {
     if constexpr (std::same_as<F, Balls<double>>) {
-      if (status(state) == Status::finite) return (*this)[state].mid;
+      if (status(state) == Status::finite) return (*this)[state];
     }
-    return Column::nearest(state);
+    return std::nullopt;
   }
 
  private:
@@ -87,7 +88,12 @@ struct Arrivals {
   typename F::Value endless{};      // the mass that never stops
   typename F::Value dropped{};
   int infinite = 0;
+  /// Some mass, under `most_flushed()` in all, was too small to carry and is in no entry.
+  bool flushed = false;
 };
+
+/// Less than 2^-1400 from each of 2^30 cells in each of 2^40 steps.
+inline Wide most_flushed() { return ldexp(Wide(1.0), -1330); }
 
 /// The action taken in a state, by its place among those offered.
 struct Decision {
@@ -175,12 +181,49 @@ struct Request {
   const Policy* fixed = nullptr;
   /// Keep the decisions of every step, whatever `keep_steps` says.
   bool keep_policy = false;
+  /// The policy is to be followed, so it must be the best and not just within the bounds of it.
+  bool proves_policy = false;
+  /// Every entry of the table is part of the answer, and held to the tolerance.
+  bool whole_table = false;
+  /// Fill in `Solution::loop`.
+  bool names_loop = false;
+  /// The chance that a list of values without end may leave out.
+  double unlisted = 1e-13;
   bool shortcuts = true;
   /// Lets exact modes take floating-point inputs at their binary values.
   bool binary_inputs = false;
   /// In the Monitor's units of work.
   double budget = std::numeric_limits<double>::infinity();
   Direct direct = {};
+};
+
+/// A state that a run can come back to any number of times.
+struct Loop {
+  std::string state;
+  bool closed = false;    // a run that gets there never stops
+  bool collects = false;  // and keeps collecting rewards
+};
+
+/// What the signs of the payoffs and rewards allow a value to be.
+struct ValueLimits {
+  double least = -std::numeric_limits<double>::infinity();
+  double greatest = std::numeric_limits<double>::infinity();
+};
+
+/// In floating point, how to read the entries of a solution's columns. See entries.hpp.
+struct Accuracy {
+  /// The size of the terms, which is found from the whole table when it is first needed.
+  struct Terms {
+    std::once_flag found;
+    Wide scale;
+  };
+
+  Wide tolerance;  // as it was asked for
+  Wide relative;   // an entry is known if its width is at most this share of its size
+  Wide absolute;   // plus this
+  Wide missing;    // mass that is in no entry, and could belong to any
+  ValueLimits limits;
+  std::shared_ptr<Terms> cancelling;  // set if terms have both signs
 };
 
 struct Solution {
@@ -194,7 +237,19 @@ struct Solution {
 
   /// Pull: values by step. Push: one column, the chance of stopping in each state.
   std::vector<std::shared_ptr<const Column>> columns;
+  Accuracy accuracy;
+  /// Under `Request::whole_table`, false if that could not be done.
+  bool table_is_known = true;
   Policy policy;
+  /// Under `Request::proves_policy`, false if that could not be done.
+  bool policy_is_proven = true;
+  /// Of those that the solve read.
+  Signs payoff_signs;
+  Signs reward_signs;
+  /// Where the value is infinite, a state that makes it so. After a push, else any that recurs.
+  std::optional<Loop> loop;
+  /// Push: the sum of the table.
+  Answer total;
   /// Push: the chances that the step limit came first, that the run never stops, and that it was
   /// truncated. Under Goal::times, `running` says whether the first can happen at all.
   Answer unfinished;
@@ -205,6 +260,8 @@ struct Solution {
   Answer mean_payoff;  // under Goal::long_run
   /// Some state was replaced by its `bounds`.
   bool cut_short = false;
+  /// The values are those of a pull up to a frontier, so many entries are left open.
+  bool has_frontier = false;
   int endless_sign = 0;
 };
 

@@ -3,6 +3,7 @@
 
 #include "probdp/solve/entry.hpp"
 #include "probdp/solve/modular.hpp"
+#include "probdp/solve/policy.hpp"
 #include "probdp/solve/truncation.hpp"
 
 namespace probdp::detail {
@@ -13,7 +14,10 @@ Solution solve(Process& process, const Request& request) {
   Attempts attempts(process, request);
   if constexpr (Kind == Arithmetic::Kind::floating) {
     if (request.engine == Engine::paths) return list_paths_floating(attempts);
-    return request.options.negligible > 0 ? solve_truncated(attempts) : solve_floating(attempts);
+    Solution solution =
+        request.options.negligible > 0 ? solve_truncated(attempts) : solve_floating(attempts);
+    if (attempts.has_choices()) settle_doubts(attempts, solution);
+    return solution;
   } else if constexpr (Kind == Arithmetic::Kind::exact) {
     return attempts.run(Fractions());
   } else {

@@ -21,6 +21,9 @@ struct Members {
   std::uint32_t size() const { return static_cast<std::uint32_t>(nodes.size()); }
   /// The place of a node among the members, or `size()` or more for one outside.
   std::uint32_t local(Node node) const { return slots.get(node) - first_slot; }
+
+  /// A state to name in messages. A cycle cannot consist of sum nodes alone.
+  Node some_state() const { return *std::ranges::find_if_not(nodes, is_sum); }
 };
 
 /// Edge numbers from `first` up to, not including, `second`.

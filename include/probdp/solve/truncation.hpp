@@ -69,94 +69,115 @@ inline void widen_by_dropped(Solution& solution, const std::optional<Bounds>& ra
       range ? end(value->upper, std::max(range->upper, Rational()), MPFR_RNDU) : infinity;
 }
 
-/// The frontier binds the process for as long as this lives.
-class Restriction {
- public:
-  Restriction(Process& process, Frontier& frontier) : process_(process) {
-    process.restrict(&frontier);
-  }
-  Restriction(const Restriction&) = delete;
-  Restriction& operator=(const Restriction&) = delete;
-  ~Restriction() { process_.restrict(nullptr); }
-
- private:
-  Process& process_;
-};
-
-/// The chance of reaching the frontier, under the policy of `solution`.
-Answer chance_of_frontier(AttemptsType auto& attempts, const Solution& solution) {
-  if (attempts.request().engine == Engine::push) return solution.dropped;
+/// The chance of reaching the frontier; with choices, under `policy`.
+Estimate chance_of_frontier(AttemptsType auto& attempts, const Policy* policy) {
   Request forward = attempts.request();
   forward.engine = Engine::push;
   forward.goal = Goal::stops;
-  if (!solution.policy.empty()) forward.fixed = &solution.policy;
+  forward.whole_table = false;
+  if (policy != nullptr) forward.fixed = policy;
   std::remove_reference_t<decltype(attempts)> pushing(attempts.process(), forward);
-  return solve_floating(pushing).dropped;
+  return std::get<Estimate>(solve_floating(pushing).dropped);
 }
 
-/// The values of the states that the frontier has no say in, to within the tolerance.
-class SettledColumn final : public Column {
- public:
-  SettledColumn(std::shared_ptr<const Column> low, const Column* high, const Wide& tolerance)
-      : low_(std::move(low)) {
-    for (const Node state : high == nullptr ? std::vector<Node>() : low_->states()) {
-      const Answer from = low_->at(state);
-      const Answer to = high->at(state);
-      if (infinite_sign(from) != 0 || infinite_sign(to) != 0) continue;
-      const Estimate range{{}, std::get<Estimate>(from).value, std::get<Estimate>(to).value};
-      if (range.width() <= tolerance * range.least_size()) settled_[state] = 1;
-    }
-  }
+/// Nothing is known, but for a guess.
+inline Estimate unbounded(const Answer& guess) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  const int infinite = infinite_sign(guess);
+  return {infinite != 0 ? Wide(infinite * infinity) : std::get<Estimate>(guess).value, -infinity,
+          infinity};
+}
 
-  bool has(Node state) const override { return settled_.get(state) != 0; }
-  std::vector<Node> states() const override { return settled_.states(); }
-  Answer at(Node state) const override { return low_->at(state); }
+/// From the values with the frontier at its least and at its greatest. An infinity is the same in
+/// both, but with choices a better one may lie beyond.
+inline Answer enclosing(const Answer& low, const Answer& high, bool choices) {
+  if (infinite_sign(low) != 0) return choices ? unbounded(low) : low;
+  const auto& least = std::get<Estimate>(low);
+  const auto& greatest = std::get<Estimate>(high);
+  return Estimate{greatest.upper <= 0.0 ? greatest.value : least.value, least.lower,
+                  greatest.upper};
+}
+
+class EnclosingColumn final : public Column {
+ public:
+  /// `high` is null if no bounds follow.
+  EnclosingColumn(std::shared_ptr<const Column> low, std::shared_ptr<const Column> high,
+                  bool choices)
+      : low_(std::move(low)), high_(std::move(high)), choices_(choices) {}
+
+  bool has(Node state) const override { return low_->has(state); }
+  std::vector<Node> states() const override { return low_->states(); }
+
+  Answer at(Node state) const override {
+    return high_ ? enclosing(low_->at(state), high_->at(state), choices_)
+                 : unbounded(low_->at(state));
+  }
 
  private:
   std::shared_ptr<const Column> low_;
-  Table<std::uint8_t> settled_;
+  std::shared_ptr<const Column> high_;
+  bool choices_;
 };
 
+/// Exchanges the minimiser's decisions. From the policies for the low and the high end, that makes
+/// a cautious one, in which each player expects the worst beyond the frontier, and a hopeful one.
+inline void exchange_minimizer(Process& process, Table<Decision>& low, Table<Decision>& high) {
+  for (const Node state : low.states()) {
+    if (!process.maximizes(state)) std::swap(low[state], high[state]);
+  }
+}
+
+/// Only the cautious policy is sure to get a value within the bounds. The hopeful one is what keeps
+/// them apart. Either may be the one that goes far.
+Estimate chance_of_frontier(AttemptsType auto& attempts, Policy& low, Policy& high) {
+  exchange_minimizer(attempts.process(), low[0], high[0]);
+  return std::ranges::max(chance_of_frontier(attempts, &low), chance_of_frontier(attempts, &high),
+                          {}, &Estimate::upper);
+}
+
+/// Makes the table of the pull at the low end enclose that at the high end, if there is one.
+inline void enclose_table(Solution& low, const Solution* high, bool choices) {
+  low.has_frontier = true;
+  low.columns[0] =
+      std::make_shared<EnclosingColumn>(low.columns[0], high ? high->columns[0] : nullptr, choices);
+  Accuracy& accuracy = low.accuracy;
+  if (high == nullptr) {
+    accuracy.limits = {};
+    return;
+  }
+  accuracy.limits.greatest = high->accuracy.limits.greatest;
+  accuracy.absolute = std::max(accuracy.absolute, high->accuracy.absolute);
+  if (accuracy.cancelling || high->accuracy.cancelling)
+    accuracy.cancelling = std::make_shared<Accuracy::Terms>();
+}
+
 Solution solve_within(AttemptsType auto& attempts, Frontier& frontier) {
-  constexpr double infinity = std::numeric_limits<double>::infinity();
   const Restriction restriction(attempts.process(), frontier);
   note_method(Method::frontier);
   frontier.upper_ends = frontier.unbounded = false;
   Solution solution = solve_floating(attempts);
-  // An infinity may hang on what lies beyond: on a way out, or on the signs that must_stop goes by.
-  const int infinite = infinite_sign(solution.value);
-  const bool unsure = attempts.has_choices() ||
-                      (solution.endless_sign != 0 && !attempts.process().reward_signs().positive);
-  solution.dropped = chance_of_frontier(attempts, solution);
   if (attempts.request().goal != Goal::value) return solution;
 
+  // What must_stop makes of a run that collects nothing hangs on a positive reward, which may lie
+  // beyond the frontier.
+  const bool hides_sign = solution.endless_sign != 0 && !solution.reward_signs.positive;
+  const bool choices = attempts.has_choices();
+  frontier.upper_ends = true;
   std::optional<Solution> high;
-  if (frontier.unbounded || (infinite != 0 && unsure)) {
-    const Wide guess =
-        infinite != 0 ? Wide(infinite * infinity) : std::get<Estimate>(solution.value).value;
-    solution.value = Estimate{guess, -infinity, infinity};
-    if (attempts.has_choices()) {
-      solution.dropped = Estimate{1.0, 0.0, 1.0};  // a better policy may go there
-    }
-  } else if (infinite == 0) {
-    frontier.upper_ends = true;
-    high = solve_floating(attempts);
-    auto& value = std::get<Estimate>(solution.value);
-    const auto& best_case = std::get<Estimate>(high->value);
-    if (best_case.upper <= 0.0) value.value = best_case.value;
-    value.upper = best_case.upper;
-    if (attempts.has_choices()) {  // each end has a policy of its own, and either may be the one
-                                   // that goes far
-      Answer other = chance_of_frontier(attempts, *high);
-      if (std::get<Estimate>(other).upper > std::get<Estimate>(solution.dropped).upper) {
-        solution.dropped = std::move(other);
-      }
-    }
+  if (!frontier.unbounded && !hides_sign) high = solve_floating(attempts);
+  solution.value =
+      high ? enclosing(solution.value, high->value, choices) : unbounded(solution.value);
+
+  const auto* value = std::get_if<Estimate>(&solution.value);
+  if (hides_sign || (choices && !value->width().finite())) {
+    solution.dropped = Estimate{1.0, 0.0, 1.0};  // all that lies beyond may matter
+  } else if (choices) {
+    solution.dropped = chance_of_frontier(attempts, solution.policy, high->policy);
+  } else if (attempts.request().engine == Engine::pull) {
+    solution.dropped = chance_of_frontier(attempts, nullptr);
   }
-  if (attempts.request().engine == Engine::pull) {
-    solution.columns[0] = std::make_shared<SettledColumn>(
-        solution.columns[0], high ? high->columns[0].get() : nullptr, attempts.tolerance());
-  }
+  if (attempts.request().engine == Engine::pull)
+    enclose_table(solution, high ? &*high : nullptr, choices);
   return solution;
 }
 
@@ -164,6 +185,8 @@ Solution solve_to_frontier(AttemptsType auto& attempts) {
   const Options& options = attempts.request().options;
   const std::uint64_t most = options.max_states != 0 ? options.max_states / 4 : 1U << 18U;
   Frontier frontier{.range = options.value_range};
+  const bool by_model =
+      attempts.request().goal == Goal::value && attempts.process().shape().shortcut;
   std::optional<LikeliestFirst> explorer;
   for (std::uint64_t count = std::min(tuning.first_frontier, most);; count *= 2) {
     bool open = false;
@@ -175,14 +198,19 @@ Solution solve_to_frontier(AttemptsType auto& attempts) {
     if (!open) return solve_floating(attempts);
     Solution solution = solve_within(attempts, frontier);
     const auto* value = std::get_if<Estimate>(&solution.value);
-    const bool by_model =
-        attempts.request().goal == Goal::value && attempts.process().shape().shortcut;
     if (value == nullptr ||
         (by_model && value->width() <= attempts.tolerance() * value->least_size()) ||
         std::get<Estimate>(solution.dropped).upper <= options.negligible || 2 * count > most) {
       return solution;
     }
   }
+}
+
+/// Mass that a push dropped could have ended anywhere. Entries may miss as much as is negligible.
+inline void allow_for_dropped(Accuracy& accuracy, const Estimate& dropped, double negligible) {
+  accuracy.missing = Wide::apply(mpfr_add, accuracy.missing, dropped.upper, MPFR_RNDU);
+  if (dropped.lower <= negligible)
+    accuracy.absolute = accuracy.absolute + dropped.upper * (1 + 0x1p-20);
 }
 
 /// Floating point, with `Options::negligible` set.
@@ -192,8 +220,10 @@ Solution solve_truncated(AttemptsType auto& attempts) {
   const auto* dropped = std::get_if<Estimate>(&solution.dropped);
   const auto* bounds = std::get_if<Estimate>(&solution.value);
   const bool finite = bounds == nullptr || bounds->width().finite();
-  if (finite && dropped->upper.zero()) return solution;
+  if (finite && dropped->upper.zero() && !solution.has_frontier) return solution;
   solution.method += ", truncated";
+  if (request.engine == Engine::push)
+    allow_for_dropped(solution.accuracy, *dropped, request.options.negligible);
   if (request.goal != Goal::value) return solution;
   if (attempts.has_steps()) widen_by_dropped(solution, request.options.value_range);
   if (const auto* value = std::get_if<Estimate>(&solution.value)) {

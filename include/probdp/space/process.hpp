@@ -264,6 +264,20 @@ class Process {
   std::uint64_t widest_ = first_sum_node;
 };
 
+/// The frontier binds the process for as long as this lives.
+class Restriction {
+ public:
+  Restriction(Process& process, Frontier& frontier) : process_(process) {
+    process.restrict(&frontier);
+  }
+  Restriction(const Restriction&) = delete;
+  Restriction& operator=(const Restriction&) = delete;
+  ~Restriction() { process_.restrict(nullptr); }
+
+ private:
+  Process& process_;
+};
+
 /// Calls `visit` on each state under `node` that `fresh` accepts, as it must each sum node on the
 /// way. The recursion is at most SumNodes::ranks deep.
 void for_each_fresh_state(Process& process, Node node, const auto& fresh, const auto& visit) {

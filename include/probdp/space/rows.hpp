@@ -93,4 +93,15 @@ struct Rows {
   }
 };
 
+inline Signs reward_signs(const Constants& constants, const Rows& rows, const Row& row) {
+  Signs signs;
+  const auto add = [&](Id id) {
+    signs |= constants.signs(id);
+    if (constants[id].kind == Constant::Kind::residue) signs.negative = true;  // it could be either
+  };
+  add(row.reward);
+  rows.for_each_edge_reward(row, [&](const Edge& /*edge*/, Id id) { add(id); });
+  return signs;
+}
+
 }  // namespace probdp::detail

@@ -155,6 +155,11 @@ struct Tuning {
 
   /// Work in fractions to find the policy for residues, before bounds are tried.
   double modular_policy_work = 3e6;
+  /// Work to settle what bounds leave in doubt: some seconds for a policy that is to be followed,
+  /// and some milliseconds on a small model for one that is only listed.
+  double followed_policy_work = 4e8;
+  double listed_policy_work = 1e5;
+  std::uint64_t most_listed_policy_states = 1000;
 };
 
 /// Not to be changed while a solve runs.

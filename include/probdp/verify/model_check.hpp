@@ -166,21 +166,12 @@ class ModelChecker {
       if (!is_sum(sum) || std::exchange(marks[sum], 1) != 0) continue;
       for (const Node child : process_.children(sum)) links_.emplace_back(child, sum);
     }
-    std::ranges::sort(links_);
-    marks = {};
+
     std::vector<Node> pending;
     for (std::uint32_t i = 0; i < explorer_.size(); ++i) {
       if (!digests_[i]) pending.push_back(explorer_[i].state);
     }
-    while (!pending.empty()) {
-      const Node node = pending.back();
-      pending.pop_back();
-      if (std::exchange(marks[node], 1) != 0) continue;
-      for (auto link = std::ranges::lower_bound(links_, std::pair(node, Node{0}));
-           link != links_.end() && link->first == node; ++link) {
-        pending.push_back(link->second);
-      }
-    }
+    marks = ancestors(std::move(links_), std::move(pending));
     std::uint32_t stuck = 0;
     while (stuck < explorer_.size() && marks[explorer_[stuck].state] != 0) ++stuck;
     if (stuck == explorer_.size()) return;
@@ -195,7 +186,7 @@ class ModelChecker {
   std::uint64_t most_;
   Explorer explorer_;
   Table<std::optional<std::uint64_t>> digests_;  // of the rows of each entry that was expanded
-  std::vector<std::pair<Node, Node>> links_;     // to, from
+  Links links_;
   ModelCheck report_;
 };
 

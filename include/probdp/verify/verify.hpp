@@ -37,11 +37,13 @@ inline EngineCheck check_engine(Engine engine, const Solution& solution, const A
           discrepancy(value, reference)};
 }
 
-inline StatesCheck check_states(const Process& process, const Column& rounded,
-                                const Column& truths) {
+inline StatesCheck check_states(const Process& process, const Solution& pulled,
+                                const Solution& reference) {
+  const Column& rounded = *pulled.columns[0];
+  const Column& truths = *reference.columns[0];
   StatesCheck check;
   Node worst = no_node;
-  for (const Node state : rounded.states()) {
+  for (const Node state : listed_states(pulled)) {
     if (!truths.has(state)) continue;
     ++check.states;
     const Estimate x = as_estimate(rounded.at(state));
@@ -91,20 +93,16 @@ void check_other_engines(SessionType auto& session, Verification& report, const 
     throw;
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): too many paths, or an endless one
   }
-  const bool chooses = session.has_choices();
   if_affordable([&] {
     Request best = session.request();
     best.options.max_states = 2'000'000;
-    if (chooses && report.exact) {
-      best = request_exact(best);  // a policy from doubles may miss by a hair
-    }
     session.follow_best(best);
     if (infinite_sign(reference) == 0) {
       if_affordable([&] {
         report.simulation = Simulator(session, session.request(), {}).run(100'000, 1'000'000);
       });
     }
-    if (!chooses || report.exact) run(Engine::push, 0);
+    if (session.policy_is_proven()) run(Engine::push, 0);  // any other may miss by a hair
   });
 }
 
@@ -127,7 +125,7 @@ Verification verify_session(SessionType auto session, const Inquiry& inquiry) {
   const Solution pulled = session.solve(request);
   report.checks.push_back(check_engine(Engine::pull, pulled, reference.value));
   if (inquiry.every_state) {
-    report.every_state = check_states(session.process(), *pulled.columns[0], *reference.columns[0]);
+    report.every_state = check_states(session.process(), pulled, reference);
   }
   check_other_engines(session, report, reference.value);
   if (inquiry.claim) {

@@ -30,8 +30,9 @@ class FlatPush {
 
  private:
   /// Mass is carried scaled up, and raised to the floor where it falls below. So it never turns
-  /// subnormal (slow) or zero (which would hide a state), and what is added is far below `tiny`.
-  static constexpr double scale = 0x1p500;
+  /// subnormal (slow) or zero (which would hide a state), and what is added is far below any
+  /// double.
+  static constexpr double scale = Doubles::scale;
   static constexpr double floor = 0x1p-900;
   enum class Kind : std::uint8_t {
     unchecked,
@@ -270,15 +271,14 @@ class FlatPush {
     for (std::int64_t cell = std::min(first_, lowest_reached_); cell <= last; ++cell) {
       const auto at = static_cast<Node>(cell);
       const double mass = now_[at] + absorbed_[at];
-      if (mass != 0) result.mass->set(at, Doubles::rounded(mass / scale, roundings_ + 1));
+      if (mass != 0) result.mass->set(at, Doubles::unscaled(mass, roundings_ + 1));
     }
     for (Node i = 0; i < process_.discovered(); ++i) {
       const Exit exit = exits_.get(i);
       if (exit.terms == 0) continue;
       const auto added = static_cast<double>(exit.terms * Balls<long double>::unit / Doubles::unit);
-      result.mass->set(
-          i + static_cast<Node>(box_.count),
-          Doubles::rounded(static_cast<double>(exit.mass / scale), roundings_ + added + 1));
+      result.mass->set(i + static_cast<Node>(box_.count),
+                       Doubles::unscaled(static_cast<double>(exit.mass), roundings_ + added + 1));
     }
     result.collected = collected_.total();
     return result;

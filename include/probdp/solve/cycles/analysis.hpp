@@ -63,14 +63,22 @@ class Analysis {
   /// For each leader of finite nodes, a row (or `stay`) such that together they leave for sure.
   const Strategy& way_out() const { return way_out_; }
 
-  /// From a row (or `stay`) for each leader of finite nodes, one for every node.
-  Strategy complete(const Strategy& by_leader) const {
+  /// A row for every node: the first that attains its value, unless that would keep a run in a free
+  /// loop that it should leave. `best` marks the useful rows that attain it, and `stays` the
+  /// leaders for which staying does.
+  Strategy complete(const Flags& best, const Flags& stays) const {
     Strategy chosen = toward_good_;
+    Flags firsts(graph_.row_count());
     for (const Local node : graph_.nodes()) {
       if (infinite_[node] == -side_) chosen[node] = graph_.row_begin[node];
-      if (infinite_[node] != 0 || leader(node) != node) continue;
-      const Local row = by_leader[node] == stay ? first_of(node, free_rows_) : by_leader[node];
-      chosen[search_.owner(row)] = row;
+      if (infinite_[node] != 0) continue;
+      const Local row = std::min(first_of(node, best), first_of(node, free_rows_));
+      firsts[row] = 1;
+      if (best[row] != 0 || stays[leader(node)] != 0) chosen[node] = row;
+    }
+    search_.attract(chosen, firsts);
+    for (const Local node : graph_.nodes()) {
+      if (chosen[node] == none) chosen[node] = first_of(node, best);
     }
     search_.attract(chosen, free_rows_);
     return chosen;
@@ -117,8 +125,6 @@ class Analysis {
     return none;
   }
 
-  bool earns(Signs rewards) const { return side_ > 0 ? rewards.positive : rewards.negative; }
-
   /// Sets toward_good_ in the end components that are good to stay in, and finds the free loops.
   void find_end_components(Players& players) {
     Flags inside(graph_.row_count());
@@ -139,16 +145,19 @@ class Analysis {
     for (Local row = 0; row < graph_.row_count(); ++row) {
       if (inside[row] == 0) continue;
       const Local node = search_.owner(row);
+      require_one_sign(task_.process, states[sets[node]], rewards[sets[node]]);
       const Signs own = facts_[row].rewards;
-      if (endless_worth(task_, states[sets[node]], rewards[sets[node]]) != side_) {
-        free_rows_[row] = own.any() ? 0 : 1;
-        if (earns(own)) tempting_.push_back(node);
-      } else if (task_.options().must_stop || own.any()) {
-        toward_good_[node] = row;
-      }
+      free_rows_[row] = own.any() ? 0 : 1;
+      if (own.any() && endless_worth(task_, own) == side_) toward_good_[node] = row;
     }
     search_.attract(toward_good_, inside);
     free_loops_ = players.endless == no_node ? sets : search_.end_components(free_rows_);
+    for (const Local node : graph_.nodes()) {
+      const bool may_idle = free_loops_[node] != none && toward_good_[node] == none;
+      if (may_idle && endless_worth(task_, {}) == side_)
+        toward_good_[node] = first_of(node, free_rows_);
+    }
+    search_.attract(toward_good_, inside);
   }
 
   /// The rows that a policy can use and still be sure to avoid the bad infinity.
@@ -209,13 +218,6 @@ class Analysis {
         infinite_[node] = -side_;
       }
     }
-    for (const Local node : tempting_) {
-      if (infinite_[node] != 0) continue;
-      throw Error("no policy is best: each further turn of the cycle through state " +
-                  task_.process.name(component_.nodes[node]) +
-                  " improves the total, but must_stop forbids turning for ever. Set a step limit, "
-                  "or leave must_stop off");
-    }
   }
 
   Task& task_;
@@ -229,7 +231,6 @@ class Analysis {
   Strategy toward_good_;
   Flags free_rows_;
   std::vector<Local> free_loops_;
-  std::vector<Local> tempting_;  // nodes that can earn on a cycle that must not be kept to
   Flags safe_;
   Strategy way_out_;
   std::vector<int> infinite_;

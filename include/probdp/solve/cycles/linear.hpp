@@ -59,7 +59,13 @@ class LinearSolver<F> {
   Vector<F> solve(const Strategy& strategy, Vector<F> given, long bits = 0) {
     for (Value& x : given) x.rad = 0.0;
     for (prepare(strategy); !elimination_; prepare(strategy)) {
-      if (auto x = refine(given, bits == 0 ? field_.bits() : bits)) return std::move(*x);
+      if (bits == 0) bits = field_.bits();
+      if (auto x = refine(given, bits)) {
+        // A solve in doubles is spared this, since most values do not need it.
+        if (method_ == Method::bicgstab && field_.bits() > Balls<double>::bits())
+          refine_small_entries(*x, given, bits);
+        return std::move(*x);
+      }
       give_up_method();
     }
     Vector<F> x = elimination_->solve(std::move(given), direction_);
@@ -175,25 +181,51 @@ class LinearSolver<F> {
     return most;
   }
 
+  /// Adds to `x` the solution for the residuals `rest`, of which the largest is `scale`, and leaves
+  /// it in `rest`. False if none was found.
+  bool correct(Vector<F>& x, Vector<F>& rest, const Real& scale) {
+    if (!field_.is_finite(scale)) throw NeedsPrecision();
+    const std::vector<Local>& places = ordering().places;
+    std::vector<double> step(x.size());
+    for (const Local i : system_.nodes()) step[places[i]] = to_double(rest[i].mid / scale);
+    if (!approximator_->solve(step)) return false;
+    for (const Local i : system_.nodes()) {
+      rest[i] = {scale * Real(step[places[i]]), Real(0.0)};
+      field_.add(x[i], rest[i]);
+      field_.settle(x[i]);
+      x[i].rad = 0.0;
+    }
+    monitor_.tick(system_.targets.size(), [] { return std::size_t{0}; });
+    return true;
+  }
+
+  /// BiCGSTAB leaves the same error in small entries as in large ones. So this goes on with only
+  /// the residuals that stand out from their own entry's rounding, for as long as they shrink.
+  void refine_small_entries(Vector<F>& x, const Vector<F>& given, long bits) {
+    using std::abs;
+    using std::ldexp;
+    const Real rounding = ldexp(Real(16.0), static_cast<int>(-bits));
+    for (Real last_scale = std::numeric_limits<double>::infinity();;) {
+      Vector<F> rest = system_.residual(field_, strategy_, direction_, x, given);
+      for (const Local i : system_.nodes()) {
+        const Real own = system_.outflow(field_, strategy_[i]).mid * abs(x[i].mid) * rounding;
+        if (abs(rest[i].mid) <= own + Real(4.0) * rest[i].rad) field_.clear(rest[i]);
+      }
+      const Real scale = largest(rest);
+      if (scale == 0.0 || !(scale * 4.0 < last_scale) || !correct(x, rest, scale)) return;
+      last_scale = scale;
+    }
+  }
+
   /// Iterative refinement: residuals in the field, corrections in doubles.
   std::optional<Vector<F>> refine(const Vector<F>& given, long bits) {
     using std::ldexp;
-    const std::vector<Local>& places = ordering().places;
     Vector<F> x(given.size());
     Vector<F> rest = given;
-    std::vector<double> step(given.size());
     for (Real last_change = 8.0;;) {
       const Real scale = largest(rest);
       if (scale == 0.0) return x;
-      if (!field_.is_finite(scale)) throw NeedsPrecision();
-      for (const Local i : system_.nodes()) step[places[i]] = to_double(rest[i].mid / scale);
-      if (!approximator_->solve(step)) return std::nullopt;
-      for (const Local i : system_.nodes()) {
-        rest[i] = {scale * Real(step[places[i]]), Real(0.0)};
-        field_.add(x[i], rest[i]);
-        field_.settle(x[i]);
-        x[i].rad = 0.0;
-      }
+      if (!correct(x, rest, scale)) return std::nullopt;
       const Real change = largest(rest) / largest(x);
       // The next step would be smaller by as much again.
       if (change * std::min(Real(1.0), change / last_change) <=
@@ -205,7 +237,6 @@ class LinearSolver<F> {
       }
       last_change = change;
       rest = system_.residual(field_, strategy_, direction_, x, given);
-      monitor_.tick(system_.targets.size(), [] { return std::size_t{0}; });
     }
   }
 

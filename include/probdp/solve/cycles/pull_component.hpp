@@ -91,26 +91,30 @@ class PullComponent {
     job_.add_reward(gain, rows, source);
   }
 
-  /// Whether the bounds leave it possible that another row of a system node is better.
-  bool doubtful([[maybe_unused]] Local node, [[maybe_unused]] const Vector<F>& x) const {
-    if constexpr (BallField<F>) {
-      return job_.wants_proof && std::ranges::any_of(system_.rows(node), [&](Local row) {
-               if (row == strategy_[node]) return false;
-               const Value gain = system_.surplus(job_.field, node, row, x, system_.gains[row]);
-               return !sign_is_sure<F>(gain) || sides_[node] * sign_of<F>(gain) > 0;
-             });
-    }
-    return false;
+  /// How a row of the system compares with the one that its node follows.
+  enum class Standing : std::uint8_t { worse, as_good, in_doubt };
+
+  Standing standing(Local node, Local row, const Vector<F>& x) const {
+    if (row == strategy_[node]) return Standing::as_good;
+    const Value gain = system_.surplus(job_.field, node, row, x, system_.gains[row]);
+    if (job_.field.is_zero(gain)) return Standing::as_good;
+    const bool loses = sign_is_sure<F>(gain) && sides_[node] * sign_of<F>(gain) < 0;
+    return loses ? Standing::worse : Standing::in_doubt;
   }
 
   void record(const Vector<F>& x, Table<Decision>& policy) const {
-    Strategy by_leader(component_.size(), none);
+    Flags best(analysis_.graph().row_count());
+    Flags stays(component_.size());
     Flags doubts(leaders_.size());
     for (const Local place : system_.nodes()) {
-      by_leader[leaders_[place]] = origins_[strategy_[place]];
-      doubts[place] = doubtful(place, x) ? 1 : 0;
+      for (const Local row : system_.rows(place)) {
+        const Standing found = standing(place, row, x);
+        if (found == Standing::in_doubt) doubts[place] = 1;
+        if (found != Standing::as_good) continue;
+        (origins_[row] == Analysis::stay ? stays[leaders_[place]] : best[origins_[row]]) = 1;
+      }
     }
-    const Strategy rows = analysis_.complete(by_leader);
+    const Strategy rows = analysis_.complete(best, stays);
     for (Local i = 0; i < component_.size(); ++i) {
       if (is_sum(component_.nodes[i])) continue;
       policy[component_.nodes[i]] = {.action = rows[i] - analysis_.graph().row_begin[i],

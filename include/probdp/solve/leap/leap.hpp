@@ -66,6 +66,16 @@ inline std::optional<SteadyPlan> plan_if_small(Task& task, const Rows& starts, s
   return plan;
 }
 
+/// No run from a state that can be reached is longer than the longest from a start.
+inline void cut_steps(Task& task, const SteadyPlan& plan) {
+  note_method(Method::cut_steps);
+  auto reached = std::make_shared<Table<std::uint8_t>>();
+  plan.for_each_state(
+      [&](Node state, const Rows& /*rows*/, RowSpan /*span*/) { (*reached)[state] = 1; });
+  task.cut_for = std::move(reached);
+  task.steps = plan.horizon();
+}
+
 /// Leaps if that pays. Otherwise it may shorten the task's steps to the most that any run takes, or
 /// refuse a job that stepping would never finish.
 template <Field F>
@@ -100,8 +110,7 @@ std::optional<Solution> leap_if_cheaper(const F& field, Task& task) {
   if (work * tuning.leap_cost > stepping || all > static_cast<double>(most_states) ||
       !task.monitor.fits(live * all * 400)) {
     task.monitor.foresee(stepping);
-    if (plan->horizon() < *task.steps) note_method(Method::cut_steps);
-    task.steps = plan->horizon();
+    if (plan->horizon() < *task.steps) cut_steps(task, *plan);
     return std::nullopt;
   }
   task.monitor.foresee(work);

@@ -84,13 +84,15 @@ class PlainComponents {
       const double x = sweeps_.x[i];
       const double y = signs_.any() ? sweeps_.y[i] : 0;  // exact if nothing is paid
       // The value is monotone in the values beyond the exits. It moves by no more than they do; and
-      // if all terms have one sign, by no greater share.
-      const double carried =
-          signs_.both() ? widest_ : std::min(widest_, loosest_ * (std::abs(x) + y));
+      // if all terms have one sign, by no greater share, but for what the faint ones do.
+      const double by_share = loosest_ * (std::abs(x) + y) + widest_faint_;
+      const double carried = signs_.both() ? widest_ : std::min(widest_, by_share);
       values_->slot(order_[i]).set({x, (y + carried) * Balls<double>::grow});
       if (choices_) {
-        decisions_[order_[i]] = {.action = sweeps_.strategy[i] - system_.first_row(i),
-                                 .made = true};
+        decisions_[order_[i]] = {
+            .action = sweeps_.strategy[i] - system_.first_row(i),
+            .made = true,
+            .doubtful = !task_.request.proves_policy || sweeps_.may_be_matched(i, widest_)};
       }
     }
   }
@@ -98,7 +100,7 @@ class PlainComponents {
   void read_equations() {
     system_.reset();
     signs_ = {};
-    widest_ = loosest_ = 0;
+    widest_ = widest_faint_ = loosest_ = 0;
     inner_ = {};
     for (const Node state : order_) {
       rows_.clear();
@@ -116,6 +118,20 @@ class PlainComponents {
   }
 
   void note(double amount) { signs_ |= {amount > 0, amount < 0}; }
+
+  void note_exit(Ball<double> beyond) {
+    // So near underflow, a radius is no small share of its value, and is carried as it is.
+    constexpr double faint = Balls<double>::tiny * 0x1p60;
+    const double size = std::abs(beyond.mid);
+    note(beyond.mid);
+    widest_ = std::max(widest_, beyond.rad);
+    if (size + beyond.rad < faint) {
+      widest_faint_ = std::max(widest_faint_, beyond.rad);
+      return;
+    }
+    if (beyond.rad > loosest_ * size) loosest_ = beyond.rad / size;
+    if (beyond.rad > size / 2) signs_ = {true, true};
+  }
 
   void add_row(Node state, std::size_t r) {
     PlainRow row = rows_.rows[r];
@@ -135,14 +151,11 @@ class PlainComponents {
         system_.edges.push_back({static_cast<Node>(slot.mid), edge.weight});
         continue;
       }
-      const auto [mid, rad] = slot.ball();
+      const Ball<double> beyond = slot.ball();
       exits = true;
-      note(mid);
-      row.reward += edge.weight * mid;
-      row.size += edge.weight * std::abs(mid);
-      widest_ = std::max(widest_, rad);
-      if (rad > loosest_ * std::abs(mid)) loosest_ = rad / std::abs(mid);
-      if (rad > std::abs(mid) / 2) signs_ = {true, true};
+      note_exit(beyond);
+      row.reward += edge.weight * beyond.mid;
+      row.size += edge.weight * std::abs(beyond.mid);
     }
     if (!exits) inner_ |= own;
     const double scale = leaving > 0 ? 1 / leaving : 0;
@@ -170,8 +183,7 @@ class PlainComponents {
     may_circle_ = true;
     const auto sound = [&](PlainRow row) { return row.reward * side_ < 1e300; };
     const bool costly = side_ > 0 ? !inner_.positive : !inner_.negative;
-    return costly && !(maximizer_ && minimizer_) && !(maximizer_ && task_.options().must_stop) &&
-           std::ranges::all_of(system_.rows, sound) &&
+    return costly && !(maximizer_ && minimizer_) && std::ranges::all_of(system_.rows, sound) &&
            sweeps_.solve_costs(system_, side_, task_.monitor);
   }
 
@@ -196,9 +208,10 @@ class PlainComponents {
   Equations system_;
   Sweeps sweeps_;
   Signs signs_;
-  double widest_ = 0;   // the greatest radius beyond its exits
-  double loosest_ = 0;  // the same as a share of the value
-  Signs inner_;         // of the rewards of rows that cannot leave, with 0 as both
+  double widest_ = 0;        // the greatest radius beyond its exits
+  double widest_faint_ = 0;  // the same among the values near underflow
+  double loosest_ = 0;       // the same among the others, as a share of the value
+  Signs inner_;              // of the rewards of rows that cannot leave, with 0 as both
 };
 
 }  // namespace probdp::detail

@@ -2,6 +2,7 @@
 // through a known number of roundings in a step, and taking the best of some rows adds none.
 #pragma once
 
+#include "probdp/solve/best.hpp"
 #include "probdp/solve/plain/bands.hpp"
 #include "probdp/solve/plain/values.hpp"
 
@@ -19,7 +20,7 @@ class PlainSteps {
   std::optional<Pulled> pull() {
     std::vector<double> values;
     for (const Node state : reach_.states) {
-      values.push_back(model_.payoff(state).mid);
+      values.push_back(scale * model_.payoff(state).mid);
       greatest_ = std::max(greatest_, std::abs(values.back()));
     }
     if (!model_.common || roundings() * Doubles::unit > 1e-6) return std::nullopt;
@@ -47,7 +48,6 @@ class PlainSteps {
 
   /// Mass stays among the states that move. What leaves them follows from their visits, at the end.
   std::optional<Arrivals<Doubles>> push(std::span<const Id> chances) {
-    constexpr double scale = 0x1p500;  // so that any chance that a double can hold is kept
     if (!bands_ || roundings() * Doubles::unit > 1e-6) return std::nullopt;
     job_.monitor.hold_states(reach_.size());
     job_.monitor.foresee(static_cast<double>(reach_.edges.size()) * static_cast<double>(steps_) /
@@ -71,9 +71,9 @@ class PlainSteps {
     for (std::uint32_t i = 0; i < reach_.size(); ++i) {
       if (!reach_.moves(i)) continue;
       const std::size_t cell = bands_->cell(i);
-      if (mass[cell] != 0) stopped[i] = Doubles::rounded(mass[cell] / scale, count);
+      if (mass[cell] != 0) stopped[i] = Doubles::unscaled(mass[cell], count);
       if (visits[cell] == 0) continue;
-      const Ball<double> times = Doubles::rounded(visits[cell] / scale, count);
+      const Ball<double> times = Doubles::unscaled(visits[cell], count);
       const PlainRow row = reach_.rows[reach_.first_row(i)];
       if (row.size != 0)
         collected.add_product({row.reward, Doubles::rounded(row.size, per_step()).rad}, times);
@@ -92,6 +92,8 @@ class PlainSteps {
   }
 
  private:
+  static constexpr double scale = Doubles::scale;
+
   /// In a weight, a product, merging repeated edges, and adding the terms.
   double per_step() const {
     return direct_weight_roundings + 5 + 2.0 * reach_.widest +
@@ -104,10 +106,9 @@ class PlainSteps {
     Signs signs = job_.process.payoff_signs();
     const bool mixed = (signs |= job_.process.reward_signs()).both();
     const double size =
-        mixed ? greatest_ + static_cast<double>(steps_) * reach_.greatest_reward : std::abs(x);
-    if (size == 0) return {};
-    return {
-        x, Doubles::rounded(size, roundings()).rad + 2 * plain_floor * static_cast<double>(steps_)};
+        mixed ? greatest_ + static_cast<double>(steps_) * scale * reach_.greatest_reward
+              : std::abs(x);
+    return size == 0 ? Ball<double>{} : Doubles::unscaled(x, size, roundings());
   }
 
   void pull_bands(std::vector<double>& values) const {
@@ -117,7 +118,7 @@ class PlainSteps {
     for (std::uint32_t i = 0; i < reach_.size(); ++i) {
       if (!reach_.moves(i)) continue;
       now[bands_->cell(i)] = values[i];
-      double& sum = fixed[bands_->cell(i)] = reach_.rows[reach_.first_row(i)].reward;
+      double& sum = fixed[bands_->cell(i)] = scale * reach_.rows[reach_.first_row(i)].reward;
       for (const PlainEdge edge : reach_.edges_from(i))
         sum += reach_.moves(edge.target) ? 0 : edge.weight * values[edge.target];
       any = any || sum != 0;
@@ -129,9 +130,19 @@ class PlainSteps {
   }
 
   double row_value(std::uint32_t row, const double* later) const {
-    double sum = reach_.rows[row].reward;
+    double sum = scale * reach_.rows[row].reward;
     for (const PlainEdge edge : reach_.edges_of(row)) sum += edge.weight * later[edge.target];
     return std::abs(sum) < plain_floor && sum != 0 ? std::copysign(plain_floor, sum) : sum;
+  }
+
+  /// Whether the bounds of another row of a state overlap those of the one chosen.
+  bool is_doubtful(std::uint32_t i, std::uint32_t chosen, const double* later) const {
+    const Ball<double> best = enclosure(row_value(chosen, later));
+    for (std::uint32_t row = reach_.first_row(i); row < reach_.last_rows[i]; ++row) {
+      const Ball<double> gain = difference(job_.field, enclosure(row_value(row, later)), best);
+      if (row != chosen && !sign_is_sure<Doubles>(gain)) return true;
+    }
+    return false;
   }
 
   void pull_rows(std::vector<double>& later, Policy& policy) const {
@@ -153,7 +164,9 @@ class PlainSteps {
         }
         now[i] = best;
         if (step == 0 && !policy.empty())
-          policy[0][reach_.states[i]] = {.action = chosen - first, .made = true};
+          policy[0][reach_.states[i]] = {.action = chosen - first,
+                                         .made = true,
+                                         .doubtful = is_doubtful(i, chosen, later.data())};
       }
       job_.monitor.set_step(steps_ - step);
       job_.monitor.tick(count, [] { return std::size_t{0}; });
@@ -165,7 +178,7 @@ class PlainSteps {
   const Reach& reach_;
   std::optional<Bands> bands_;
   std::int64_t steps_ = *job_.steps;
-  double greatest_ = 0;  // of the payoffs
+  double greatest_ = 0;  // of the scaled payoffs
 };
 
 }  // namespace probdp::detail

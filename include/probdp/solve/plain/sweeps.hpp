@@ -83,9 +83,19 @@ class Sweeps {
     return converge(false) && prove();
   }
 
+  /// Whether a row other than the strategy's may be as good, once it is solved. The values beyond
+  /// the exits are off by at most `carried`.
+  bool may_be_matched(std::uint32_t node, double carried) const {
+    for (std::uint32_t row = system_->first_row(node); row < system_->last_rows[node]; ++row) {
+      const double error = (spread(row) + y[node] + 2 * carried) * (1 + 2 * rounding(row));
+      if (row != strategy[node] && !(slacks_[row] + error < 0)) return true;
+    }
+    return false;
+  }
+
  private:
   static constexpr double unit = Balls<double>::unit;
-  static constexpr double floor = 0x1p-900;
+  static constexpr double floor = Balls<double>::tiny;
   bool is_large() const { return x.size() > tuning.large_component; }
 
   void begin(const Equations& system, double start, Monitor& monitor) {

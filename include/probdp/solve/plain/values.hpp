@@ -36,7 +36,7 @@ class DirectValues final : public Column {
 
   bool has(Node state) const override { return read(state).solved(); }
   Answer at(Node state) const override { return Balls<double>::answer(read(state).ball()); }
-  double nearest(Node state) const override { return read(state).mid; }
+  std::optional<Ball<double>> ball(Node state) const override { return read(state).ball(); }
 
   std::vector<Node> states() const override {
     std::vector<Node> all;

@@ -207,10 +207,10 @@ class VectorCells {
   static constexpr const char* name = "vectorised stencil";
   static constexpr Method method = Method::vector_stencil;
 
-  explicit VectorCells(Job<Doubles>& job)
-      : job_(job), scale_(job.request.engine == Engine::push ? 0x1p500 : 1) {}
+  explicit VectorCells(Job<Doubles>& job) : job_(job) {}
 
   bool prepare(const StencilGrid& grid) {
+    kernel_ = gather_kernel();
     double weight_roundings = 0;
     for (const Id chance : grid.chances) {
       weights_.push_back(job_.number(chance).mid);
@@ -232,41 +232,44 @@ class VectorCells {
     const double least_weight = std::ranges::min(weights_);
     roundings_ = steps * (static_cast<double>(weights_.size()) + weight_roundings + 1) +
                  input_roundings + static_cast<double>(grid.starts.size());
-    flushes_ = std::log2(scale_ * least_input) + steps * std::log2(least_weight) < -790;
     return least_weight >= least_stencil_weight && least_input >= 0x1p-700 &&
-           greatest_amount_ <= 0x1p700 && roundings_ < 0x1p40;
+           greatest_amount_ <= 0x1p400 && roundings_ < 0x1p40;
   }
 
   static void begin_step(std::int64_t /*step*/) {}
-  Number enter(Id id) { return scale_ * amount(id); }
-  Number amount(Id id) { return sizes_only ? std::abs(job_.number(id).mid) : job_.number(id).mid; }
+  Number enter(Id id) { return amount(id); }
+
+  Number amount(Id id) {
+    return Doubles::scale * (sizes_only ? std::abs(job_.number(id).mid) : job_.number(id).mid);
+  }
   static bool is_zero(Number x) { return x == 0; }
   static void clear(Number& x) { x = 0; }
   static void add(Number& sum, Number x) { sum += x; }
 
   bool gather(std::span<const std::int64_t> offsets, const double* from, const double* extra,
               double* to) const {  // NOLINT(readability-non-const-parameter)
-    return kernel_({offsets, weights_.data(), from, extra, to});
+    return kernel_({offsets, weights_.data(), from, extra, to, &flushed_});
   }
 
   static void collect(Total& total, Number x, std::int64_t /*step*/) { total += x; }
 
   /// `size` is the same cell computed with `sizes_only`.
   Ball<double> leave_signed(double x, double size) const {
-    if (size == 0 && (scale_ != 1 || !flushes_)) return {};
-    Ball<double> ball{x / scale_, Doubles::rounded(size / scale_, roundings_).rad};
-    if (flushes_ && scale_ == 1) Doubles::widen(ball, 2 * stencil_floor * (roundings_ + 1));
-    return ball;
+    // A push leaves out a cell that holds nothing, and says how much may be missing from them all.
+    const bool may_be_flushed = flushed_ && job_.request.engine == Engine::pull;
+    return size == 0 && !may_be_flushed ? Ball<double>{} : Doubles::unscaled(x, size, roundings_);
   }
   Ball<double> leave(double x, std::int64_t /*step*/ = 0) const {
     return leave_signed(x, std::abs(x));
   }
 
-  /// What a push's value may have lost with the mass that was flushed to zero: less than 2^-1400
-  /// from each of 2^30 cells in each of 2^40 steps, which could collect a reward 2^40 times.
+  bool flushed() const { return flushed_; }
+
+  /// What a push's value may have lost with `most_flushed()`, which could collect a reward 2^40
+  /// times.
   double lost_value() const {
     const bool paid = job_.process.payoff_signs().any() || job_.process.reward_signs().any();
-    return flushes_ && paid ? Doubles::tiny * std::max(1.0, greatest_amount_ * 0x1p-300) : 0;
+    return flushed_ && paid ? Doubles::tiny * std::max(1.0, greatest_amount_ * 0x1p-300) : 0;
   }
 
   static double bytes_per_cell(std::int64_t /*step*/) { return sizeof(double); }
@@ -278,12 +281,11 @@ class VectorCells {
   double roundings_in(Id id) { return Doubles::roundings_in(job_.number(id)); }
 
   Job<Doubles>& job_;
-  double scale_;  // a push carries its mass scaled up, so that any chance a double can hold is kept
-  GatherKernel kernel_ = gather_kernel();
+  GatherKernel kernel_ = nullptr;
   std::vector<double> weights_;
   double roundings_ = 0;
   double greatest_amount_ = 0;
-  bool flushes_ = false;
+  mutable std::atomic<bool> flushed_ = false;
 };
 
 template <Field F>

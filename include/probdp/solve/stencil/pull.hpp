@@ -114,6 +114,11 @@ class StencilPull {
     return cells_.leave(layers_.layer(left)[cell], left);
   }
 
+  bool is_solved(std::int64_t cell) const {
+    if (!grid_.whole) return false;
+    return !job_.cut_for || job_.cut_for->get(job_.process.node_at(grid_.place(cell))) != 0;
+  }
+
   std::shared_ptr<const Column> column(std::int64_t left) {
     auto values = std::make_shared<Values<F>>(job_.field);
     const auto copy = [&](std::int64_t cell) {
@@ -124,7 +129,7 @@ class StencilPull {
     }
     for (std::int64_t cell = 0; cell < grid_.cells(); ++cell) {
       const Kind kind = grid_.kinds[static_cast<std::size_t>(cell)];
-      if (kind == Kind::absorbing || (kind == Kind::live && grid_.whole)) copy(cell);
+      if (kind == Kind::absorbing || (kind == Kind::live && is_solved(cell))) copy(cell);
     }
     return values;
   }

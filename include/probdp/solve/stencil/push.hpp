@@ -95,6 +95,8 @@ class StencilPush {
     result.collected = collected.total();
     if constexpr (Cells::vectorised) {
       if (const double lost = cells_.lost_value(); lost != 0) F::widen(result.collected, lost);
+      result.flushed = cells_.flushed();
+      if (result.flushed) note_method(Method::flushing_stencil);
     }
     return result;
   }

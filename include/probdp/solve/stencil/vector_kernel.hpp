@@ -2,6 +2,7 @@
 // one binary holds a version for each instruction set and picks the widest when it runs.
 #pragma once
 
+#include <atomic>
 #include <cstring>
 
 #include "probdp/solve/stencil/grid.hpp"
@@ -19,6 +20,7 @@ struct Gather {
   const double* from;
   const double* extra;  // added to each cell; may be null
   double* to;
+  std::atomic<bool>* flushed;  // set if a result became 0 for being small
 };
 
 /// Returns whether any result is not zero.
@@ -27,6 +29,7 @@ template <class Vector, class Mask, bool Realign = false>
   constexpr std::int64_t lanes = sizeof(Vector) / sizeof(double);
   constexpr std::int64_t group = 8;
   Mask any{};
+  Mask lost{};
   for (std::int64_t i = 0; i < chunk_size; i += lanes * group) {
     Vector sums[group] = {};  // NOLINT(*-c-arrays): std::array drops the vector attribute
     Vector loaded;
@@ -65,11 +68,18 @@ template <class Vector, class Mask, bool Realign = false>
       const auto size = reinterpret_cast<Vector>(bits & std::numeric_limits<std::int64_t>::max());
       const Mask kept = size < stencil_floor ? Mask{} : bits;
       any |= kept;
+      lost |= bits ^ kept;
       std::memcpy(job.to + i + v * lanes, &kept, sizeof kept);
     }
   }
   std::int64_t found = 0;
-  for (std::int64_t lane = 0; lane < lanes; ++lane) found |= any[lane];
+  std::int64_t flushed = 0;
+  for (std::int64_t lane = 0; lane < lanes; ++lane) {
+    found |= any[lane];
+    flushed |= lost[lane];
+  }
+  // Read first, so that threads do not fight over its cache line.
+  if (flushed != 0 && !*job.flushed) *job.flushed = true;
   return found != 0;
 }
 

@@ -1,0 +1,108 @@
+// Answers --quantile.
+#pragma once
+
+#include "probdp/command/infinities.hpp"
+#include "probdp/command/reply.hpp"
+#include "probdp/engine/distribution.hpp"
+
+namespace probdp::detail {
+
+/// The same as `reward_histogram`, but a run that can collect no more has its total, even if it
+/// never stops.
+inline Histogram<std::int64_t> total_histogram(const Session& session, const Request& request,
+                                               std::optional<std::int64_t> reach) {
+  if (session.steps()) return reward_histogram(session, request, reach);
+  if (request.options.negligible > 0) {
+    Histogram<std::int64_t> all = reward_histogram(session, request, reach);
+    if (compare(all.never, 0) == 0) return all;
+    throw Error(
+        "some runs never stop, and --negligible hides what they collect; leave it out, or give "
+        "--steps");
+  }
+  Links links;
+  std::vector<Node> collecting;
+  for_each_reachable_row(session, request, [&](Node node, const Rows& rows) {
+    for (const Edge& edge : rows.edges) links.emplace_back(edge.target, node);
+    if (reward_signs(session.process().constants(), rows, rows.rows[0]).any())
+      collecting.push_back(node);
+  });
+  Frontier can_collect{.inside = ancestors(std::move(links), std::move(collecting))};
+  const Restriction restriction(session.process(), can_collect);
+  return reward_histogram(session, request, reach);
+}
+
+/// The payoff where the process stops. Its keys are fractions, so no cut is needed.
+inline Histogram<Rational> payoff_histogram(const Session& session, const Request& request) {
+  const Solution solution = session.solve(request_stops(request));
+  Request paying = request;
+  paying.question = Question::payoff;
+  session.prepare(paying);
+  Process& process = session.process();
+  return group_stops<Rational>(solution, request.arithmetic, [&](Node state) {
+    return std::optional(process.constants().exact(process.payoff(state)));
+  });
+}
+
+template <class Key>
+Reply quantile_reply(const HistogramSource<Key>& source, const Settings& settings,
+                     const char* heading) {
+  const Histogram<Key> all = source({});
+  Histogram<Key> deciding = all;
+  const std::optional<Key> found = find_quantile(deciding, source, *settings.quantile);
+  Reply reply{text_of(found ? Answer(Rational(*found)) : Infinity{}, settings), all.method,
+              all.states};
+  reply.policy_is_proven = deciding.policy_is_proven;
+  if (!found) reply.notes.push_back(explain_infinite_quantile(deciding.loop));
+  if (settings.inexact() && found) {
+    const Rational& key = *found;
+    reply.number = denominator(key) == 1
+                       ? AnswerText{key.str(), key.str(), key.str()}
+                       : text_of(Estimate::of(key, all.arithmetic.bits), settings);
+  }
+  if (!settings.wants_table()) return reply;
+  reply.tight = all.bins_are_known;
+  reply.policy_is_proven = reply.policy_is_proven && all.policy_is_proven;
+  reply.headings = {heading, "chance"};
+  for (const auto& [key, chance] : all.bins) {
+    reply.table.push_back(table_row(Rational(key).str(), all.allowing_unknown(chance), settings));
+  }
+  if (all.cut) reply.table.push_back(table_row("more", all.allowing_unknown(all.later), settings));
+  return reply;
+}
+
+/// Whether the total is the steps, the rewards or the payoff.
+inline Question what_is_totalled(const Session& session) {
+  if (session.request().question != Question::value) return session.request().question;
+  Request request = session.request();
+  request.engine = session.usual_engine();
+  request.shortcuts = false;
+  const Solution solution = session.solve(request);
+  require_value(solution.has_value);
+  const bool rewards = solution.reward_signs.any();
+  if (rewards && solution.payoff_signs.any()) {
+    throw Error(
+        "this model has both rewards and a payoff; say which quantile with --expect reward or "
+        "--expect steps");
+  }
+  return rewards ? Question::reward : Question::payoff;
+}
+
+inline Reply answer_quantile(const AnyModel& model, const Session& session,
+                             const Settings& settings) {
+  const Question what = what_is_totalled(session);
+  if (what == Question::payoff) {
+    const auto payoffs = [](const Session& opened, const Request& request, const auto& /*reach*/) {
+      return payoff_histogram(opened, request);
+    };
+    return quantile_reply(histogram_source<Rational>(model, settings.request, payoffs), settings,
+                          "payoff");
+  }
+  const auto totals = [&](const auto&... all) {
+    if (what == Question::steps) return time_histogram(all...);
+    return settings.total ? total_histogram(all...) : reward_histogram(all...);
+  };
+  return quantile_reply(histogram_source<std::int64_t>(model, settings.request, totals), settings,
+                        what == Question::steps ? "steps" : "reward");
+}
+
+}  // namespace probdp::detail

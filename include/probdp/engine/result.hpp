@@ -1,0 +1,116 @@
+#pragma once
+
+#include "probdp/io/decimal.hpp"
+#include "probdp/number/shared.hpp"
+#include "probdp/solve/solution.hpp"
+
+namespace probdp {
+namespace detail {
+
+inline void require_value(bool has_value) {
+  if (has_value) return;
+  throw Error(
+      "the model has no payoff and no reward, so it has no value. Give it payoff(State) or "
+      "reward(State), or ask with_payoff(model, f) or expected_steps(model)");
+}
+
+inline Answer zero_in(Arithmetic::Kind kind) {
+  if (kind == Arithmetic::Kind::floating) return Estimate{};
+  return kind == Arithmetic::Kind::exact ? Answer(Rational()) : Residue{};
+}
+
+template <Number T>
+constexpr Arithmetic::Kind kind_of() {
+  if (FloatingNumber<T>) return Arithmetic::Kind::floating;
+  return prime_of<T> != 0 ? Arithmetic::Kind::modular : Arithmetic::Kind::exact;
+}
+
+}  // namespace detail
+
+/// What every engine returns. Owns all it needs, and is cheap to copy and safe to share.
+template <Number T>
+class Result {
+ public:
+  /// E[rewards + payoff]. Throws if the model has neither, or if it is infinite and T is exact.
+  T value() const { return read(MPFR_RNDN); }
+  /// The true value is at least this, rounding included.
+  T lower() const
+    requires detail::FloatingNumber<T>
+  {
+    return read(MPFR_RNDD);
+  }
+  /// The true value is at most this, rounding included.
+  T upper() const
+    requires detail::FloatingNumber<T>
+  {
+    return read(MPFR_RNDU);
+  }
+  /// At most the chance that `Options::negligible` left unexplored.
+  T dropped() const
+    requires detail::FloatingNumber<T>
+  {
+    return detail::to_number<T>(solution_->dropped, MPFR_RNDU);
+  }
+  /// -1 or +1 if the value is infinite, else 0.
+  int infinite() const { return detail::infinite_sign(solution_->value); }
+  /// Whether the bounds meet `Options::tolerance`. Always true in exact types.
+  bool tight() const {
+    return solution_->tight && !(detail::FloatingNumber<T> && detail::fast_math_in_program);
+  }
+  /// The method that ran, in words for people.
+  const std::string& method() const { return solution_->method; }
+  /// How many states it ran on.
+  std::uint64_t states() const { return solution_->states; }
+
+  /// The value and, in floating point, its bounds.
+  friend std::ostream& operator<<(std::ostream& out, const Result& result) {
+    detail::require_value(result.solution_->has_value);
+    const long digits = detail::is_big_float<T> ? std::numeric_limits<T>::digits10 : 0;
+    const auto [value, lower, upper] = detail::answer_text(result.solution_->value, digits, false);
+    return lower.empty() || detail::fast_math_in_program
+               ? out << value
+               : out << value << " in [" << lower << ", " << upper << ']';
+  }
+
+  explicit Result(const detail::Shared<detail::Solution>& solution) : solution_(solution) {}
+
+ private:
+  T read(mpfr_rnd_t mode) const {
+    detail::require_value(solution_->has_value);
+    if (mode != MPFR_RNDN) detail::require_ieee_arithmetic();
+    return detail::to_number<T>(solution_->value, mode);
+  }
+
+  detail::Shared<detail::Solution> solution_;
+};
+
+namespace detail {
+
+/// What a part of an answer keeps of the solve that it came from.
+struct Origin {
+  std::string method;
+  std::uint64_t states = 0;
+  Wide tolerance;
+  Answer dropped;
+};
+
+/// One entry of a table, or a sum of entries, as a result of its own.
+template <Number T>
+Result<T> result_of(Answer answer, Origin origin) {
+  Solution solution;
+  if constexpr (FloatingNumber<T>) {
+    const Estimate rounded{
+        {}, to_wide(to_number<T>(answer, MPFR_RNDD)), to_wide(to_number<T>(answer, MPFR_RNDU))};
+    const Wide width = rounded.width();
+    solution.tight = infinite_sign(answer) != 0 ||
+                     (width.finite() && width <= rounded.least_size() * origin.tolerance);
+  }
+  solution.value = std::move(answer);
+  solution.method = std::move(origin.method);
+  solution.states = origin.states;
+  solution.dropped = std::move(origin.dropped);
+  return Result<T>(share<Solution>(std::move(solution)));
+}
+
+}  // namespace detail
+}  // namespace probdp
