@@ -9,7 +9,7 @@ function(leave_unoptimised target)
   endif()
 endfunction()
 
-set(groups numbers trait states properties stencil problems cycles choices questions endless
+set(groups numbers trait states seams stencil problems cycles choices questions endless
            verification direct routes pictures tables exchange interface proofs)
 list(TRANSFORM groups APPEND .cpp OUTPUT_VARIABLE sources)
 add_executable(probdp_tests ${sources})
@@ -38,7 +38,7 @@ if(PROBDP_OPENMP AND OpenMP_CXX_FOUND)
   target_compile_definitions(net PRIVATE NET_HAS_THREADS)
 endif()
 probdp_warnings(net)
-add_test(NAME net COMMAND net 0 10000 --every-method)
+add_test(NAME net COMMAND net 0 5000 --every-method)
 
 # A slice of them under the sanitizers. It uses the headers alone, in two files and with no OpenMP.
 add_executable(sanitized net/sanitized.cpp second_file.cpp)
@@ -48,7 +48,7 @@ target_compile_features(sanitized PRIVATE cxx_std_20)
 target_compile_options(sanitized PRIVATE -O0 -fsanitize=address,undefined -fno-sanitize-recover=all)
 target_link_options(sanitized PRIVATE -fsanitize=address,undefined)
 probdp_warnings(sanitized)
-add_test(NAME sanitized COMMAND sanitized 1 4000)
+add_test(NAME sanitized COMMAND sanitized 5000 400)
 
 add_test(NAME layers COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)
 

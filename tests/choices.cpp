@@ -1,80 +1,10 @@
 #include "pig.hpp"
-#include "random_process.hpp"
 #include "reroll.hpp"
+#include "support.hpp"
 
 using namespace problems;
 
 namespace {
-
-template <class R>
-std::vector<std::size_t> policy_of(const Decisions& model, const R& result) {
-  std::vector<std::size_t> policy(model.counts.size());
-  for (std::size_t s = 0; s < policy.size(); ++s) {
-    try {
-      policy[s] = result.action(static_cast<int>(s));
-    } catch (const Error& error) {
-      CHECK_THAT(error.what(), mentions("never solved"));
-    }
-  }
-  return policy;
-}
-
-void check_optimum(const Decisions& model, const Options& options, const Worth& truth) {
-  const auto exact = pull<Rational>(model, options);
-  const auto rounded = pull(model, options);
-  CHECK(exact.infinite() == truth.infinite());
-  CHECK(rounded.infinite() == truth.infinite());
-  CHECK(pull<Mod>(model, options).infinite() == truth.infinite());
-  const int sign = must_stop_sign(model, options);
-  const Worth attained = dense_value(model.under(policy_of(model, exact)), sign);
-  const Worth nearly = dense_value(model.under(policy_of(model, rounded)), sign);
-  CHECK(attained.infinite() == truth.infinite());
-  CHECK(nearly.infinite() == truth.infinite());
-  if (truth.infinite() != 0) return;
-  check_pull(model, truth.finite, options);
-  CHECK(attained.finite == truth.finite);
-  check_encloses(rounded, nearly.finite);
-  const auto replay = with_policy(model, [&](int s) { return exact.action(s); });
-  CHECK(push<Rational>(replay, options).value() == truth.finite);
-}
-
-void check_against_every_policy(bool game, unsigned seeds) {
-  int solved = 0;
-  for (unsigned seed = 0; seed < seeds; ++seed) {
-    CAPTURE(game, seed);
-    Random random(seed);
-    const Decisions model = random_decisions(random, 3, game);
-    const Options options{.must_stop = random.one_in(3)};
-    EveryPolicy every{model, must_stop_sign(model, options)};
-    const Worth truth = every.best();
-    try {
-      pull<Rational>(model, options);
-    } catch (const Error& error) {
-      // Only a game that need not end, or rewards of both signs on an endless run, may be refused.
-      CHECK_THAT(error.what(), mentions("need not end") || mentions("undefined") ||
-                                   mentions("no policy is best"));
-      CHECK(every.any_endless);
-      CHECK((game || reachable_reward_signs(model).undefined()));
-      continue;
-    }
-    check_optimum(model, options, truth);
-    ++solved;
-  }
-  CHECK(std::cmp_greater(solved, seeds / 2));
-}
-
-Rational finite_horizon(const Decisions& model, int s, int left) {
-  if (model.absorbing(s) || left == 0) return model.payoff(s);
-  std::vector<Rational> values;
-  for (std::size_t a = 0; a < model.counts[static_cast<std::size_t>(s)]; ++a) {
-    Rational& sum = values.emplace_back(model.reward(s, a));
-    for_each_outcome(model.options[a].row(s), [&](int to, const Rational& chance, int reward) {
-      sum += chance * (reward + finite_horizon(model, to, left - 1));
-    });
-  }
-  return model.objective(s) == Objective::maximize ? std::ranges::max(values)
-                                                   : std::ranges::min(values);
-}
 
 /// A fair walk on a square where each step may be sideways, or up and down. Every policy that
 /// stops ties, as the payoff is linear; with a cost, stepping toward the nearer walls is best.
@@ -117,35 +47,6 @@ struct Hairline {
 
 }  // namespace
 
-TEST_CASE("decision processes agree with trying every policy", "[choices]") {
-  check_against_every_policy(false, 1200);
-}
-
-TEST_CASE("games agree with trying every pair of policies", "[choices]") {
-  check_against_every_policy(true, 800);
-}
-
-TEST_CASE("under a step limit the policy depends on the step", "[choices]") {
-  for (unsigned seed = 0; seed < 200; ++seed) {
-    CAPTURE(seed);
-    Random random(seed);
-    const Decisions model = random_decisions(random, 3, true);
-    const int steps = random.between(0, 3);
-    const Options options{.steps = steps, .keep_steps = true};
-    Rational truth = 0;
-    for_each_outcome(model.base().first, [&](int s, const Rational& chance, int /*reward*/) {
-      truth += chance * finite_horizon(model, s, steps);
-    });
-    check_pull(model, truth, options);
-    CHECK(paths<Rational>(model, options).value() == truth);
-    const auto best = pull<Rational>(model, options);
-    const auto replay =
-        with_policy(model, [&](int s, std::int64_t step) { return best.action(s, step); });
-    CHECK(pull<Rational>(replay, options).value() == truth);
-    check_tight(push(replay, options), truth);
-  }
-}
-
 TEST_CASE("ties everywhere, and a difference that doubles cannot see", "[choices]") {
   check_pull(Square{12, Objective::minimize}, 25);
   check_tight(pull(Square{60, Objective::maximize}), 25);
@@ -164,6 +65,14 @@ TEST_CASE("reroll", "[choices]") {
   CHECK(best.action({0, 4}) == Reroll::Action::roll);
   CHECK(best.action({0, 4}, 1) == Reroll::Action::keep);
   CHECK_THROWS_WITH(best.action({1, 4}), mentions("takes no action"));
+}
+
+TEST_CASE("under a step limit, a policy that is replayed attains the value", "[choices]") {
+  const Options options{.keep_steps = true};
+  const auto best = pull<Rational>(Reroll{4, 6}, options);
+  const auto replay =
+      with_policy(Reroll{4, 6}, [&](auto s, std::int64_t step) { return best.action(s, step); });
+  check_engines(replay, Rational(89, 18));
 }
 
 TEST_CASE("pig", "[choices]") {

@@ -135,6 +135,51 @@ for file in knight.csv knight.drn; do
   expect 0 '^ $' export knight --n 3 --k 2 -o "$scratch/$file"
   expect 0 '^value +1/16 ' solve "$scratch/$file" --target goal --exact
 done
+# notes PATTERN ARGUMENTS...: the command succeeds, and all that it writes to stderr matches.
+notes() {
+  local said
+  if said=$("$probdp" "${@:2}" 2>&1 >/dev/null) && [[ $said != *$'\n'* && $said =~ $1 ]]; then
+    ((++passed))
+  else
+    ((++failed))
+    printf 'probdp %s\n  wanted one note like /%s/, got:\n%s\n' "${*:2}" "$1" "$said"
+  fi
+}
+
+table() { printf '%s\n' "${@:2}" >"$scratch/$1.csv"; }
+table lake from,action,to,p,reward shore,wait,shore,1,0 shore,cross,far,3/4,1 shore,cross,hole,1/4,0
+notes "inf .*'shore'.*--expect total" solve "$scratch/lake.csv" --max --expect reward
+notes "'shore'.*--min" solve "$scratch/lake.csv" --max --expect steps
+notes "'hole'.*--avoid" solve "$scratch/lake.csv" --min --expect steps --target far --start hole
+notes '^$' solve "$scratch/lake.csv" --max --expect total --steps 3
+expect 0 '^value +3/4 ' solve "$scratch/lake.csv" --max --expect total --exact
+expect 0 '^value +0 ' solve "$scratch/lake.csv" --min --expect total --quantile 0.5
+expect 2 'steps, reward, total' solve "$scratch/lake.csv" --max --expect gain
+notes "state '0'.*--steps" run ladders --jumps 1:0,2:0,3:0,4:0,5:0,6:0
+notes "state '0'.*--steps" verify ladders --jumps 1:0,2:0,3:0,4:0,5:0,6:0
+notes "state '[12]'.*--steps" run ruin --start 1 --goal 3 --count
+notes "state '[12]'.*--quantile" run ruin --start 1 --goal 3 --expect steps --quantile 1
+notes "state '.0, 0.'.*--table" run knight-distance --n 3 --to 1,1
+table rent from,to,p,reward well,well,.8,100 well,ill,.2,100 ill,ill,1,900
+notes 'only loops.*ill' solve "$scratch/rent.csv" --expect reward
+notes '^$' solve "$scratch/rent.csv" --expect reward --steps 2
+expect 0 '^value +360 ' solve "$scratch/rent.csv" --expect reward --steps 2 --exact
+table tie from,action,to,p,reward s,safe,end,1,0.3 s,gamble,end,0.1,3 s,gamble,end,0.9,0
+expect 0 '^value +0 .*s: safe' solve "$scratch/tie.csv" --max --expect reward --variance
+table near from,action,to,p,reward s,safe,end,1,1 s,gamble,end,0.50000000000000001,2 s,gamble,end,0.49999999999999999,0
+expect 0 '^value +2 ' solve "$scratch/near.csv" --max --expect reward --quantile 0.9
+notes 'best only to within.*not tight' run pig --goal 30 --quantile 0.5 --negligible 0.9 --value-range 0:1 --max-states 9000
+table accents from,to,p $'a,Caf\xc3\xa9,1' $'Cafe\xcc\x81,end,1'
+expect 0 '^value +2 ' solve "$scratch/accents.csv" --expect steps --exact
+expect 0 '^value +1 ' solve "$scratch/accents.csv" --expect steps --target $'Cafe\xcc\x81' --exact
+expect 2 'not UTF-8' solve "$scratch/accents.csv" --target $'Caf\xe9'
+notes 'one player' export pig --goal 5 -o "$scratch/game.csv"
+notes '^$' export pig --goal 5 --players 1 -o "$scratch/game.csv"
+expect 0 '^value +4 ' run pig --goal 20 --players 1 --fewest
+expect 0 '^value +2 .*path +\(0, 0\) ' run knight --n 3 --k 2 --find
+expect 0 'after 2 steps' solve "$data/customers.csv" --steps 2 --trace
+expect 0 'V\(1\) = ' run ruin --start 1 --goal 300 --p 0.1 --negligible 1e-3 --trace
+expect 2 'no trace' solve - --trace <<<$'from,to,p\na,b,1\nb,a,1'
 timeout --preserve-status -s INT 0.5 "$probdp" run knight --n 2000 --k 1e6 2>"$scratch/said"
 holds 'Ctrl-C gives status 130' test $? = 130
 holds 'Ctrl-C is acknowledged' grep -q interrupted "$scratch/said"

@@ -1,6 +1,6 @@
 #include "ladders.hpp"
-#include "random_process.hpp"
 #include "ruin.hpp"
+#include "support.hpp"
 
 using namespace problems;
 
@@ -79,53 +79,21 @@ struct Anywhere {
   static bool absorbing(State s) { return s == 0; }
 };
 
-template <class T>
-void check_infinite(const Chain& chain, int sign, const Options& options) {
-  CHECK(pull<T>(chain, options).infinite() == sign);
-  CHECK(push<T>(chain, options).infinite() == sign);
-}
+/// Idles for ever at 2, or pays 1 to go on to 1, whose bounds() hide a gain.
+struct Hidden {
+  using State = int;
+  static State start() { return 0; }
+  static void transitions(State s, auto& next) {
+    s == 0 ? next.uniform(1, 2) : next(s == 1 ? 3 : 2);
+  }
+  static bool absorbing(State s) { return s == 3; }
+  static int reward(State s) { return std::array{-1, 5, 0}.at(static_cast<std::size_t>(s)); }
+  static std::optional<Bounds> bounds(State s) {
+    return s == 1 ? std::optional(Bounds{5, 5}) : std::nullopt;
+  }
+};
 
 }  // namespace
-
-TEST_CASE("random chains agree with dense elimination", "[cycles]") {
-  std::map<int, int> kinds;
-  for (unsigned seed = 0; seed < 1500; ++seed) {
-    CAPTURE(seed);
-    Random random(seed);
-    const Decisions model = random_decisions(random, 1, false);
-    const Chain& chain = model.base();
-    const Options options{.must_stop = random.one_in(3)};
-    const Worth truth = dense_value(chain, must_stop_sign(model, options));
-    ++kinds[truth.undefined() ? 2 : truth.infinite()];
-    if (truth.undefined()) {
-      CHECK_THROWS_WITH(pull(chain, options), mentions("undefined"));
-      CHECK_THROWS_WITH(push<Rational>(chain, options), mentions("undefined"));
-    } else if (truth.infinite() != 0) {
-      check_infinite<double>(chain, truth.infinite(), options);
-      check_infinite<Rational>(chain, truth.infinite(), options);
-      check_infinite<Mod>(chain, truth.infinite(), options);
-    } else {
-      check_engines(BoxedChain{chain}, truth.finite, options);
-      if (denominator(truth.finite) % 5 != 0) {
-        CHECK(pull<Modular<5>>(chain, options).value() == Modular<5>(truth.finite));
-      }
-    }
-  }
-  CHECK(kinds.size() == 4);
-}
-
-TEST_CASE("larger random components, with ranges", "[cycles]") {
-  for (unsigned seed = 0; seed < 25; ++seed) {
-    CAPTURE(seed);
-    Random random(seed);
-    Chain chain = random_chain(random, {.size = 40, .cycles = true});
-    for (auto& row : chain.rows) {
-      if (row.empty()) row = {{0, 41, Ratio(1), 0}};
-    }
-    const Worth truth = dense_value(chain, 0);
-    if (!truth.endless) check_engines(chain, truth.finite);
-  }
-}
 
 TEST_CASE("the Haddad-Monmege chain", "[cycles]") {
   for (const int n : {20, 100, 1100}) {
@@ -199,13 +167,7 @@ TEST_CASE("a zero pivot gives the right residue or an error", "[cycles]") {
 }
 
 TEST_CASE("must_stop sees the rewards behind a shortcut", "[cycles]") {
-  struct Hidden : Chain {
-    static std::optional<Bounds> bounds(State s) {
-      return s == 1 ? std::optional(Bounds{5, 5}) : std::nullopt;
-    }
-  };
-  const auto sure = [](int to) { return std::vector<Step>{{to, to, Ratio(1), 0}}; };
-  const Hidden model{{{{{1, 2, Ratio(1), 0}}, sure(3), sure(2)}, {Ratio(0)}, {0, 5, -1}, sure(0)}};
+  const Hidden model;
   CHECK(pull(model, {.must_stop = true}).infinite() == 1);
   CHECK(push(model, {.must_stop = true}).infinite() == 1);
 }

@@ -1,6 +1,6 @@
 // Very many steps, and state spaces without end.
 #include "knight.hpp"
-#include "random_process.hpp"
+#include "random_model.hpp"
 
 namespace {
 
@@ -104,8 +104,7 @@ TEST_CASE("leaping equals stepping on random chains", "[endless]") {
   for (unsigned seed = 0; seed < 40; ++seed) {
     CAPTURE(seed);
     Random random(seed);
-    const Chain chain = seed % 2 == 0 ? random_decisions(random, 1, false).base()
-                                      : random_chain(random, {.cycles = true});
+    const auto chain = random_chain(random).first;
     const Options leaping{.steps = 5000 + seed};
     const Options stepping{.steps = leaping.steps, .keep_steps = true};
     CHECK(pull<Mod>(chain, leaping).value() == push<Mod>(chain, stepping).value());

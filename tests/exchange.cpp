@@ -1,6 +1,6 @@
 // PRISM's and Storm's formats, and models written out and read back.
 #include "pig.hpp"
-#include "random_chain.hpp"
+#include "random_model.hpp"
 #include "reroll.hpp"
 #include "scratch.hpp"
 
@@ -9,6 +9,11 @@ namespace {
 Rational total_of(const std::string& path, const std::string& reward) {
   const Query query{.ask = Query::Ask::reward, .reward = reward};
   return pull<Rational>(load_decision_process(path, query)).value();
+}
+
+std::string notes_of(const std::string& path) {
+  const LoadedChain chain = load_chain(path, {.ask = Query::Ask::reward});
+  return std::accumulate(chain.notes().begin(), chain.notes().end(), std::string());
 }
 
 struct Awkward {
@@ -62,6 +67,51 @@ TEST_CASE("other types, false headers and cut files are refused", "[exchange]") 
   }
 }
 
+TEST_CASE("the reward files of another model are left alone", "[exchange]") {
+  const Scratch scratch;
+  const std::string path = scratch.write("m.tra", "2 3\n0 0 0.5\n0 1 0.5\n1 1 1\n");
+  scratch.write("m.srew", "# Reward structure \"cost\"\n2 1\n0 1\n");
+  for (const char* name : {"m2.trew", "m21.trew"})
+    scratch.write(name, "# Reward structure \"cost\"\n2 1\n0 1 100\n");
+  scratch.write("m2.tra", "2 2\n0 1 1\n1 1 1\n");
+  CHECK(total_of(path, "") == 2);
+  CHECK(notes_of(path).empty());
+  scratch.write("m3.trew", "# Reward structure \"cost\"\n2 1\n0 1 100\n");
+  CHECK_THAT(notes_of(path), mentions("m3.trew") && mentions("another model"));
+}
+
+TEST_CASE("a PRISM file that can be meant in two ways gets a note or an error", "[exchange]") {
+  const Scratch scratch;
+  const std::string path = scratch.write("m.tra", "2 3\n0 1 0.5 free\n0 1 0.5 paid\n1 1 1\n");
+  scratch.write("m.trew", "2 1\n0 1 10\n");
+  CHECK_THAT(notes_of(path), mentions("line 2") && mentions("repeated"));
+  scratch.write("m.trew", "2 2\n0 1 0\n0 1 10\n");
+  CHECK((total_of(path, "") == 5 && notes_of(path).empty()));
+  scratch.write("m.trew", "2 1\n0 0 10\n");
+  CHECK_THAT(notes_of(path), mentions("no chance"));
+  scratch.write("m.tra", "2 2\n0 1 1\n1 0 9\n");
+  CHECK_THROWS_WITH(load_chain(path), mentions("rates") && !mentions("--normalize"));
+  CHECK_THAT(load_chain(path, {.normalize = true}).notes().at(0), mentions("by jumps"));
+}
+
+TEST_CASE("a reward structure with no name goes by its number", "[exchange]") {
+  const Scratch scratch;
+  const auto write = [&](const std::string& names, const std::string& rewards) {
+    return scratch.write("m.drn", "@type: DTMC\n@parameters\n\n@reward_models\n" + names +
+                                      "\n@nr_states\n2\n@model\nstate 0 " + rewards +
+                                      " init\naction 0\n1 : 1\nstate 1\naction 0\n1 : 1\n");
+  };
+  for (const char* names : {" ", ""}) CHECK(total_of(write(names, "[3]"), "") == 3);
+  for (const char* names : {"cost  ", "cost"}) {
+    CHECK((total_of(write(names, "[3, 4]"), "cost") == 3 &&
+           total_of(write(names, "[3, 4]"), "2") == 4));
+  }
+  CHECK((total_of(write(" cost ", "[3, 4]"), "cost") == 4 &&
+         total_of(write(" cost", "[3, 4]"), "1") == 3));
+  CHECK_THROWS_WITH(total_of(write("", ""), ""), mentions("no rewards"));
+  CHECK_THROWS_WITH(total_of(write("a b", "[3]"), "a"), mentions("one reward for each"));
+}
+
 TEST_CASE("a saved model reads back the same", "[exchange]") {
   const Scratch scratch;
   for (const std::string& path : {scratch.path("m.csv"), scratch.path("m.drn")}) {
@@ -77,9 +127,8 @@ TEST_CASE("a saved model reads back the same", "[exchange]") {
       CAPTURE(path, seed);
       Random random(seed);
       const bool limited = seed % 3 == 0;
-      Chain chain = random_chain(random, {.cycles = true, .least = limited ? -3 : 0});
-      if (seed % 2 == 0) chain.first = {{0, 0, Ratio{1}, 0}};
-      check(chain, limited ? Options{.steps = random.between(0, 4)} : Options{});
+      check(random_chain(random, limited).first,
+            limited ? Options{.steps = random.between(0, 4)} : Options{});
     }
     check(problems::Pig{8, 2}, {});
     check(problems::Reroll{3, 6}, {});

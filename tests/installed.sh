@@ -35,8 +35,10 @@ consume fetch "${PROBDP_THOROUGH:-}" -DSOURCE="$scratch/source"
 PKG_CONFIG_PATH=$(dirname "$(find "$scratch/prefix" -name probdp.pc)"):${PKG_CONFIG_PATH:-}
 export PKG_CONFIG_PATH
 read -ra flags <<<"$(pkg-config --cflags --libs probdp)"
-"$compiler" -std=c++20 -ffast-math "$source_dir/tests/consumer/fast_math.cpp" -o "$scratch/fast" "${flags[@]}"
-"$scratch/fast"
+for way in -ffast-math -DBY_PRAGMA; do
+  "$compiler" -std=c++20 "$way" "$source_dir/tests/consumer/fast_math.cpp" -o "$scratch/fast" "${flags[@]}"
+  "$scratch/fast"
+done
 
 command -v dpkg-shlibdeps >/dev/null || exit 0
 (cd "$build" && cpack -B "$scratch/deb" >/dev/null)

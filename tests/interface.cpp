@@ -181,3 +181,18 @@ TEST_CASE("solves on several threads keep their own precisions and primes", "[in
       often([&] { return within(pull<BigFloat<200>>(Gambler{}, {.tolerance = 1e-190}), 1e-190); })};
   for (auto& run : runs) CHECK(run.get());
 }
+
+TEST_CASE("entries with bounds of their own", "[interface]") {
+  const Result<double> value = pull(Gambler{}, {.steps = 2, .keep_steps = true}).entry(2, 1);
+  CHECK((value.lower() <= 0.5 && value.upper() >= 0.5 && value.tight()));
+  CHECK(pull<Rational>(Gambler{}).entry(2).value() == Rational(2, 3));
+  const Result<Rational> chance = push<Rational>(Gambler{}).entry(3);
+  CHECK(chance.value() == Rational(1, 3));
+  CHECK(!Finding{.kind = Finding::Kind::rounding_dust, .state = "", .path = {}, .message = ""}
+             .fatal());
+  const Scratch scratch;
+  save_model(expected_steps(Gambler{}), scratch.path("m.drn"));
+  CHECK(pull<Rational>(
+            load_chain(scratch.path("m.drn"), {.ask = Query::Ask::total, .reward = "total"}))
+            .value() == 2);
+}

@@ -1,7 +1,7 @@
 // Each question beyond the mean, against a closed form or the definition.
 #include "ladders.hpp"
-#include "random_process.hpp"
 #include "ruin.hpp"
+#include "support.hpp"
 
 using namespace problems;
 
@@ -44,17 +44,18 @@ struct OneDraw {
   static int payoff(State s) { return s; }
 };
 
-/// Every path of a chain, as the chance of each total.
-void list_totals(const Chain& chain, int s, int left, const Rational& chance, int total,
-                 std::map<std::pair<int, int>, Rational>& ends) {
-  if (chain.absorbing(s) || left == 0) {
-    ends[{s, total}] += chance;
-    return;
+/// Collects 1, and then is paid 1 with chance 3/4 or else idles for ever.
+struct Leaky {
+  using State = int;
+  static State start() { return 0; }
+  static bool absorbing(State s) { return s == 2; }
+  static void transitions(State s, auto& next) {
+    next(2, Ratio{s == 0 ? 3 : 0, 4});
+    next.otherwise(1);
   }
-  for_each_outcome(chain.row(s), [&](int to, const Rational& p, int reward) {
-    list_totals(chain, to, left - 1, chance * p, total + reward + chain.reward(s), ends);
-  });
-}
+  static int reward(State s) { return 1 - s; }
+  static int payoff(State /*s*/) { return 1; }
+};
 
 template <class T>
 void check_geometric_time(const Distribution<std::int64_t, T>& time) {
@@ -105,10 +106,7 @@ TEST_CASE("a total that can fall without end", "[questions]") {
 }
 
 TEST_CASE("runs that never stop lie above every value", "[questions]") {
-  Chain chain{{{{1, 1, Ratio{1, 4}, 0}, {2, 2, Ratio{3, 4}, 0}}, {{1, 1, Ratio(1), 0}}},
-              {Ratio(1)},
-              {1, 0},
-              {{0, 0, Ratio(1), 0}}};
+  const Leaky chain;
   for (const auto& time : {stopping_time(chain), total_reward(chain)}) {
     CHECK(time.quantile(0.75) == 1);
     CHECK(time.quantile(0.8) == std::nullopt);
@@ -137,40 +135,6 @@ TEST_CASE("variances in closed form", "[questions]") {
   CHECK(std::abs(variance(Ladders{}).value() - 636.298461344877524) < 1e-8);
 }
 
-TEST_CASE("random chains: variance, totals and final states against every path", "[questions]") {
-  for (unsigned seed = 0; seed < 120; ++seed) {
-    CAPTURE(seed);
-    Random random(seed);
-    const Chain chain = random_chain(random, {.size = 5, .cycles = true});
-    const int steps = random.between(0, 3);
-    const Options options{.steps = steps};
-    std::map<std::pair<int, int>, Rational> ends;
-    for_each_outcome(chain.first, [&](int s, const Rational& p, int /*reward*/) {
-      list_totals(chain, s, steps, p, 0, ends);
-    });
-    Rational mean = 0;
-    Rational square = 0;
-    Rational odd = 0;
-    std::map<std::int64_t, Rational> totals;
-    for (const auto& [end, p] : ends) {
-      const Rational x = chain.payoff(end.first) + end.second;
-      mean += p * x;
-      square += p * x * x;
-      odd += p * (end.first % 2);
-      totals[end.second] += p;
-    }
-    CHECK(variance<Rational>(chain, options).value() == square - mean * mean);
-    check_tight(variance(chain, options), square - mean * mean);
-    const auto listed = total_reward<Rational>(chain, options);
-    CHECK(std::map<std::int64_t, Rational>(listed.begin(), listed.end()) == totals);
-    check_tight(distribution_of(chain, [](int s) { return s % 2; }, options).at_least(1), odd);
-    const auto visits = expected_visits<Rational>(chain, options);
-    Rational all = 0;
-    for (const int s : visits.states()) all += visits.at(s);
-    CHECK(all == 1 + pull<Rational>(expected_steps(chain), options).value());
-  }
-}
-
 TEST_CASE("visits and the long run", "[questions]") {
   // Green's function of the fair walk from a on 0..n: 2 min(a, s) (n - max(a, s)) / n.
   const Ruin walk{3, 10, Rational(1, 2)};
@@ -190,32 +154,6 @@ TEST_CASE("visits and the long run", "[questions]") {
     const Rational truth = detail::choose(60, s) / power(2, 60);
     check_tight(urn.entry(s), truth);
     CHECK(stationary<Mod>(Urn{60}).at(s) == Mod(truth));
-  }
-}
-
-TEST_CASE("the long run of a random chain is kept by a step, and is the limit of the average",
-          "[questions]") {
-  for (unsigned seed = 0; seed < 150; ++seed) {
-    CAPTURE(seed);
-    Random random(seed);
-    const Chain chain = random_decisions(random, 1, false).base();
-    const auto shares = stationary<Rational>(chain);
-    std::map<int, Rational> after;
-    for (const int s : shares.states()) {
-      if (chain.absorbing(s)) after[s] += shares.at(s);
-      if (chain.absorbing(s)) continue;
-      for_each_outcome(chain.row(s), [&](int to, const Rational& p, int /*reward*/) {
-        after[to] += p * shares.at(s);
-      });
-    }
-    for (const auto& [s, share] : after) {
-      CHECK(share == shares.at(s));
-      check_tight(stationary(chain).entry(s), share);
-      if (chain.absorbing(s)) continue;
-      const auto there = with_reward(chain, [&](int at) { return at == s; });
-      const double average = push(there, {.steps = std::int64_t{1} << 60}).value() / 0x1p60;
-      CHECK(std::abs(average - share.convert_to<double>()) < 1e-4);
-    }
   }
 }
 

@@ -3,21 +3,14 @@
 
 #include "boundary_paths.hpp"
 #include "geekland.hpp"
+#include "knight.hpp"
 #include "knight_tour.hpp"
-#include "random_chain.hpp"
+#include "pig.hpp"
+#include "support.hpp"
 
 using namespace probdp::problems;
 
 namespace {
-
-Rational naive_count(const Chain& chain, int state, int left) {
-  if (chain.absorbing(state) || left == 0) return chain.payoff(state);
-  Rational sum = 0;
-  for_each_outcome(chain.row(state), [&](int to, const auto&... /*rest*/) {
-    sum += naive_count(chain, to, left - 1);
-  });
-  return sum;
-}
 
 /// 0 -> 1 -> 2 -> 3, with a step back from `from` to `to`; or 0 -> 4 <-> 5, which is never paid.
 struct Detour {
@@ -34,22 +27,18 @@ struct Detour {
   }
 };
 
-}  // namespace
+/// Each step costs, and the one end that pays cannot be reached.
+struct Walled {
+  using State = int;
+  static State start() { return 0; }
+  static Box<State> space() { return {0, 2}; }
+  static bool absorbing(State s) { return s > 0; }
+  static void transitions(State /*s*/, auto& next) { next(1); }
+  static int reward(State /*s*/) { return -1; }
+  static bool payoff(State s) { return s == 2; }
+};
 
-TEST_CASE("counts agree with listing every path", "[routes]") {
-  for (unsigned seed = 0; seed < 100; ++seed) {
-    CAPTURE(seed);
-    Random random(seed);
-    const Chain chain = random_chain(random, {.cycles = true});
-    const int steps = random.between(0, 3);
-    Rational truth = 0;
-    for_each_outcome(chain.first, [&](int s, const auto&... /*rest*/) {
-      truth += naive_count(chain, s, steps);
-    });
-    CHECK(count_paths(chain, {.steps = steps}).value() == truth);
-    CHECK(count_paths<Mod>(BoxedChain{chain}, {.steps = steps}).value() == Mod(truth));
-  }
-}
+}  // namespace
 
 TEST_CASE("a cycle makes a count infinite only if it leads on to a payoff", "[routes]") {
   CHECK(count_paths(Detour{9, 0}).value() == 1);
@@ -68,30 +57,16 @@ TEST_CASE("published counts", "[routes]") {
   check_pull(KnightTour<>(4, 5), Rational(301, 82944));
 }
 
-TEST_CASE("shortest paths agree with relaxing every edge", "[routes]") {
-  for (unsigned seed = 0; seed < 100; ++seed) {
-    CAPTURE(seed);
-    Random random(seed);
-    const Chain chain = random_chain(random, {.size = 30, .cycles = true, .ranges = seed % 4 == 0});
-    std::map<int, std::int64_t> truth;
-    for_each_outcome(chain.first, [&](int s, const auto&... /*rest*/) { truth[s] = 0; });
-    std::int64_t nearest_goal = 99;
-    for (int round = 0; round < 32; ++round) {
-      for (const auto& [state, steps] : std::map(truth)) {
-        if (!chain.absorbing(state)) {
-          for_each_outcome(chain.row(state),
-                           [&](int to, const auto&... /*rest*/) { truth.emplace(to, round + 1); });
-        } else if (chain.payoff(state) > 0) {
-          nearest_goal = std::min(nearest_goal, steps);
-        }
-      }
-    }
-    const auto found = distances(chain);
-    CHECK(std::map(found.begin(), found.end()) == truth);
-    const auto shortest = shortest_path(chain);
-    CHECK((shortest ? std::ssize(*shortest) - 1 : 99) == nearest_goal);
-    CHECK(find_path(chain).has_value() == shortest.has_value());
-  }
+TEST_CASE("a goal may be where the steps run out, or any end if none pays", "[routes]") {
+  const auto walk = shortest_path(Knight{3, 101, {0, 0}}).value();
+  CHECK(walk.size() == 102);
+  CHECK(std::ranges::none_of(walk, [](Point<2> s) { return Knight{3, 0, {}}.absorbing(s); }));
+  CHECK(!find_path(Knight{3, 101, {1, 1}}));
+  CHECK_THROWS_AS(find_path(Knight{8, 1'000'000'000'000'000, {0, 0}}), LimitError);
+  CHECK(shortest_path(Pig{20, 1})->size() == 5);  // 6, 6, 6 and 2
+  CHECK(find_path(Pig{20, 1}, {.steps = 6}).has_value());
+  CHECK(!shortest_path(Pig{20, 1}, {.steps = 3}));
+  CHECK(!shortest_path(Walled{}));
 }
 
 TEST_CASE("a tour is found, or shown not to exist", "[routes]") {

@@ -1,93 +1,22 @@
-// The stencil against the same model written with transitions().
+// What the net cannot show of the stencil: large boxes, and bits that must be the same.
 #include <probdp/solve/stencil/vector_kernel.hpp>
 
 #include "knight.hpp"
-#include "support.hpp"
+#include "random_model.hpp"
 
 namespace {
 
 template <std::size_t N>
-struct Field {
-  using State = Point<N>;
-  Box<State> box;
-  State from;
-  std::vector<Move<State>> all;
-  int holes;  // one cell in this many is absorbing
-  int least;  // of payoffs and rewards
-
-  static int noise(State s, int range) {
-    return static_cast<int>(detail::hash_state(s) % static_cast<unsigned>(range));
-  }
-  State start() const { return from; }
-  bool absorbing(State s) const { return !box.contains(s) || (s != from && noise(s, holes) == 0); }
-  Ratio payoff(State s) const { return {least + noise(s, 7), 3}; }
-  int reward(State s) const { return least + noise(s, 5); }
-};
-
-template <std::size_t N>
-struct ByMoves : Field<N> {
-  Box<Point<N>> space() const { return this->box; }
-  const auto& moves() const { return this->all; }
-};
-
-template <std::size_t N>
-struct ByTransitions : Field<N> {
-  void transitions(Point<N> s, auto& next) const {
-    for (const auto& move : this->all) next(s + move.offset, move.chance);
-  }
-};
-
-template <std::size_t N>
-Field<N> random_field(Random& random, int side) {
-  Field<N> field{{}, {}, {}, random.one_in(2) ? 7 : 100000, random.one_in(2) ? 0 : -3};
-  for (std::size_t axis = 0; axis < N; ++axis) {
-    field.box.first[axis] = random.between(-5, 5);
-    field.box.last[axis] = field.box.first[axis] + random.between(side / 2, side);
-    field.from[axis] = random.between(field.box.first[axis], field.box.last[axis]);
-  }
-  const bool chequered = random.one_in(2);
-  int left = 30;
-  while (left > 0) {
-    const int weight = std::min(left, random.between(0, 14));
-    left -= weight;
-    Point<N> offset;
-    for (std::size_t axis = 0; axis < N; ++axis) offset[axis] = random.between(-2, 3);
-    int sum = 0;
-    for (std::size_t axis = 0; axis < N; ++axis) sum += offset[axis];
-    if (chequered && sum % 2 == 0) ++offset[N - 1];
-    field.all.push_back({offset, Ratio{weight, 30}});
-  }
-  return field;
-}
-
-template <std::size_t N>
-void compare_with_plain(int side) {
-  for (unsigned seed = 0; seed < 40; ++seed) {
-    CAPTURE(N, seed);
-    Random random(seed);
-    const Field<N> field = random_field<N>(random, random.between(0, side));
-    const ByMoves<N> fast{field};
-    const Options options{.steps = random.between(0, 12)};
-    const auto plain = push<Rational>(ByTransitions<N>{field}, options);
-    check_engines(fast, plain.value(), options);
-    const auto pushed = push<Rational>(fast, options);
-    CHECK_THAT(pushed.method(), mentions("stencil"));
-    CHECK(pushed.distribution() == plain.distribution());
-    CHECK(pushed.unfinished() == plain.unfinished());
-
-    ByTransitions<N> corner{field};
-    corner.from = field.box.first;
-    if (field.holes == 7) continue;  // there the start decides which cells absorb
-    const auto table = pull<Rational>(fast, {.steps = 5, .keep_steps = true});
-    CHECK(table.at(corner.from, 2) == pull<Rational>(corner, {.steps = 3}).value());
-  }
-}
-
-template <std::size_t N>
 void compare_thread_counts(int side, int steps) {
   Random random(N);
-  const Field<N> field = random_field<N>(random, side);
-  const ByMoves<N> model{field};
+  const auto large = [&](net::Recipe& recipe) {
+    recipe.layout = net::Layout::shifted;
+    recipe.size = side;
+    recipe.cycles = true;
+    recipe.extremes = recipe.several_starts = false;
+  };
+  const auto model =
+      random_model<Point<N>, net::Form{.box = true, .moves = true}>(random, large).first;
   const auto pushed = push(model, {.steps = steps, .threads = 1});
   const auto pulled = pull(model, {.steps = steps, .threads = 1});
   CHECK_THAT(pulled.method(), mentions("vectorised"));
@@ -112,12 +41,6 @@ struct Walk {
 };
 
 }  // namespace
-
-TEST_CASE("the stencil equals the plain method in 1 to 3 dimensions", "[stencil]") {
-  compare_with_plain<1>(600);
-  compare_with_plain<2>(24);
-  compare_with_plain<3>(7);
-}
 
 TEST_CASE("results do not depend on the thread count", "[stencil]") {
   compare_thread_counts<2>(330, 90);

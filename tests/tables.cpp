@@ -136,6 +136,52 @@ TEST_CASE("targets and avoided states stop the run", "[tables]") {
   CHECK(expected(Query::Ask::steps, {"c,end"}).value() == Rational(3, 2));
 }
 
+TEST_CASE("a line that begins with # is a row if its name stands elsewhere", "[tables]") {
+  std::string far_apart = "from,to,p\n#a,b,1\n";
+  for (int i = 0; i < 20'000; ++i) far_apart += "x" + std::to_string(i) + ",b,1\n";
+  for (const std::string& text : std::vector<std::string>{
+           "from,to,p\n#1,#2,1\n#2,w,.5\n#2,#1,.25\n#2,l,.25\n",
+           "from,to,p\n#a,l,1\na,# 1,1\n# 1,w,2/3\n# 1,l,1/3\n", "# a,l,1\na,w,2/3\na,l,1/3\n",
+           "#a,l,1\na,w,2/3\na,l,1/3\n", "#from,to,p\na,w,2/3\na,l,1/3\n",
+           "#from,to,p\nfrom,to,p\na,#,1\n#,w,2/3\n#,l,1/3\n",
+           ",#1,w,#3\n#1,.25,.5,.25\n#3,0,0,1\n", ",a,w,l\n#a,1,0,0\na,0,2/3,1/3\n",
+           "# 5\" nails, see #3\nfrom to p\n# version 2\na w 2/3\na l 1/3\n",
+           "@type,from,to,p\nx,user@type,w,2/3\nx,user@type,l,1/3\n",
+           "# Transitions (yearly)\na,w,2/3\na,l,1/3\n",
+           far_apart + "b,w,2/3\nb,l,1/3\nunmet,#a,1\n"}) {
+    CAPTURE(text.substr(0, 99));
+    CHECK(chance(text, "w") == Rational(2, 3));
+  }
+  CHECK(load(far_apart + "unmet,#a,1\n").state("#a") == 0);
+  CHECK_THAT(load(far_apart).notes().at(0), mentions("line 2 is taken as a comment"));
+  CHECK_THROWS_WITH(load(far_apart, {.max_bytes = 99'999}), mentions("--max-bytes"));
+  CHECK(chance("# 1,0\n.5,.5\n0,1\n", "1") == 1);
+  CHECK_THROWS_WITH(load("from,to,p\n#1,b,1\n"), mentions("put it in quotes"));
+}
+
+TEST_CASE("a loop with a reward collects it under a step limit", "[tables]") {
+  const std::string text =
+      "from,to,p,reward\nwell,well,.8,100\nwell,ill,.2,100\nill,ill,1,-9\nfar,far,1,5\n";
+  const LoadedChain chain = load(text, {.ask = Query::Ask::reward});
+  check_engines(chain, 100 + (80 - Rational(9, 5)), {.steps = 2});
+  check_engines(chain, 500, {.must_stop = true});
+  CHECK(total_reward<Rational>(chain, {.steps = 2}).chance(91).value() == Rational(1, 5));
+  CHECK(pull<Rational>(expected_steps(chain), {.steps = 2}).value() == Rational(9, 5));
+  CHECK_THAT(chain.notes().at(0), mentions("ill") && !mentions("far"));
+  CHECK(load(text, {.ask = Query::Ask::reward, .target = {"ill"}}).notes().empty());
+  CHECK(load(text, {.ask = Query::Ask::steps}).notes().empty());
+  CHECK(pull(load(text, {.ask = Query::Ask::reward, .target = {"far"}}), {.must_stop = true})
+            .infinite() == -1);
+  check_engines(load(text, {.ask = Query::Ask::total, .target = {"far"}}), 500);
+
+  const auto process = load_decision_process(
+      Scratch().write("m.csv", "from,action,to,p,reward\ns,rest,s,1,1\ns,work,s,1,3\n"),
+      {.ask = Query::Ask::total, .objective = Objective::maximize});
+  const auto best = pull<Rational>(process, {.steps = 4});
+  CHECK((best.value() == 12 && best.action(0).name == "work"));
+  check_engines(with_policy(process, [&](auto s) { return best.action(s); }), 12, {.steps = 4});
+}
+
 TEST_CASE("actions are gathered wherever their rows stand", "[tables]") {
   const Scratch scratch;
   const std::string path = scratch.write("m.csv",

@@ -1,7 +1,7 @@
 #include "knight.hpp"
 #include "new21.hpp"
 #include "pig.hpp"
-#include "random_chain.hpp"
+#include "random_model.hpp"
 #include "soup.hpp"
 
 using namespace problems;
@@ -136,9 +136,10 @@ TEST_CASE("each planted bug is caught, with a shortest path", "[verification]") 
 TEST_CASE("simulation is seeded, follows a policy, and covers the truth", "[verification]") {
   for (unsigned seed = 0; seed < 30; ++seed) {
     Random random(seed);
-    const Chain chain = random_chain(random, {.cycles = true});
+    const auto [chain, tables] = random_chain(random);
     const Simulation run = simulate(chain, {.steps = 4}, {.seed = seed, .runs = 4000});
-    const auto truth = naive_value(chain, 4).convert_to<double>();
+    const auto truth =
+        net::ValueOracle(net::Process(*tables), 4, false).value().finite.convert_to<double>();
     CHECK((run.low <= truth && truth <= run.high && run.high - run.low < 2));
   }
   const auto hold = with_policy(

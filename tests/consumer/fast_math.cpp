@@ -1,4 +1,7 @@
-// Compiled with -ffast-math: values stand, and bounds are refused.
+// Compiled with -ffast-math or a pragma for it: values stand, and bounds are refused.
+#ifdef BY_PRAGMA
+#pragma GCC optimize("Ofast")
+#endif
 #include <probdp/probdp.hpp>
 
 struct Coin {
@@ -11,6 +14,9 @@ struct Coin {
 
 int main() try {
   const auto result = probdp::pull(Coin{});
+#if defined(BY_PRAGMA) && defined(__clang__)  // which ignores it
+  return result.tight() ? 0 : 1;
+#endif
   if (result.value() != 0.5 || result.tight()) return 1;
   result.lower();
   return 1;

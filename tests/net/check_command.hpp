@@ -25,7 +25,8 @@ class CommandCheck {
   }
 
   void run() {
-    judge_.tolerance = flags_.contains("digits") ? 1e-24 : case_.options.tolerance;
+    constexpr double printing = 3e-16;  // what rounding outward to 17 digits may add
+    judge_.tolerance = flags_.contains("digits") ? 1e-24 : case_.options.tolerance + printing;
     check_mean();
     const std::optional<Process> best =
         truth_->refusals().empty() ? truth_->best_chain() : std::nullopt;

@@ -29,7 +29,12 @@ inline Leeway leeway_for_variance() {
 inline bool is_quick_to_list(const Law& law, const Process& chain, bool is_total, bool limited) {
   if (limited) return true;
   const bool may_fall = is_total && chain.reward_signs().minus;
-  return law.below + law.above + law.unknown < Ratio{1, 1000} && !(may_fall && law.never != 0);
+  // Where some chance is tiny, even a small rest may take millions of steps.
+  const bool may_be_slow = chain.reaches_choice([](const Choice& choice) {
+    return std::ranges::min(choice.outcomes, {}, &Outcome::chance).chance < Ratio{1, 10'000};
+  });
+  return law.below + law.above + law.unknown < Rational(may_be_slow ? 1e-14 : 1e-3) &&
+         !(may_fall && law.never != 0);
 }
 
 /// Often a tie, which only fractions can settle, or far in a tail.

@@ -119,7 +119,7 @@ class Judge {
   void check(const Reading& found, const Worth& truth, const Leeway& leeway = {}) const {
     check_encloses(found, truth);
     if (!found.is_floating() || !found.tight || !truth.is_finite()) return;
-    const Wide width = (found.upper - found.lower) * (1 - 1e-3);  // the command rounds outward
+    const Wide width = found.upper - found.lower;
     require(width <= abs(wide(truth.finite)) * tolerance || width <= leeway.terms() * tolerance,
             "wide bounds are called tight");
   }

@@ -80,7 +80,8 @@ inline Reply answer_by_solving(Session session, const Settings& settings) {
   if (settings.twin == Twin::count) heading = "paths";
   if (tabled) add_state_table(reply, session.process(), solution, settings, heading);
   const Policy& policy = request.fixed != nullptr ? *request.fixed : solution.policy;
-  if (settings.policy && !policy.empty()) add_policy(reply, session.process(), solution, policy[0]);
+  if (settings.is_of_file && !policy.empty())
+    add_policy(reply, session.process(), solution, policy[0]);
   return reply;
 }
 

@@ -19,10 +19,13 @@ inline std::string explain_infinite_mean(int sign, const Loop& loop, const Setti
            ", where it collects nothing but never stops; --expect total asks for its rewards alone";
   }
   const Objective wanting_it = sign > 0 ? Objective::maximize : Objective::minimize;
-  if (settings.objective != wanting_it)
-    return cause + "; --steps K asks for the total within K steps";
-  return cause + ", and the best policy does; " + (sign > 0 ? "--min" : "--max") +
-         " avoids that, and --steps K asks for the total within K steps";
+  const std::string limit = "--steps K asks for the total within K steps";
+  if (settings.objective == wanting_it) {
+    return cause + ", and the best policy does; " + (sign > 0 ? "--min" : "--max") +
+           " avoids that, and " + limit;
+  }
+  return cause + (settings.is_of_file ? "; --avoid with that state ends a run there, and " : "; ") +
+         limit;
 }
 
 inline std::string explain_infinite_count(int sign, const Loop& loop) {

@@ -18,6 +18,7 @@ struct Settings {
   long digits = 0;
   /// The rewards, with no must_stop.
   bool total = false;
+  bool is_of_file = false;
   /// What --min or --max asks of a file's choices.
   std::optional<Objective> objective;
   bool variance = false;
@@ -28,7 +29,7 @@ struct Settings {
   Twin twin = Twin::none;
   bool table = false;
   bool trace = false;
-  bool policy = false;
+
   std::string plot;
 
   bool wants_table() const { return table || !plot.empty(); }

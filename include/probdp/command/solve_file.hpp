@@ -99,7 +99,7 @@ inline int solve_file(const Arguments& flags, Respell respell) {
                              ? loaded_model<LoadedDecisionProcess>(network, query, options)
                              : loaded_model<LoadedChain>(network, query, options);
   if (network->has_choices) settings.objective = query.objective;
-  settings.policy = true;
+  settings.is_of_file = true;
   // The model's own rewards are those asked for, and the quickest methods need that.
   if (!settings.quantile && settings.twin == Twin::none)
     settings.request.question = Question::value;

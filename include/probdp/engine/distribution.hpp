@@ -104,7 +104,7 @@ class Distribution {
                        [[maybe_unused]] const detail::Histogram<Key>& all) const {
     if constexpr (detail::FloatingNumber<T>) {
       if (chance.tight() || held_->truncates || detail::fast_math_in_program) return false;
-      const int closest = all.may_be_completed ? held_->effort.closest : 1;
+      const int closest = all.may_be_completed ? held_->effort.closest : held_->effort.widest;
       return held_->effort.closer < closest &&
              chance.upper() > std::numeric_limits<T>::denorm_min();
     }
@@ -141,7 +141,8 @@ HistogramSource<Key> histogram_source(AnyModel model, Request request, auto hist
       throw Error("what was left out as negligible could change this quantile; lower negligible");
     }
     Request closer = request;
-    if (effort.closer > 0) closer.arithmetic.bits = wider(request.arithmetic.bits);
+    for (int i = 0; i < std::min(effort.closer, effort.widest); ++i)
+      closer.arithmetic.bits = wider(closer.arithmetic.bits);
     closer.unlisted = std::pow(request.unlisted, 1U << static_cast<unsigned>(effort.closer));
     Session session = model(effort.exactly ? request_exact(request) : closer);
     session.follow_best(session.request());

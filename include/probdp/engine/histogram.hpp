@@ -81,10 +81,12 @@ template <class Key>
 struct Effort {
   /// The fourth closer solve leaves out 1e-208, and the next would be beyond a double.
   static constexpr int closest = 4;
+  static constexpr int widest = 2;
 
   /// List at least the keys up to this one; if unset, as many as matter.
   std::optional<Key> reach = std::nullopt;
-  /// Above 0, solve in a wider type; and square the chance that may go unlisted so many times.
+  /// The type is widened so many times, up to `widest`, and the chance that may go unlisted
+  /// squared.
   int closer = 0;
   bool exactly = false;
 };
@@ -92,25 +94,33 @@ struct Effort {
 template <class Key>
 using HistogramSource = std::function<Histogram<Key>(const Effort<Key>&)>;
 
-/// The place of the first bin at which the chance so far reaches q; the number of bins if none
-/// does, and nothing if the bounds do not say. Judges by the head and by the tail, as either may be
-/// small.
+struct Reaching {
+  std::size_t place;  // of a bin, or the number of bins for none
+  bool is_sure;       // else the bounds do not say whether that one does
+};
+
+/// The first bin at which the chance so far reaches q. Judges by the head and by the tail, as
+/// either may be small.
 template <class Key>
-std::optional<std::size_t> first_reaching(const Histogram<Key>& all, const Rational& q) {
+Reaching first_reaching(const Histogram<Key>& all, const Rational& q) {
   std::vector<Answer> tails(all.bins.size() + 1, all.later);
   for (std::size_t i = all.bins.size(); i-- > 0;) {
     tails[i] = add(tails[i + 1], all.bins[i].second, all.arithmetic);
   }
+  const auto reaches = [&](const Answer& head, const Answer& tail) -> std::optional<bool> {
+    if (const auto by_head = compare(all.allowing_unknown(head), q)) return *by_head >= 0;
+    if (const auto by_tail = compare(all.allowing_unknown(tail), 1 - q)) return *by_tail <= 0;
+    return std::nullopt;
+  };
+  // What is unknown may lie below every bin, and be enough by itself.
   Answer head = zero_in(all.arithmetic.kind);
-  for (std::size_t count = 0;; ++count) {  // of the bins in the head
-    const std::optional<int> by_head = compare(all.allowing_unknown(head), q);
-    const std::optional<int> by_tail = compare(all.allowing_unknown(tails[count]), 1 - q);
-    if (!by_head && !by_tail) return std::nullopt;
-    // With no bin, the head is what is unknown. That may be 0, so it never surely reaches q.
-    if (by_head ? *by_head >= 0 : *by_tail <= 0) return count - 1;
-    if (count == all.bins.size()) return count;
-    head = add(head, all.bins[count].second, all.arithmetic);
+  if (reaches(head, tails[0]) != false) return {0, false};
+  for (std::size_t i = 0; i < all.bins.size(); ++i) {
+    head = add(head, all.bins[i].second, all.arithmetic);
+    const std::optional<bool> reached = reaches(head, tails[i + 1]);
+    if (reached != false) return {i, reached.has_value()};
   }
+  return {all.bins.size(), true};
 }
 
 /// The least key k with P(X <= k) >= q, or nothing if there is none. Where the bounds leave that in
@@ -122,21 +132,24 @@ std::optional<Key> find_quantile(Histogram<Key>& all, const HistogramSource<Key>
   if (q <= 0 || q > 1) {
     throw Error("a quantile needs a chance above 0 and at most 1, not " + brief(q));
   }
-  const auto bounds_count = [&] {
-    return !fast_math_in_program || all.arithmetic.kind == Arithmetic::Kind::exact;
-  };
   for (Effort<Key> effort;; all = source(effort)) {
-    const std::optional<std::size_t> place = bounds_count() ? first_reaching(all, q) : std::nullopt;
-    if (place && *place < all.bins.size()) return all.bins[*place].first;
-    if (place && !all.cut) return std::nullopt;
+    const auto [place, by_bounds] = first_reaching(all, q);
+    const bool is_sure =
+        by_bounds && (!fast_math_in_program || all.arithmetic.kind == Arithmetic::Kind::exact);
+    const bool is_listed = place < all.bins.size();
+    if (is_sure && is_listed) return all.bins[place].first;
+    if (is_sure && !all.cut) return std::nullopt;
     const std::optional<int> stuck = compare(all.never, 1 - q);
-    if (place && stuck && (*stuck > 0 || (*stuck == 0 && all.endless))) return std::nullopt;
-    effort.reach = all.cut;
-    if (place && stuck) {
-      if constexpr (std::same_as<Key, std::int64_t>) *effort.reach *= 2;
+    if (is_sure && stuck && (*stuck > 0 || (*stuck == 0 && all.endless))) return std::nullopt;
+    if (is_sure && stuck) {
+      if constexpr (std::same_as<Key, std::int64_t>) effort.reach = 2 * *all.cut;
     } else if (all.may_be_completed && effort.closer < effort.closest) {
+      effort.reach = all.cut;
       ++effort.closer;
     } else {
+      // Fractions grow with every value listed, so their list starts no longer than the doubt
+      // needs.
+      effort.reach = is_listed ? std::optional(all.bins[place].first) : std::nullopt;
       effort.exactly = true;
     }
   }

@@ -189,8 +189,7 @@ class LoadedStates {
     }
     if (!looping.empty()) {
       notes.if_loops_stop.push_back(
-          "a state that only loops stops the run, so the reward on its loop is not collected, as "
-          "it would be under --steps: " +
+          "a state that only loops stops the run, so its reward counts only under --steps: " +
           listed(looping, most_named));
     }
     return notes;

@@ -136,8 +136,8 @@ class RowSums {
     if (network_.is_table) remedy += ". Rates in continuous time cannot be solved that way";
     if (network_.may_hold_rates) {
       remedy =
-          "They look like the rates of a continuous-time chain (CTMC), and only discrete time can "
-          "be solved; use PRISM or Storm for it, or correct the chances";
+          "If they are the rates of a continuous-time chain (CTMC), use PRISM or Storm, as only "
+          "discrete time can be solved; if not, correct them";
     }
     if (!network_.has_choices && may_be_by_columns()) {
       remedy = query_.by_columns ? "The rows do sum to 1: leave out --by-columns"

@@ -199,7 +199,8 @@ class Sheet {
     below.split(next_row->text, delimiter_);
     if (is_plain_comment(next_row->text, below) || !HashNames::holds_number(below.cells))
       return false;
-    const auto rest = std::span(all).subspan(1);
+    const auto rest = std::span(all).subspan(
+        HashNames::holds_number(std::span(all).first(1)) ? 0 : 1);  // a corner is no column
     const auto is_whole = [](std::string_view text) {
       return text.find_first_not_of("0123456789") == std::string_view::npos;
     };

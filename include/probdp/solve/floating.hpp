@@ -102,7 +102,11 @@ Solution attempt_floating(AttemptsType auto& attempts, long bits, Wide& scale) {
   Solution solution = attempts.run_floating(bits, as_asked);
   if (bits > attempts.request().arithmetic.bits) note_method(Method::wider_floats);
   if (bits > Balls<double>::bits()) solution.method += ", " + std::to_string(bits) + "-bit floats";
+  const std::uint64_t renumberings = attempts.process().renumberings();
   judge_value(attempts, solution, bits, scale);
+  // That may have taken a second push, which forgot the states of the first one's table.
+  if (attempts.process().renumberings() != renumberings)
+    solution.columns = attempts.run_floating(bits, as_asked).columns;
   set_accuracy(solution, attempts.request(), attempts.tolerance(), bits, scale);
   if (attempts.request().whole_table) solution.table_is_known = knows_all_entries(solution);
   return solution;

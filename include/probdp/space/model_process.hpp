@@ -187,7 +187,7 @@ class ModelProcess final : public Process {
   void retain(std::span<Node> states) override {
     store_->retain(states);
     lines_ = {};
-    forget_sums();
+    note_renumbering();
   }
 
  private:

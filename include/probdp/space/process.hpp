@@ -114,6 +114,8 @@ class Process {
   virtual std::size_t discovered() const = 0;
   /// Forgets every discovered state but these, which get new numbers, and every sum node.
   virtual void retain(std::span<Node> states) = 0;
+  /// How often that was done. Nodes from before the last time mean nothing.
+  std::uint64_t renumberings() const { return renumberings_; }
   /// Every Id but zero and one loses its meaning.
   void forget_constants() { constants_ = Constants(); }
 
@@ -149,7 +151,10 @@ class Process {
   virtual std::size_t state_bytes() const = 0;
 
   RowBuilder& builder() { return builder_; }
-  void forget_sums() { sums_ = {}; }
+  void note_renumbering() {
+    sums_ = {};
+    ++renumberings_;
+  }
 
   template <class T>
   Id intern(const T& x, const char* what) {
@@ -260,6 +265,7 @@ class Process {
   bool ascending_ = false;
   Frontier* frontier_ = nullptr;
   Question question_ = Question::value;
+  std::uint64_t renumberings_ = 0;
   bool exact_only_ = false;
   std::uint64_t widest_ = first_sum_node;
 };

@@ -32,7 +32,7 @@ class Certificate {
     for (Value& slack : padded) slack.mid = slack.mid + magnitude(slack.mid) * Real(0x1p-20);
     const Sides all_maximize(system_.size(), 1);
     for (int round = 0; round < rounds; ++round) {
-      const Vector<F> y = iteration_.run(padded, all_maximize, strategy, 44);
+      const Vector<F> y = iteration_.run(padded, all_maximize, strategy, bits_of_y());
       const Vector<F> excess = surpluses(y, slacks);
       if (std::ranges::all_of(excess, [](const Value& e) { return -e.mid >= e.rad; })) {
         for (const Local node : system_.nodes()) x[node].rad = magnitude(y[node].mid);
@@ -45,6 +45,14 @@ class Certificate {
 
  private:
   static constexpr int rounds = 8;
+
+  /// A few digits of y are enough. But in a wide type, policy iteration would take the noise in the
+  /// rest for gains, and never end.
+  long bits_of_y() const {
+    constexpr long enough = 44;
+    return system_.has_choices() && field_.bits() > Balls<long double>::bits() ? field_.bits()
+                                                                               : enough;
+  }
 
   static Real magnitude(const Real& x) { return x < 0.0 ? -x : x; }
 

@@ -1,0 +1,312 @@
+// Where two features meet, at the shipped thresholds and against closed forms.
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "galton.hpp"
+#include "knight.hpp"
+#include "ruin.hpp"
+#include "support.hpp"
+
+namespace {
+
+using problems::Galton;
+
+/// Strides of 1 or 2 land on a far square with chance 2/3 + (-1/2)^distance / 3.
+struct Strides {
+  using State = int;
+  int from;
+  State start() const { return from; }
+  static Box<int> space() { return {0, 999}; }
+  static auto moves() { return equally_likely<int>({1, 2}); }
+  static bool absorbing(int s) { return s >= 1000; }
+  static bool payoff(int s) { return s == 1000; }
+};
+
+/// A fair walk by transitions(), which is paid at `rows`.
+struct Climb {
+  using State = int;
+  int rows;
+  static State start() { return 1400; }
+  Box<int> space() const { return {0, rows}; }
+  static void transitions(State s, auto& next) { next.uniform(std::max(s - 1, 0), s + 1); }
+  bool absorbing(State s) const { return s == rows; }
+  bool payoff(State s) const { return s == rows; }
+};
+
+/// Jumps all over one of `floors` floors, and climbs with chance 1e-12 or falls out with 1/2.
+struct Tower {
+  using State = Point<2>;
+  static constexpr int floors = 5;
+  static constexpr int rooms = 9001;
+  static State start() { return {floors - 1, 1}; }
+  static void transitions(State s, auto& next) {
+    const Ratio climb{1, 1'000'000'000'000};
+    for (const int by : {2, 7, 31})
+      next({std::max(s[0] - 1, 0), (s[1] * by + by / 3 + s[1] / 5) % rooms}, Ratio{1, 6});
+    next({s[0] + 1, (s[1] * 11 + 3) % rooms}, climb);
+    next.otherwise({-1, 0});
+  }
+  static bool absorbing(State s) { return s[0] < 0 || s[0] == floors; }
+  static bool payoff(State s) { return s[0] == floors; }
+};
+
+/// A tower of one room, which has the same values.
+struct Mast : Tower {
+  static void transitions(State s, auto& next) {
+    next({std::max(s[0] - 1, 0), 1}, Ratio{1, 2});
+    next({s[0] + 1, 1}, Ratio{1, 1'000'000'000'000});
+    next.otherwise({-1, 0});
+  }
+};
+
+/// Collects `reward` for each toss until heads.
+struct Tosses {
+  using State = bool;
+  Ratio heads;
+  int each;
+  static State start() { return false; }
+  static bool absorbing(State over) { return over; }
+  void transitions(State /*over*/, auto& next) const { next(true, heads), next.otherwise(false); }
+  int reward(State /*over*/) const { return each; }
+};
+
+/// State 0 may go home (action 1) or set out on a long road, at whose end it falls.
+struct Road {
+  using State = int;
+  using Action = int;
+  static State start() { return 0; }
+  static void actions(State s, auto& offer) {
+    for (Action a = 0; a <= (s == 0 ? 1 : 0); ++a) offer(a);
+  }
+  static Objective objective(State /*s*/) { return Objective::minimize; }
+  static void transitions(State s, Action home, auto& next) { next(home == 1 ? -1 : s + 1); }
+  static bool absorbing(State s) { return s < 0 || s == 5000; }
+  static bool payoff(State s) { return s > 0; }
+};
+
+/// State 0 may idle (action 0), or take a road that is seldom followed to its one reward.
+struct FarLoss {
+  using State = int;
+  using Action = int;
+  static State start() { return 0; }
+  static void actions(State s, auto& offer) {
+    for (Action a = s == 0 ? 0 : 1; a < 2; ++a) offer(a);
+  }
+  static Objective objective(State /*s*/) { return Objective::minimize; }
+  static void transitions(State s, Action a, auto& next) {
+    next(s + a, Ratio{2 - a, 2});
+    next.otherwise(-1);
+  }
+  static int reward(State s) { return s == 200 ? -1 : 0; }
+  static bool absorbing(State s) { return s < 0 || s > 200; }
+};
+
+/// A corridor where each step costs 1, works with chance 4/5, and the far end pays 10.
+struct Corridor {
+  using State = int;
+  using Action = int;  // the direction
+  int length;
+  int cost_of_waiting = 1;
+  static State start() { return 0; }
+  static void actions(State /*s*/, auto& offer) { offer(0), offer(-1), offer(1); }
+  static Objective objective(State /*s*/) { return Objective::maximize; }
+  void transitions(State s, Action way, auto& next) const {
+    next(std::max(s + way, 0), Ratio{4, 5}, s + way == length ? 10 : 0);
+    next.otherwise(s);
+  }
+  int reward(State /*s*/, Action way) const { return way == 0 ? -cost_of_waiting : -1; }
+  bool absorbing(State s) const { return s == length; }
+};
+
+/// Two actions worth 3/10 each, of which the second rounds upward; with `loops`, in a cycle.
+struct Tie {
+  using State = int;
+  using Action = int;
+  bool loops;
+  static State start() { return 0; }
+  static void actions(State /*s*/, auto& offer) { offer(0), offer(1); }
+  static Objective objective(State /*s*/) { return Objective::maximize; }
+  void transitions(State s, Action a, auto& next) const {
+    const int to = loops ? 1 - s : 2;
+    a == 0 ? next(to, Ratio{1, 2}, Ratio{3, 5}) : next(to, Ratio{1, 10}, 3);
+    next(to, Ratio{a == 0 ? 0 : 4, 10});
+    next.otherwise(2);
+  }
+  static bool absorbing(State s) { return s == 2; }
+};
+
+/// Draws the 3 red and 2 blue balls of an urn, and counts the red.
+template <class Chance>
+struct Urn {
+  using State = std::pair<int, int>;
+  static State start() { return {3, 2}; }
+  static void transitions(State s, auto& next) {
+    const auto [red, blue] = s;
+    if (blue < 0) throw std::logic_error("a state that cannot be reached");
+    next({red - 1, blue}, Chance(red) / Chance(red + blue), 1);
+    next.otherwise({red, blue - 1}, blue == 0 ? std::nan("") : 0);
+  }
+  static bool absorbing(State s) { return s.first + s.second == 0; }
+};
+
+/// The doubles nearest to 0.3 and 0.7 sum to 1 - 2^-54.
+struct Dusty {
+  using State = int;
+  double second;
+  static State start() { return 0; }
+  void transitions(State /*s*/, auto& next) const {
+    next(1, 0.3), next(2, second), next.otherwise(3);
+  }
+  static bool absorbing(State s) { return s > 0; }
+};
+
+/// A fair walk whose state holds the step, so that a push forgets many. It pays its place.
+struct Marching {
+  using State = Point<2>;
+  static State start() { return {0, 0}; }
+  static void transitions(State s, auto& next) {
+    next.uniform({s[0] + 1, s[1] - 1}, {s[0] + 1, s[1] + 1});
+  }
+  static bool absorbing(State s) { return s[0] == 1 && s[1] != 0; }
+  static int payoff(State s) { return s[1]; }
+};
+
+}  // namespace
+
+TEST_CASE("steps that are cut for the start give no value to other cells", "[seams]") {
+  const auto result = pull<Rational>(Strides{900}, {.steps = 10'000});
+  CHECK(result.at(950) == Rational(2, 3) + power(Rational(1, 2), 50) / 3);
+  CHECK_THROWS_WITH(result.at(0), mentions("never solved"));
+}
+
+TEST_CASE("an outcome too small for a double keeps its bounds and its place", "[seams]") {
+  const Galton board{1500, Rational(1, 2), 1500};
+  const Rational least = power(Rational(1, 2), 1500);
+  const auto pushed = push(board);
+  check_tight(pushed.entry(1500), least, false);
+  CHECK(pushed.chance(1500) == 0);
+  check_tight(pushed.entry(750), detail::choose(1500, 750) * least);
+  const auto bins = distribution_of(board, [](int bin) { return bin; });
+  check_tight(bins.chance(1500), least, false);
+  check_tight(bins.chance(1400), detail::choose(1500, 1400) * least);
+  CHECK((bins.quantile(1) == 1500 && bins.quantile(least) == 0));
+}
+
+TEST_CASE("a pull by bands does not inflate what underflows", "[seams]") {
+  const Options options{.steps = 1500};
+  const auto result = pull(Climb{1500}, options);
+  const auto wide = pull<long double>(Climb{1500}, {.steps = 1500, .keep_steps = true});
+  CHECK(result.method() == "pull, banded rows");
+  CHECK(result.at(0) == 0);
+  check_encloses(result.entry(0), power(Rational(1, 3), 1499) / 2);
+  CHECK(std::abs(result.at(600) / wide.at(600) - 1) < 1e-9);
+  CHECK(result.entry(0).upper() < 1e-300);
+}
+
+TEST_CASE("tiny entries after BiCGSTAB are refused, or refined in a wider type", "[seams]") {
+  const auto truth = pull<Rational>(Mast{});
+  detail::tuning = {.least_iterated_states = ~0ULL};
+  const auto rough = pull(Tower{});
+  detail::tuning = {};
+  REQUIRE_THAT(rough.method(), mentions("BiCGSTAB") && !mentions("floats"));
+  check_tight(rough.entry({0, 1}), truth.at({0, 1}), false);
+  CHECK_THROWS_WITH(rough.at({0, 1}), mentions("only known") && mentions("long double"));
+  CHECK_THROWS_WITH(rough.values(), mentions("entry(state)"));
+  check_tight(pull<long double>(Tower{}).entry({0, 1}), truth.at({0, 1}));
+}
+
+TEST_CASE("a quantile counts what is not listed", "[seams]") {
+  const Tosses losing{Ratio{1, 2}, -1};  // the total is -k or less with chance 2^(1 - k)
+  CHECK(total_reward(losing).quantile(1e-30) == -100);
+  check_tight(total_reward(losing).at_most(-300), power(Rational(1, 2), 299));
+  CHECK_THROWS_WITH(total_reward(losing, {.negligible = 1e-6}).quantile(1e-12),
+                    mentions("lower negligible"));
+  // A tie needs fractions, but not for all the values that were listed.
+  const Ratio rare{1, 100'000};
+  CHECK(stopping_time(Tosses{rare, 1}).quantile(rare) == 1);
+}
+
+TEST_CASE("truncation leaves the policy and the sign of must_stop sound", "[seams]") {
+  const Options options{.max_states = 400, .negligible = 1e-12, .value_range = Bounds{0, 1}};
+  const auto safest = pull(Road{}, options);
+  CHECK((safest.action(0) == 1 && safest.upper() == 0));
+  check_tight(safest.entry(1), 1, false);
+  CHECK_THROWS_WITH(safest.action(1), mentions("truncation"));
+  CHECK(pull(FarLoss{}, {.must_stop = true, .negligible = 1e-12, .value_range = Bounds{-1, 0}})
+            .infinite() == -1);
+
+  const auto escaping = push(problems::Ruin{3, 1'000'000, Rational(2, 3)}, options);
+  CHECK((escaping.entry(1'000'000).upper() > 0.87 && escaping.entry(0).lower() < 0.126));
+  CHECK_THROWS_WITH(escaping.chance(1'000'000), mentions("truncation"));
+}
+
+TEST_CASE("under must_stop, a run that keeps losing is worth minus infinity", "[seams]") {
+  const Options must_stop{.must_stop = true};
+  check_pull(Corridor{4}, 5, must_stop);
+  CHECK(pull(Corridor{4}, must_stop).action(0) == 1);
+  check_tight(pull(Corridor{3000}, must_stop), 10 - 3750);
+  CHECK(pull(with_policy(Corridor{4}, [](int /*s*/) { return -1; }), must_stop).infinite() == -1);
+  CHECK(pull(Corridor{4, 0}, must_stop).infinite() ==
+        1);  // it collects nothing, and a reward is positive
+  check_pull(Corridor{4, 0}, 5);
+}
+
+TEST_CASE("ties go to the first action in every number type", "[seams]") {
+  for (const bool loops : {false, true}) {
+    CHECK(pull(Tie{loops}).action(0) == 0);
+    CHECK(pull<long double>(Tie{loops}).action(0) == 0);
+    CHECK(pull<Rational>(Tie{loops}).action(0) == 0);
+    CHECK(pull<Mod>(Tie{loops}).action(0) == 0);
+  }
+  // Waiting for free loses nothing at any one time, but would lose all.
+  CHECK(pull<Rational>(Corridor{4, 0}).action(2) == 1);
+}
+
+TEST_CASE("otherwise() with no chance left is no edge", "[seams]") {
+  CHECK(pull<Rational>(Urn<Ratio>{}).value() == 3);
+  CHECK(std::abs(pull(Urn<float>{}).value() - 3) < 1e-12);
+  CHECK(std::abs(pull(Urn<long double>{}).value() - 3) < 1e-12);
+  CHECK(std::abs(pull(Urn<BigFloat<30>>{}, {.steps = 9}).value() - 3) < 1e-12);
+  const Finding dust = check_model(Dusty{0.7}).findings.at(0);
+  CHECK((dust.kind == Finding::Kind::rounding_dust && dust.state == "0" && !dust.fatal()));
+  CHECK(check_model(Dusty{0.69}).ok());
+}
+
+TEST_CASE("a push whose terms cancel keeps its table", "[seams]") {
+  const auto result = push(Marching{}, {.steps = 150});
+  check_tight(result, 0);
+  check_tight(result.entry({1, 1}), Rational(1, 3));
+  check_tight(result.entry({150, 149}), power(Rational(1, 3), 150));
+}
+
+// NOLINTBEGIN(bugprone-use-after-move, performance-move-const-arg): that is what is tested
+TEST_CASE("a result stays whole once it is moved from", "[seams]") {
+  const auto moved_from = [](auto x) {
+    const auto taken = std::move(x);
+    return std::make_shared<const decltype(x)>(x);
+  };
+  const Tosses game{Ratio{1, 2}, 1};
+  CHECK(moved_from(pull<Rational>(game))->at(false) == 2);
+  CHECK(moved_from(pull(Tie{}))->action(0) == 0);
+  CHECK(moved_from(push<Rational>(game))->distribution().size() == 1);
+  CHECK(moved_from(variance<Rational>(game))->value() == 2);
+  CHECK(moved_from(expected_visits<Rational>(game))->at(false) == 2);
+  CHECK(moved_from(stopping_time(game))->quantile(0.9) == 4);
+  CHECK(moved_from(dice(2, 6))->size() == 11);
+}
+// NOLINTEND(bugprone-use-after-move, performance-move-const-arg)
+
+TEST_CASE("a child of fork() can solve", "[seams]") {
+  const auto solve = [] {
+    return push(problems::Knight{600, 200, {300, 300}}, {.threads = 2}).value();
+  };
+  const double value = solve();
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(60);
+    _exit(solve() == value ? 0 : 1);
+  }
+  int status = -1;
+  waitpid(child, &status, 0);
+  CHECK(status == 0);
+}
