@@ -34,10 +34,12 @@ add_executable(net net/optimised.cpp net/main.cpp net/chains.cpp net/decision_pr
 leave_unoptimised(net)
 set_source_files_properties(net/optimised.cpp PROPERTIES COMPILE_OPTIONS -O2)
 target_link_libraries(net PRIVATE probdp::probdp)
-if(PROBDP_OPENMP AND OpenMP_CXX_FOUND)
-  target_compile_definitions(net PRIVATE NET_HAS_THREADS)
-endif()
+
 probdp_warnings(net)
+if(PROBDP_OPENMP AND OpenMP_CXX_FOUND)
+  target_compile_definitions(probdp_tests PRIVATE TESTS_HAVE_THREADS)
+  target_compile_definitions(net PRIVATE TESTS_HAVE_THREADS)
+endif()
 add_test(NAME net COMMAND net 0 5000 --every-method)
 
 # A slice of them under the sanitizers. It uses the headers alone, in two files and with no OpenMP.

@@ -160,6 +160,9 @@ notes "state '0'.*--steps" verify ladders --jumps 1:0,2:0,3:0,4:0,5:0,6:0
 notes "state '[12]'.*--steps" run ruin --start 1 --goal 3 --count
 notes "state '[12]'.*--quantile" run ruin --start 1 --goal 3 --expect steps --quantile 1
 notes "state '.0, 0.'.*--table" run knight-distance --n 3 --to 1,1
+table sink from,to,p,reward a,b,1/2,-1 a,end,1/2,-1 b,c,1,0 c,b,1,0
+expect 2 'worth -inf.*--expect total' solve "$scratch/sink.csv" --expect reward --quantile 0.75
+expect 0 '^value +-1 ' solve "$scratch/sink.csv" --expect total --quantile 0.75
 table rent from,to,p,reward well,well,.8,100 well,ill,.2,100 ill,ill,1,900
 notes 'only loops.*ill' solve "$scratch/rent.csv" --expect reward
 notes '^$' solve "$scratch/rent.csv" --expect reward --steps 2
@@ -168,7 +171,11 @@ table tie from,action,to,p,reward s,safe,end,1,0.3 s,gamble,end,0.1,3 s,gamble,e
 expect 0 '^value +0 .*s: safe' solve "$scratch/tie.csv" --max --expect reward --variance
 table near from,action,to,p,reward s,safe,end,1,1 s,gamble,end,0.50000000000000001,2 s,gamble,end,0.49999999999999999,0
 expect 0 '^value +2 ' solve "$scratch/near.csv" --max --expect reward --quantile 0.9
-notes 'best only to within.*not tight' run pig --goal 30 --quantile 0.5 --negligible 0.9 --value-range 0:1 --max-states 9000
+table road from,action,to,p 0,home,safe,1 0,walk,1,1
+for ((i = 1; i < 99; ++i)); do printf '%s\n' "$i,walk,$((i + 1)),1/2" "$i,walk,fall,1/2"; done >>"$scratch/road.csv"
+truncated=(solve "$scratch/road.csv" --min --target fall --quantile 0.5 --negligible 1e-3 --value-range 0:1)
+notes 'best only to within.*not tight' "${truncated[@]}"
+expect 0 '"value": "0".*"tight": false' "${truncated[@]}" --json
 table accents from,to,p $'a,Caf\xc3\xa9,1' $'Cafe\xcc\x81,end,1'
 expect 0 '^value +2 ' solve "$scratch/accents.csv" --expect steps --exact
 expect 0 '^value +1 ' solve "$scratch/accents.csv" --expect steps --target $'Cafe\xcc\x81' --exact

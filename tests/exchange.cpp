@@ -108,6 +108,7 @@ TEST_CASE("a reward structure with no name goes by its number", "[exchange]") {
   }
   CHECK((total_of(write(" cost ", "[3, 4]"), "cost") == 4 &&
          total_of(write(" cost", "[3, 4]"), "1") == 3));
+  CHECK(total_of(write("  ", "[3, 4]"), "2") == 4);
   CHECK_THROWS_WITH(total_of(write("", ""), ""), mentions("no rewards"));
   CHECK_THROWS_WITH(total_of(write("a b", "[3]"), "a"), mentions("one reward for each"));
 }

@@ -69,6 +69,27 @@ struct Padded {
   bool operator==(const Padded&) const = default;
 };
 
+struct Worded {
+  std::string title;
+  int slots[2];  // NOLINT(*-c-arrays)
+  int mana : 2;
+  int hp;
+  bool operator==(const Worded&) const = default;
+};
+struct Overlaid {
+  int mana;
+  union {
+    int hp;
+    unsigned bits;
+  };
+  bool operator==(const Overlaid& other) const { return hp == other.hp && mana == other.mana; }
+};
+struct Titled {
+  std::string title;
+  int mana, hp;
+  bool operator==(const Titled&) const = default;
+};
+
 template <class S>
 struct Heal {
   using State = std::pair<S, int>;
@@ -107,9 +128,13 @@ TEST_CASE("ranges and boxes of 128-bit integers cross a multiple of 2^64", "[sta
   }
 }
 
-TEST_CASE("a class with == and std::hash may have bases, bit-fields and padding", "[states]") {
+TEST_CASE("a class with == and std::hash may have bases, bit-fields, arrays and unions",
+          "[states]") {
   check_tight(pull(Heal<Packed>{}), 6);
   check_tight(pull(Heal<Derived>{}), 6);
   check_tight(push(Heal<Tagged>{}), 6);
   CHECK(pull<Rational>(Heal<Padded>{}).at({}) == 6);
+  check_tight(pull(Heal<Worded>{}), 6);
+  check_tight(pull(Heal<Overlaid>{}), 6);
+  CHECK(name_of(Heal<Titled>{}, {{"imp", 1, 2}, 3}) == "((\"imp\", 1, 2), 3)");
 }

@@ -13,7 +13,8 @@ void compare_thread_counts(int side, int steps) {
     recipe.layout = net::Layout::shifted;
     recipe.size = side;
     recipe.cycles = true;
-    recipe.extremes = recipe.several_starts = false;
+    recipe.least_moves = 4;
+    recipe.extremes = recipe.several_starts = recipe.zero_arcs = false;
   };
   const auto model =
       random_model<Point<N>, net::Form{.box = true, .moves = true}>(random, large).first;
@@ -23,11 +24,17 @@ void compare_thread_counts(int side, int steps) {
   CHECK((pushed.lower() <= pulled.upper() && pulled.lower() <= pushed.upper()));
   const auto wide = push<long double>(model, {.steps = steps});
   CHECK((pushed.lower() <= wide.upper() && wide.lower() <= pushed.upper()));
+  std::array<std::uint64_t, detail::method_names.size()> runs{};
+  detail::method_counts = &runs;
   for (const int threads : {2, 3, 7}) {
     CHECK((push(model, {.steps = steps, .threads = threads}).distribution() ==
            pushed.distribution()));
     CHECK(pull(model, {.steps = steps, .threads = threads}).value() == pulled.value());
   }
+  detail::method_counts = nullptr;
+#ifdef TESTS_HAVE_THREADS
+  CHECK(runs[static_cast<std::size_t>(detail::Method::threads)] > 0);
+#endif
 }
 
 struct Walk {

@@ -152,6 +152,10 @@ TEST_CASE("a line that begins with # is a row if its name stands elsewhere", "[t
     CAPTURE(text.substr(0, 99));
     CHECK(chance(text, "w") == Rational(2, 3));
   }
+  CHECK(chance("id,from,to,p\n#1,a,w,.5\n# 2,a,w,9\n#3,a,l,.5\n", "w") == Rational(1, 2));
+  CHECK(chance("from,to,p,ticket\na,w,1,#7\n#7,closed,2024,\n", "w") == 1);
+  CHECK_THROWS_WITH(load("id,from,to,p\n1,a,w,1\n#2,a,l,1\n"),
+                    mentions("sum to 2") && mentions("line 3 is taken as a row"));
   CHECK(load(far_apart + "unmet,#a,1\n").state("#a") == 0);
   CHECK_THAT(load(far_apart).notes().at(0), mentions("line 2 is taken as a comment"));
   CHECK_THROWS_WITH(load(far_apart, {.max_bytes = 99'999}), mentions("--max-bytes"));

@@ -50,7 +50,8 @@ class CommandCheck {
   /// Nothing if it is refused, or says that its policy is not proven.
   std::optional<detail::Reply> ask(const std::string& name, Flags flags, Words excuses = {}) {
     flags.insert(flags_.begin(), flags_.end());
-    detail::Settings settings = detail::read_settings(detail::Arguments(flags), detail::Twin::none);
+    detail::Settings settings =
+        detail::read_settings(detail::Arguments(flags), detail::Twin::absent);
     Options& options = settings.request.options;
     options.steps = case_.options.steps;
     options.tolerance = case_.options.tolerance;
@@ -133,6 +134,10 @@ class CommandCheck {
 
   void check_quantile(const FlowOracle& flow) {
     if (!has_whole_rewards(flow.chain())) return;
+    if (truth_->value().infinities.minus) {
+      return judge_.require(!ask("quantile", {{"quantile", "1/2"}}, {"worth -inf"}),
+                            "runs worth -inf are counted as high");
+    }
     const Law law = expects("total") ? flow.total_of_any_run() : flow.total_reward();
     if (!is_quick_to_list(law, flow.chain(), true, truth_->steps().has_value())) return;
     const Rational level = random_level(random_, law);

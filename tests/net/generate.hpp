@@ -34,13 +34,15 @@ struct Recipe {
   int least_reward = 0;
   int most_reward = 0;
   int reward_rarity = 1;
+  int least_moves = 1;
   bool whole_rewards = true;
 };
 
 inline Recipe random_recipe(Random& random, Form form, std::size_t axes) {
   Recipe recipe{.form = form, .axes = axes};
   if (random.one_in(20) && axes < 3) recipe.layout = Layout::ladder;
-  if (form.moves ? recipe.layout != Layout::ladder : !form.choices && random.one_in(8))
+  if (form.moves ? recipe.layout != Layout::ladder
+                 : !form.choices && random.one_in(form.box ? 4 : 10))
     recipe.layout = Layout::shifted;
   recipe.size = random.one_in(30) ? random.between(8, 24) : random.between(1, 7);
   if (recipe.layout == Layout::ladder) recipe.size = random.between(17, 26);
@@ -115,7 +117,7 @@ class Generator {
       int side = random_.between((recipe_.size + 1) / 2, recipe_.size);
       if (is_ladder()) side = i == 2 ? recipe_.size : 1;
       // Long enough for neighbours to share a row.
-      if (i == 2 && !recipe_.form.moves && recipe_.axes == 2 && !is_ladder()) side += 8;
+      if (i == 2 && !recipe_.form.moves && recipe_.axes == 2 && !is_ladder()) side += 14;
       grid.extent.at(i) = side + 2 * reach;
       grid.origin.at(i) = random_.between(-5, 5);
       grid.box_first.at(i) = reach;
@@ -262,11 +264,10 @@ class Generator {
   }
 
   /// In a chequered model every move changes colour.
-  Cell random_offset(bool chequered) {
+  Cell random_offset(std::size_t axes, bool chequered) {
     for (;;) {
       Cell offset{};
-      for (std::size_t i = 3 - recipe_.axes; i < 3; ++i)
-        offset.at(i) = random_.between(-reach, reach);
+      for (std::size_t i = 3 - axes; i < 3; ++i) offset.at(i) = random_.between(-reach, reach);
       const bool leads_on =
           recipe_.cycles || offset > Cell{} || (recipe_.self_loops && offset == Cell{});
       if (leads_on && (!chequered || (offset[0] + offset[1] + offset[2]) % 2 != 0)) return offset;
@@ -280,8 +281,9 @@ class Generator {
       arcs = {{.chance = rung_weight()}, {.chance = 1}};
     } else {
       const bool chequered = random_.one_in(3);
-      for (int count = random_.between(1, 4); count > 0; --count) {
-        tables_.offsets.push_back(random_offset(chequered));
+      const bool along_lines = !recipe_.form.moves && !random_.one_in(4);
+      for (int count = random_.between(recipe_.least_moves, 4); count > 0; --count) {
+        tables_.offsets.push_back(random_offset(along_lines ? 1 : recipe_.axes, chequered));
         arcs.push_back(
             {.chance = recipe_.zero_arcs && !arcs.empty() && random_.one_in(3) ? 0 : weight()});
       }

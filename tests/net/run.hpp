@@ -52,7 +52,7 @@ inline bool is_available(detail::Method method) {
   if (method == vectors_32) return detail::may_use_32_byte_vectors();
   if (method == vectors_64 || method == realigned_vectors_64)
     return detail::may_use_64_byte_vectors();
-#ifdef NET_HAS_THREADS
+#ifdef TESTS_HAVE_THREADS
   return true;
 #else
   return method != threads;

@@ -21,8 +21,8 @@ inline std::string explain_infinite_mean(int sign, const Loop& loop, const Setti
   const Objective wanting_it = sign > 0 ? Objective::maximize : Objective::minimize;
   const std::string limit = "--steps K asks for the total within K steps";
   if (settings.objective == wanting_it) {
-    return cause + ", and the best policy does; " + (sign > 0 ? "--min" : "--max") +
-           " avoids that, and " + limit;
+    return cause + ", and the best policy does; " +
+           (sign > 0 ? "--min asks for the least" : "--max asks for the most") + ", and " + limit;
   }
   return cause + (settings.is_of_file ? "; --avoid with that state ends a run there, and " : "; ") +
          limit;

@@ -139,8 +139,10 @@ inline void print_wrapped(const std::string& label, const std::vector<std::strin
   std::cout << '\n';
 }
 
-inline void print_notes(const std::vector<std::string>& notes) {
-  for (const std::string& note : notes) std::cerr << "note: " << note << '\n';
+inline void print_note(std::string_view note) { std::cerr << "note: " << note << '\n'; }
+
+inline void print_notes(std::span<const std::string> notes) {
+  std::ranges::for_each(notes, print_note);
 }
 
 inline void print_reply(const Reply& reply, const Settings& settings, const std::string& picture) {
@@ -153,10 +155,10 @@ inline void print_reply(const Reply& reply, const Settings& settings, const std:
   }
   print_notes(reply.notes);
   if (!reply.policy_is_proven) {
-    print_notes(
-        {"this follows a policy that is best only to within the bounds of its mean, as a proof "
-         "would cost too much or was cut short by --negligible. Another could give quite another "
-         "answer, so the bounds are not tight; --exact settles it"});
+    print_note(
+        "this follows a policy that is best only to within the bounds of its mean, as a proof "
+        "would cost too much or was cut short by --negligible. Another could give quite another "
+        "answer, so the bounds are not tight; --exact settles it");
   }
   if (settings.json) return print_json(to_json(reply, settings.inexact()));
   if (!value.empty()) field(std::cout, "value") << value << '\n';

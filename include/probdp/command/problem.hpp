@@ -50,7 +50,7 @@ struct Problem {
   std::vector<std::string> axes = {};  // the name of each coordinate of the state
   Lesson lesson = {};
   /// For a problem whose own question is not the value of its model.
-  Twin twin = Twin::none;
+  Twin twin = Twin::absent;
   std::function<Reply(const Arguments&, const Settings&)> answer = nullptr;
 };
 

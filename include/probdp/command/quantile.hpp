@@ -87,6 +87,17 @@ inline Question what_is_totalled(const Session& session) {
   return rewards ? Question::reward : Question::payoff;
 }
 
+/// A distribution puts a run that never stops above every value, which is wrong for one that is
+/// worth minus infinity.
+inline void require_no_endless_loss(const Session& session) {
+  if (session.steps()) return;
+  const Solution mean = session.solve(session.request());
+  if (infinite_sign(mean.value) >= 0) return;
+  throw Error("a run can stay for ever at or around state " + in_quotes(mean.loop->state) +
+              ", which is worth -inf, and no quantile is found among such runs; give --steps K" +
+              (mean.loop->collects ? "" : ", or --expect total"));
+}
+
 inline Reply answer_quantile(const AnyModel& model, const Session& session,
                              const Settings& settings) {
   const Question what = what_is_totalled(session);
@@ -97,6 +108,7 @@ inline Reply answer_quantile(const AnyModel& model, const Session& session,
     return quantile_reply(histogram_source<Rational>(model, settings.request, payoffs), settings,
                           "payoff");
   }
+  if (session.request().question == Question::reward) require_no_endless_loss(session);
   const auto totals = [&](const auto&... all) {
     if (what == Question::steps) return time_histogram(all...);
     return settings.total ? total_histogram(all...) : reward_histogram(all...);

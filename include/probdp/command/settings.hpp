@@ -8,7 +8,7 @@
 namespace probdp::detail {
 
 /// A question about paths, in place of their chances.
-enum class Twin : std::uint8_t { none, count, fewest, find };
+enum class Twin : std::uint8_t { absent, count, fewest, find };
 
 struct Settings {
   Request request;  // with the engine still to be chosen
@@ -26,7 +26,7 @@ struct Settings {
   bool stationary = false;
   Inquiry inquiry;
   bool json = false;
-  Twin twin = Twin::none;
+  Twin twin = Twin::absent;
   bool table = false;
   bool trace = false;
 
@@ -127,7 +127,7 @@ inline void read_twin(const Arguments& given, Settings& settings) {
   if (given.has("count")) settings.twin = Twin::count;
   if (given.has("fewest")) settings.twin = Twin::fewest;
   if (given.has("find")) settings.twin = Twin::find;
-  if (settings.twin == Twin::none) return;
+  if (settings.twin == Twin::absent) return;
   for (const std::string flag :
        {"expect", "variance", "quantile", "stationary", "negligible", "every-state"}) {
     if (given.has(flag))

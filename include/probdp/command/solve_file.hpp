@@ -72,23 +72,25 @@ inline Reply summarise(const AnyModel& model, Settings settings) {
   return reply;
 }
 
+/// Prints the notes that the model adds to those of the file.
 template <class Loaded>
 AnyModel loaded_model(const std::shared_ptr<const Network>& network, const Query& query,
                       const Options& options) {
   const auto model = std::make_shared<const Loaded>(fitted(Loaded(network, query), options));
-  print_notes(model->notes());
+  print_notes(std::span(model->notes()).subspan(network->notes.size()));
   return any_model(model);
 }
 
 inline int solve_file(const Arguments& flags, Respell respell) {
-  Settings settings = read_settings(flags, Twin::none);
+  Settings settings = read_settings(flags, Twin::absent);
   const Query query = read_file_query(flags, settings, respell);
   const bool asked = !query.target.empty() || query.ask != Query::Ask::chance;
   if (!asked && (settings.variance || settings.quantile || settings.engine || settings.simulate ||
-                 settings.twin != Twin::none)) {
+                 settings.twin != Twin::absent)) {
     throw Error("say what to ask: --target, --expect steps, --expect reward or --expect total");
   }
   const std::shared_ptr<const Network> network = read_network(flags.text("file"), query, respell);
+  print_notes(network->notes);
   if (network->has_choices && (settings.stationary || !asked)) {
     throw Error(network->source +
                 " is a decision process; ask for --target or --expect, with --min or --max" +
@@ -101,7 +103,7 @@ inline int solve_file(const Arguments& flags, Respell respell) {
   if (network->has_choices) settings.objective = query.objective;
   settings.is_of_file = true;
   // The model's own rewards are those asked for, and the quickest methods need that.
-  if (!settings.quantile && settings.twin == Twin::none)
+  if (!settings.quantile && settings.twin == Twin::absent)
     settings.request.question = Question::value;
 
   Reply reply;

@@ -69,7 +69,7 @@ inline int verify_problem(const Problem& problem, const Arguments& parameters,
                           const Arguments& flags) {
   Settings settings = read_settings(flags, problem.twin);
   Verification report;
-  if (settings.twin != Twin::none) {
+  if (settings.twin != Twin::absent) {
     report = verify_whole(problem, parameters, flags, settings);
   } else {
     ProgressLine progress;
@@ -85,7 +85,7 @@ inline int verify_problem(const Problem& problem, const Arguments& parameters,
 
 inline int export_problem(const Problem& problem, const Arguments& parameters,
                           const Arguments& flags) {
-  Settings settings = read_settings(flags, Twin::none);
+  Settings settings = read_settings(flags, Twin::absent);
   ProgressLine progress;
   progress.follow(settings.request.options);
   const auto notes = save_session(problem.make(parameters)(settings.request), flags.text("output"));

@@ -98,7 +98,7 @@ class DrnFile {
   /// Once, if rewards are asked for. `count` is how many structures there are.
   void choose_reward(std::size_t count) {
     if (reward_ || !asks_for_rewards(query_.ask)) return;
-    if (count == reward_names_.size() + 1) name_unnamed(count);
+    if (count > reward_names_.size()) name_unnamed(count);
     reward_ = words_.choose_reward(reward_names_, query_.reward);
   }
 

@@ -17,6 +17,13 @@ class EdgeList {
            });
   }
 
+  static std::optional<StateColumns> state_columns(std::span<const std::string_view> row) {
+    const std::vector<std::string> header(row.begin(), row.end());
+    const auto lacks = [&](Role role) { return header.empty() || find(header, role) == none; };
+    if (lacks(from) || lacks(to) || lacks(probability)) return std::nullopt;
+    return StateColumns{header.size(), find(header, from), find(header, to)};
+  }
+
   EdgeList(TableRows& rows, Network& network, const Query& query)
       : rows_(rows), network_(network), query_(query) {}
 
@@ -62,7 +69,7 @@ class EdgeList {
       " reward rewards cost costs payoff r ",
       " fromlabels "};
 
-  std::size_t find(const std::vector<std::string>& header, Role role) const {
+  static std::size_t find(const std::vector<std::string>& header, Role role) {
     const auto rank = [&](const std::string& cell) {
       return role == probability && cell == "%" ? usual_names[probability].size()
                                                 : rank_in(usual_names.at(role), cell);

@@ -53,10 +53,19 @@ inline Format format_of(const std::string& path, LineReader& file) {
 
 inline void read_table(LineReader file, Network& network, const Query& query) {
   network.is_table = true;
-  Sheet sheet(std::move(file), EdgeList::is_heading, byte_limit({.max_bytes = query.max_bytes}));
-  TableRows rows(sheet);
-  if (!EdgeList(rows, network, query).read()) MatrixFile(rows, network, query).read();
-  if (network.size == 0) rows.fail(0, "there are no transitions under the header");
+  Sheet sheet(std::move(file), Sheet::Headings{EdgeList::is_heading, EdgeList::state_columns},
+              byte_limit({.max_bytes = query.max_bytes}));
+  try {
+    TableRows rows(sheet);
+    if (!EdgeList(rows, network, query).read()) MatrixFile(rows, network, query).read();
+    if (network.size == 0) rows.fail(0, "there are no transitions under the header");
+    RowSums(network, query).check();
+  } catch (const LimitError&) {
+    throw;
+  } catch (const Error& error) {  // a line that begins with # may be what is missing or too much
+    if (sheet.doubt().empty()) throw;
+    throw Error(error.what() + (". Note that " + sheet.doubt()));
+  }
   if (!sheet.doubt().empty()) network.notes.push_back(sheet.doubt());
 }
 
@@ -71,7 +80,7 @@ inline std::shared_ptr<const Network> read_network(LineReader file, Format forma
     case Format::prism: PrismFiles(std::move(file), beside, *network, query).read(); break;
     case Format::drn: DrnFile(std::move(file), *network, query).read(); break;
   }
-  RowSums(*network, query).check();
+  if (format != Format::table) RowSums(*network, query).check();
   network->lines = {};
   network->zeros = {};
   return network;

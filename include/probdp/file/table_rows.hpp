@@ -68,9 +68,7 @@ class TableRows {
   }
 
   [[noreturn]] void fail(std::uint64_t line, const std::string& what) const {
-    // A row that was taken for a comment may be what the table as a whole lacks.
-    sheet.source().fail_at(
-        line, line != 0 || sheet.doubt().empty() ? what : what + ". Note that " + sheet.doubt());
+    sheet.source().fail_at(line, what);
   }
 
  private:

@@ -9,9 +9,29 @@
 
 namespace probdp::detail {
 
-/// The names in a table that begin with #.
+/// The header of a list of transitions: how many cells it has, and which two name states.
+struct StateColumns {
+  std::size_t width;
+  std::size_t from;
+  std::size_t to;
+
+  /// R numbers its rows in a column that has no heading.
+  bool hold(std::size_t column, std::size_t row_width) const {
+    const std::size_t shift = row_width == width + 1 ? 1 : 0;
+    return column == from + shift || column == to + shift;
+  }
+};
+
+/// The names of states in a table that begin with #.
 class HashNames {
  public:
+  /// Unset if any column may name states.
+  std::optional<StateColumns> columns;
+
+  bool may_name_state(std::size_t column, std::size_t row_width) const {
+    return !columns || columns->hold(column, row_width);
+  }
+
   bool contains(std::string_view cell) const { return names_.contains(cell); }
 
   /// Takes in those that one line shows. The first cell of a line that may be a comment shows none,
@@ -25,9 +45,10 @@ class HashNames {
     const bool is_header = cells.size() > 1 && std::ranges::all_of(cells, is_name);
     const bool may_be_comment = line.starts_with('#') && !is_header;
     if (may_be_comment && !holds_number(cells)) return;
-    for (const std::string_view cell : std::span(cells).subspan(may_be_comment ? 1 : 0)) {
+    for (std::size_t i = may_be_comment ? 1 : 0; i < cells.size(); ++i) {
       // Among spaces, a # alone begins a remark.
-      if (is_name(cell) || (cell == "#" && delimiter != ' ')) names_.emplace(cell);
+      const bool is_hash_name = is_name(cells[i]) || (cells[i] == "#" && delimiter != ' ');
+      if (is_hash_name && may_name_state(i, cells.size())) names_.emplace(cells[i]);
     }
   }
 

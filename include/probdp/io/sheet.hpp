@@ -15,20 +15,25 @@ namespace probdp::detail {
 
 class Sheet {
  public:
-  using IsHeading = std::function<bool(std::string_view)>;
+  /// What its reader knows of a table's headings.
+  struct Headings {
+    /// Such cells help to find the delimiter.
+    bool (*is_known)(std::string_view cell);
+    /// Nothing unless the row is the header of a list of transitions.
+    std::optional<StateColumns> (*state_columns)(std::span<const std::string_view> row);
+  };
 
-  /// Cells that `is_heading` knows help to find the delimiter. To tell a comment from a row, it may
-  /// hold the rest of the file in `max_bytes`.
-  explicit Sheet(LineReader lines, const IsHeading& is_heading = nullptr,
+  /// To tell a comment from a row, it may hold the rest of the file in `max_bytes`.
+  explicit Sheet(LineReader lines, std::optional<Headings> headings = std::nullopt,
                  std::uint64_t max_bytes = 1U << 30U)
-      : lines_(std::move(lines)), max_bytes_(max_bytes) {
+      : lines_(std::move(lines)), max_bytes_(max_bytes), headings_(headings) {
     std::size_t bytes = 0;
     while (ahead_.size() < 200 && (bytes < 1U << 20U || ahead_.size() < 4) && read_ahead()) {
       bytes += ahead_.empty() ? 0 : ahead_.back().text.size();
     }
-    if (delimiter_ == 0) choose_delimiter(is_heading);
+    if (delimiter_ == 0) choose_delimiter();
     if (delimiter_ == ';') numbers_.expect_commas();
-    for (const Line& each : ahead_) hash_names_.learn(each.text, delimiter_);
+    learn_first_hash_names();
     survey();
   }
 
@@ -48,7 +53,7 @@ class Sheet {
 
   [[noreturn]] void fail(const std::string& what) const { lines_.fail_at(line_, what); }
 
-  /// Words on the first comment that has the shape of a row; empty if there was none so far.
+  /// Words on the first line that may be either a comment or a row; empty if there was none so far.
   const std::string& doubt() const { return doubt_; }
 
   /// Moves to the next row that is neither blank nor a comment. False at the end.
@@ -160,16 +165,41 @@ class Sheet {
     // Among spaces, a # alone begins a remark.
     const bool may_be_row =
         HashNames::holds_number(cells()) && !(cell(0) == "#" && delimiter_ == ' ');
-    if (may_be_row && !hash_names_.contains(cell(0))) learn_all_hash_names();
-    if (hash_names_.contains(cell(0))) return false;
     const std::string first(cell(0));
+    if (may_be_row && any_row_ && is_row_with_hash_in_other_column(first, written_)) {
+      note_doubt(
+          "as a row, since its first column holds no states; if it is a comment, put a space after "
+          "the #");
+      return false;
+    }
+    if (may_be_row && !hash_names_.contains(first)) learn_all_hash_names();
+    if (hash_names_.contains(first)) return false;
     const bool fits = usual_width_ == 0 || written_ == usual_width_;
     if (!any_row_ && take_as_header()) return false;
-    if (may_be_row && fits && doubt_.empty()) {
-      doubt_ = "line " + std::to_string(line_) + " is taken as a comment, since " +
-               in_quotes(first) + " stands nowhere else; if it is a state, put it in quotes";
+    if (may_be_row && fits) {
+      note_doubt("as a comment, since " + in_quotes(first) +
+                 " stands nowhere else; if it is a state, put it in quotes");
     }
     return true;
+  }
+
+  /// As #1 is in a first column of ids or actions.
+  bool is_row_with_hash_in_other_column(std::string_view first, std::size_t width) const {
+    return !hash_names_.may_name_state(0, width) && width == hash_names_.columns->width &&
+           !first.starts_with("# ");
+  }
+
+  void note_doubt(const std::string& how) {
+    if (doubt_.empty()) doubt_ = "line " + std::to_string(line_) + " is taken " + how;
+  }
+
+  void learn_first_hash_names() {
+    for (const Line& each : ahead_) {
+      splitter_.split(each.text, delimiter_);
+      if (headings_ && !hash_names_.columns)
+        hash_names_.columns = headings_->state_columns(cells());
+      hash_names_.learn(each.text, delimiter_);
+    }
   }
 
   void learn_all_hash_names() {
@@ -219,7 +249,7 @@ class Sheet {
 
   /// How well the cells just split look like a row: known headings, and else text in numbers. A
   /// space may be part of a name or a title, so it counts for less unless it parts decimal commas.
-  std::size_t likeness(char delimiter, CellNumbers& numbers, const IsHeading& is_heading) const {
+  std::size_t likeness(char delimiter, CellNumbers& numbers) const {
     std::size_t score = 0;
     std::size_t headings = 0;
     for (const std::string_view text : cells()) {
@@ -228,12 +258,12 @@ class Sheet {
           comma == 0 || (comma != std::string_view::npos && comma + 1 == text.size());
       const std::size_t weight = delimiter == ' ' && comma == std::string_view::npos ? 2 : 3;
       if (!parted && numbers.read(text)) score += weight * text.size();
-      if (is_heading && delimiter != ' ' && is_heading(text)) ++headings;
+      if (headings_ && delimiter != ' ' && headings_->is_known(text)) ++headings;
     }
     return score + (headings > 1 ? headings << 24U : 0);
   }
 
-  void choose_delimiter(const IsHeading& is_heading) {
+  void choose_delimiter() {
     // Lines that begin with # count only where the others tie.
     std::pair<std::size_t, std::size_t> best;
     delimiter_ = '\t';
@@ -244,10 +274,10 @@ class Sheet {
         splitter_.split(each.text, delimiter);
         if (cells().size() < 2) continue;
         if (!each.text.starts_with('#')) {
-          score.first += likeness(delimiter, numbers, is_heading);
+          score.first += likeness(delimiter, numbers);
         } else {
           CellNumbers apart;
-          score.second += likeness(delimiter, apart, nullptr);
+          score.second += likeness(delimiter, apart);
         }
       }
       if (score <= best) continue;
@@ -272,6 +302,7 @@ class Sheet {
 
   LineReader lines_;
   std::uint64_t max_bytes_;
+  std::optional<Headings> headings_;
   std::deque<Line> ahead_;
   std::string current_;
   std::string joined_;

@@ -122,7 +122,8 @@ inline RowSpan expand_under(const Policy* policy, Process& process, Node node, s
       (*policy)[std::min(static_cast<std::size_t>(step), policy->size() - 1)].get(node);
   if (!decision.made) {
     throw Error("the best policy was found for another question, and never meets state " +
-                process.name(node) + "; fix the choices yourself, with with_policy");
+                process.name(node) +
+                "; lower negligible if it is set, or fix the choices yourself, with with_policy");
   }
   if (proven_only && decision.doubtful) throw Doubt();
   rows.keep_only(span.first, span.first + decision.action);

@@ -155,10 +155,10 @@ struct Tuning {
 
   /// Work in fractions to find the policy for residues, before bounds are tried.
   double modular_policy_work = 3e6;
-  /// Work to settle what bounds leave in doubt: some seconds for a policy that is to be followed,
-  /// and some milliseconds on a small model for one that is only listed.
-  double followed_policy_work = 4e8;
-  double listed_policy_work = 1e5;
+  /// Work to settle what bounds leave in doubt: about a second for a policy that is to be followed,
+  /// and a twentieth of that on a small model for one that is only listed.
+  double followed_policy_work = 3e7;
+  double listed_policy_work = 2e6;
   std::uint64_t most_listed_policy_states = 1000;
 };
 
