@@ -43,7 +43,8 @@ endif()
 add_test(NAME net COMMAND net 0 5000 --every-method)
 
 # A slice of them under the sanitizers. It uses the headers alone, in two files and with no OpenMP.
-add_executable(sanitized net/sanitized.cpp second_file.cpp)
+add_executable(sanitized net/main.cpp second_file.cpp)
+target_compile_definitions(sanitized PRIVATE NET_SLICE)
 target_include_directories(sanitized PRIVATE ../include)
 target_link_libraries(sanitized PRIVATE Boost::headers Eigen3::Eigen probdp::mpfr probdp::gmp)
 target_compile_features(sanitized PRIVATE cxx_std_20)

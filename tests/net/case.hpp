@@ -111,8 +111,7 @@ class Case {
     for (int s = 0; s < process().size(); ++s) {
       const Worth& worth = truth->values()[s];
       if (!worth.is_finite() || !tables.may_expand[s] || !random.one_in(3)) continue;
-      const Rational margin =
-          random.one_of<Rational>({0, abs(worth.finite) / 1'000'000'000'000, 1});
+      const auto margin = random.one_of<Rational>({0, abs(worth.finite) / 1'000'000'000'000, 1});
       tables.shortcuts[s] =
           Bounds{worth.finite - margin * random.between(0, 2), worth.finite + margin};
     }
@@ -156,9 +155,10 @@ inline std::ostream& operator<<(std::ostream& out, const Case& subject) {
     if (!reachable[s]) continue;
     out << "state " << s << (process.maximizes(s) ? " maximises" : " minimises") << ", pays "
         << process.payoffs[s] << '\n';
-    if (const auto& bounds = subject.shortcuts[s])
+    if (const auto& bounds = subject.shortcuts[s]) {
       out << "  bounds " << detail::brief(bounds->lower) << " to " << detail::brief(bounds->upper)
           << '\n';
+    }
     for (const auto& phase : process.choices) {
       for (const Choice& choice : phase[s]) out << choice;
     }

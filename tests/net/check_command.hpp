@@ -121,9 +121,10 @@ class CommandCheck {
                      "no run can stay where the note says");
     }
     if (tabled && !pushes) check_table(*reply, truth_->values(), leeway, false);
-    if (tabled && pushes)
+    if (tabled && pushes) {
       check_table(*reply, worths_of(FlowOracle(truth_->process(), truth_->steps()).stops()), {},
                   true);
+    }
   }
 
   void check_variance(const FlowOracle& flow) {

@@ -88,9 +88,10 @@ class FlowCheck {
     if (truncates_) return;
     if (random_.one_in(2))
       check_whole_table(TableQuestion::visits, "expected_visits", flow_.visits());
-    if (!case_.recipe.form.timed && random_.one_in(4))
+    if (!case_.recipe.form.timed && random_.one_in(4)) {
       check_whole_table(TableQuestion::long_run, "stationary",
                         worths_of(ChainOracle(flow_.chain()).long_run()));
+    }
     if (is_short && random_.one_in(2)) check_variance();
   }
 
@@ -154,10 +155,9 @@ class FlowCheck {
     });
     if (!view) return;
     check_listed(*view, law);
-    const std::int64_t near =
-        law.chances.empty()
-            ? 0
-            : (random_.one_in(2) ? law.chances.begin()->first : law.chances.rbegin()->first);
+    std::int64_t near = 0;
+    if (!law.chances.empty())
+      near = random_.one_of({law.chances.begin()->first, law.chances.rbegin()->first});
     for (const std::int64_t shift : {0, random_.between(-3, 3)})
       check_sums(*view, law, std::clamp(near + shift, law.first, law.last));
     if (!view->quantile) return;

@@ -124,15 +124,17 @@ class PathCheck {
                      "the path takes a step that has no chance");
     }
     const int length = path.count() - 1;
-    if (fewest)
+    if (fewest) {
       return judge_.require(is_goal(path.back(), length) && (!shortest || length == fewest),
                             "the path is wrong");
+    }
     judge_.require(process_.absorbing(path.back()) && process_.reward_signs().any(),
                    "a path to no goal");
     for (const List<bool>& states : occupied_) {
-      for (int s = 0; s < process_.size(); ++s)
+      for (int s = 0; s < process_.size(); ++s) {
         judge_.require(!states[s] || !process_.absorbing(s) || process_.payoffs[s] == 0,
                        "a path to no goal");
+      }
     }
   }
 

@@ -169,7 +169,7 @@ class FlowOracle {
       for (int s = 0; s < chain_.size(); ++s) {
         if (flow[s] == 0) continue;
         if (chain_.absorbing(s)) {
-          law.chances[sign * total] += flow[s];
+          law.chances[std::int64_t{sign} * total] += flow[s];
           continue;
         }
         for (const Outcome& outcome : chain_.at(s)[0].outcomes) {

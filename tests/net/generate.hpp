@@ -158,16 +158,18 @@ class Generator {
   /// Picks the type of a chance, and rounds it to that.
   void write_chance(Arc& arc, bool may_be_single) {
     const bool fits = denominator(arc.chance) <= std::numeric_limits<std::int64_t>::max();
-    if (fits)
+    if (fits) {
       arc.as_ratio = {numerator(arc.chance).convert_to<std::int64_t>(),
                       denominator(arc.chance).convert_to<std::int64_t>()};
+    }
     arc.written =
         fits && !(recipe_.any_type && random_.one_in(3)) ? Written::ratio : Written::rational;
     if (!recipe_.floating || (recipe_.any_type && random_.one_in(3))) return;
     arc.written = Written::real;
-    if (recipe_.any_type)
+    if (recipe_.any_type) {
       arc.written =
           random_.one_of({Written::single, Written::real, Written::extended, Written::big_float});
+    }
     if (arc.written == Written::single && !may_be_single) arc.written = Written::real;
     arc.as_real = arc.chance.convert_to<double>();
     if (arc.written == Written::single) arc.as_real = static_cast<float>(arc.as_real);

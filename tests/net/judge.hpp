@@ -110,9 +110,10 @@ class Judge {
     const bool holds = found.lower <= value && value <= found.upper &&
                        mpfr_cmp_q(found.lower.get(), detail::raw(truth.finite + unknown)) <= 0 &&
                        mpfr_cmp_q(found.upper.get(), detail::raw(truth.finite)) >= 0;
-    if (!holds)
+    if (!holds) {
       wrong(detail::decimal(value, 20) + " in [" + detail::decimal(found.lower, 20) + ", " +
             detail::decimal(found.upper, 20) + "]");
+    }
   }
 
   /// Bounds that are called tight must be so.
@@ -137,9 +138,10 @@ class Judge {
   void check_bare(const Figure& found, const Worth& truth, const Leeway& leeway = {}) const {
     ++tally_.numbers;
     const auto* value = std::get_if<Wide>(&found);
-    if (value == nullptr)
+    if (value == nullptr) {
       return require(truth.is_finite() && equals(found, truth.finite),
                      "another bare number than " + text_of(truth));
+    }
     const Wide exact = truth.is_finite()
                            ? wide(truth.finite)
                            : truth.infinities.sign() * std::numeric_limits<double>::infinity();

@@ -1,10 +1,25 @@
 #include "run.hpp"
 
-int main(int argc, char** argv) try {
-  std::vector<net::Variant> all;
-  for (const auto& part : {net::chains(), net::decision_processes(), net::optimised()})
+namespace {
+
+std::vector<net::Variant> variants() {
+  using namespace net;
+#ifdef NET_SLICE  // for the sanitizers: one model of each kind, as that build compiles the solvers
+                  // too
+  return {variant<Point<2>, Form{.box = true}>(), variant<Point<2>, Form{.choices = true}>(),
+          variant<Point<2>, Form{.box = true, .moves = true}>()};
+#else
+  std::vector<Variant> all;
+  for (const auto& part : {chains(), decision_processes(), optimised()})
     all.insert(all.end(), part.begin(), part.end());
-  return net::run(argc, argv, all);
+  return all;
+#endif
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  return net::run(argc, argv, variants());
 } catch (const std::exception&) {
   std::cerr << "usage: net FIRST_SEED COUNT [--every-method]\n";
   return 2;

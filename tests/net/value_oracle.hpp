@@ -111,7 +111,7 @@ class ValueOracle {
       if (reachable[s] && process_.at(s).count() > 1) choosers_.push_back(s);
     }
     // The maximiser commits first, and the minimiser replies.
-    std::ranges::stable_partition(choosers_, [&](int s) { return process_.maximizes(s); });
+    std::ranges::partition(choosers_, [&](int s) { return process_.maximizes(s); });
     auto policy = List<int>::of_size(process_.size());
     may_be_undefined_ = List<bool>::of_size(process_.size());
     values_ = {best_from(0, policy)};

@@ -30,7 +30,7 @@ decltype(auto) fitted(const M& model, [[maybe_unused]] const Options& options) {
     copy.probdp_fit({options.steps || HasSteps<M>, options.must_stop});
     return copy;
   } else {
-    return (model);
+    return model;
   }
 }
 

@@ -114,11 +114,11 @@ Reaching first_reaching(const Histogram<Key>& all, const Rational& q) {
   };
   // What is unknown may lie below every bin, and be enough by itself.
   Answer head = zero_in(all.arithmetic.kind);
-  if (reaches(head, tails[0]) != false) return {0, false};
+  if (reaches(head, tails[0]).value_or(true)) return {0, false};
   for (std::size_t i = 0; i < all.bins.size(); ++i) {
     head = add(head, all.bins[i].second, all.arithmetic);
     const std::optional<bool> reached = reaches(head, tails[i + 1]);
-    if (reached != false) return {i, reached.has_value()};
+    if (reached.value_or(true)) return {i, reached.has_value()};
   }
   return {all.bins.size(), true};
 }

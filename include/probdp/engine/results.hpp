@@ -94,7 +94,7 @@ class ChoiceResult : public PullResult<State, T> {
   std::vector<std::pair<State, Action>> policy() const {
     const detail::Solved<State>& solved = this->solved();
     std::vector<std::pair<State, Action>> all;
-    for (const State& state : solved.states()) {
+    for (const auto& state : solved.states()) {
       if (solved.solution.policy[0].get(solved.find(state)).made)
         all.emplace_back(state, action(state));
     }

@@ -85,7 +85,7 @@ struct Solved {
     const Answer unlisted = bounded(solution, zero_in(kind_of<T>()));
     if (!is_known(solution, unlisted)) reject_unknown(solution, "each state left out", unlisted);
     std::vector<std::pair<State, T>> all;
-    for (const State& state : states()) all.emplace_back(state, number<T>(state));
+    for (const auto& state : states()) all.emplace_back(state, number<T>(state));
     return all;
   }
 };

@@ -117,13 +117,14 @@ class EdgeList {
         continue;
       rows_.fail(line, "two columns are named " + in_quotes(header_[column]) + "; rename one");
     }
-    if (columns_[probability] == none)
+    if (columns_[probability] == none) {
       rows_.fail(
           line,
           "no column holds the probabilities; name it probability" +
               std::string(has_rates()
                               ? ", unless it holds rates in continuous time, which cannot be solved"
                               : ""));
+    }
     choose_reward(line);
     std::vector<std::string> unused;
     for (std::size_t c = 0; c < header_.size(); ++c) {

@@ -17,7 +17,7 @@ namespace probdp::detail {
 
 /// False under -ffast-math and its parts. Each file has its own, as flags may differ between files.
 /// `#pragma GCC optimize` turns them on and defines no macro, so this also tries what each allows.
-static inline bool keeps_ieee_arithmetic() {
+static inline bool keeps_ieee_arithmetic() noexcept {
 #if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
     __FINITE_MATH_ONLY__
   return false;
@@ -29,7 +29,7 @@ static inline bool keeps_ieee_arithmetic() {
   const volatile double three = 3;
   const bool reassociates = (large + five) - large == five;
   const bool multiplies_by_reciprocals = five / 3 != five / three;
-  return !reassociates && !multiplies_by_reciprocals && __builtin_isnan(nan);
+  return !reassociates && !multiplies_by_reciprocals && __builtin_isnan(nan) != 0;
 #endif
 }
 

@@ -163,10 +163,11 @@ class PlainSteps {
           if (sides[i] * (other - best) > 0) std::tie(best, chosen) = std::pair(other, row);
         }
         now[i] = best;
-        if (step == 0 && !policy.empty())
+        if (step == 0 && !policy.empty()) {
           policy[0][reach_.states[i]] = {.action = chosen - first,
                                          .made = true,
                                          .doubtful = is_doubtful(i, chosen, later.data())};
+        }
       }
       job_.monitor.set_step(steps_ - step);
       job_.monitor.tick(count, [] { return std::size_t{0}; });
