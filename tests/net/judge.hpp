@@ -121,8 +121,8 @@ class Judge {
     check_encloses(found, truth);
     if (!found.is_floating() || !found.tight || !truth.is_finite()) return;
     const Wide width = found.upper - found.lower;
-    require(width <= abs(wide(truth.finite)) * tolerance || width <= leeway.terms() * tolerance,
-            "wide bounds are called tight");
+    if (width <= abs(wide(truth.finite)) * tolerance || width <= leeway.terms() * tolerance) return;
+    fail("bounds " + detail::decimal(width, 5) + " apart are called tight for " + text_of(truth));
   }
 
   /// And they must be tight, unless the number is beyond a double or its terms cancel.

@@ -259,11 +259,9 @@ Histogram<std::int64_t> reward_histogram(const SessionType auto& session, Reques
     if (!all.endless) continue;
     if (request.arithmetic.kind != Arithmetic::Kind::floating) {
       throw Error(
-          "the total has values without end and can fall, so no exact list of it exists. Floating "
-          "point "
-          "gives one, and any quantile but at a tie or the very end; or set a step limit, or turn "
-          "losses "
-          "into gains with with_reward");
+          "the total has values without end and can fall, so no exact list of it exists. Use "
+          "floating point, which gives one, and any quantile but at a tie or the very end; or set "
+          "a step limit, or turn losses into gains with with_reward");
     }
     request.options.negligible = request.unlisted;
     all = tally_rewards<SteadyReward>(session, request, no_cut, 0);
