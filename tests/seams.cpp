@@ -101,6 +101,19 @@ struct FarLoss {
   static bool absorbing(State s) { return s < 0 || s > 200; }
 };
 
+/// Half of the runs idle in state -1, and the others pay their way along a long road.
+struct IdleOrWalk {
+  using State = int;
+  static constexpr State end = 1000;
+  static State start() { return 0; }
+  static void transitions(State s, auto& next) {
+    if (s == 0) next(-1, Ratio{1, 2});
+    next.otherwise(s < 0 ? s : s + 1);
+  }
+  static int reward(State s) { return s > 0 ? -1 : 0; }
+  static bool absorbing(State s) { return s == end; }
+};
+
 /// A corridor where each step costs 1, works with chance 4/5, and the far end pays 10.
 struct Corridor {
   using State = int;
@@ -238,6 +251,10 @@ TEST_CASE("truncation leaves the policy and the sign of must_stop sound", "[seam
   const auto escaping = push(problems::Ruin{3, 1'000'000, Rational(2, 3)}, options);
   CHECK((escaping.entry(1'000'000).upper() > 0.87 && escaping.entry(0).lower() < 0.126));
   CHECK_THROWS_WITH(escaping.chance(1'000'000), mentions("truncation"));
+
+  const auto open = push(IdleOrWalk{}, {.must_stop = true, .max_states = 400, .negligible = 1e-12});
+  CHECK(open.entry(IdleOrWalk::end).upper() >= 0.5);
+  CHECK_THROWS_WITH(open.chance(IdleOrWalk::end), mentions("truncation"));
 }
 
 TEST_CASE("under must_stop, a run that keeps losing is worth minus infinity", "[seams]") {

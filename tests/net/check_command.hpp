@@ -58,6 +58,7 @@ class CommandCheck {
     options.threads = 1;
     if (!flags.contains("expect")) options.must_stop = must_stop_;
     if (flags.contains("mod")) excuses.emplace_back("multiple of");
+    if (detail::tuning.followed_policy_work == 0) excuses.emplace_back("not proven best");
     auto reply = judge_.ask("command, " + name, truth_->refusals(), excuses,
                             [&] { return detail::answer(case_.subject->for_command(), settings); });
     if (!reply || reply->policy_is_proven) return reply;

@@ -125,6 +125,7 @@ class RewardSoFar {
     if (denominator(reward) != 1 || abs(reward) > (1LL << 50)) {
       throw Error(
           "state " + name(from) + " collects " + brief(reward) +
+          (session_.policy_is_proven() ? "" : " under a policy that is not proven best") +
           ", but the distribution of a total needs whole rewards below 2^50; count in other units");
     }
     const auto whole = numerator(reward).convert_to<std::int64_t>();

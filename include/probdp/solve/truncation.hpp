@@ -209,8 +209,8 @@ Solution solve_to_frontier(AttemptsType auto& attempts) {
 /// Mass that a push dropped could have ended anywhere. Entries may miss as much as is negligible.
 inline void allow_for_dropped(Accuracy& accuracy, const Estimate& dropped, double negligible) {
   accuracy.missing = Wide::apply(mpfr_add, accuracy.missing, dropped.upper, MPFR_RNDU);
-  if (dropped.lower <= negligible)
-    accuracy.absolute = accuracy.absolute + dropped.upper * (1 + 0x1p-20);
+  constexpr double rounding_room = 1 + 0x1p-20;
+  accuracy.absolute = accuracy.absolute + std::min(dropped.upper, Wide(negligible)) * rounding_room;
 }
 
 /// Floating point, with `Options::negligible` set.
