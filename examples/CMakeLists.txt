@@ -6,5 +6,6 @@ foreach(example first judge knight_ways own_command pitfalls tutorial)
   probdp_warnings(example_${example})
   if(NOT example STREQUAL knight_ways) # the only one that is timed
     target_compile_options(example_${example} PRIVATE -O0)
+    target_precompile_headers(example_${example} REUSE_FROM no_mistake)
   endif()
 endforeach()

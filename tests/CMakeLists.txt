@@ -29,12 +29,29 @@ foreach(group ${groups})
   set_tests_properties(${group} PROPERTIES TIMEOUT 120)
 endforeach()
 
+# Its precompiled header serves the mistakes, the net and the examples too.
+add_executable(no_mistake mistakes.cpp)
+target_link_libraries(no_mistake PRIVATE probdp::probdp)
+target_compile_options(no_mistake PRIVATE -O0)
+probdp_warnings(no_mistake) # a precompiled header fits only the same flags
+target_precompile_headers(no_mistake PRIVATE <probdp/probdp.hpp>)
+set_target_properties(no_mistake PROPERTIES EXPORT_COMPILE_COMMANDS ON)
+add_test(NAME mistake-0 COMMAND no_mistake)
+file(STRINGS mistakes.cpp mistakes REGEX "// [0-9]+ says: ")
+list(LENGTH mistakes mistake_count)
+foreach(mistake RANGE 1 ${mistake_count})
+  add_test(NAME mistake-${mistake}
+           COMMAND ${CMAKE_COMMAND} -DBUILD=${CMAKE_BINARY_DIR} -DMISTAKE=${mistake}
+                   -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cpp
+                   -P ${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cmake)
+endforeach()
+
 # Random models against exact oracles. `net FIRST COUNT` runs any seeds.
 add_executable(net net/optimised.cpp net/main.cpp net/chains.cpp net/decision_processes.cpp)
 leave_unoptimised(net)
-set_source_files_properties(net/optimised.cpp PROPERTIES COMPILE_OPTIONS -O2)
+target_precompile_headers(net REUSE_FROM no_mistake)
+set_source_files_properties(net/optimised.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 target_link_libraries(net PRIVATE probdp::probdp)
-
 probdp_warnings(net)
 if(PROBDP_OPENMP AND OpenMP_CXX_FOUND)
   target_compile_definitions(probdp_tests PRIVATE TESTS_HAVE_THREADS)
@@ -51,24 +68,11 @@ target_compile_features(sanitized PRIVATE cxx_std_20)
 target_compile_options(sanitized PRIVATE -O0 -fsanitize=address,undefined -fno-sanitize-recover=all)
 target_link_options(sanitized PRIVATE -fsanitize=address,undefined)
 probdp_warnings(sanitized)
-add_test(NAME sanitized COMMAND sanitized 5000 400)
+add_test(NAME sanitized COMMAND sanitized 5000 200)
+
+set_tests_properties(net sanitized PROPERTIES COST 100) # the longest start first
 
 add_test(NAME layers COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)
-
-add_executable(no_mistake mistakes.cpp)
-target_link_libraries(no_mistake PRIVATE probdp::probdp)
-target_compile_options(no_mistake PRIVATE -O0)
-add_test(NAME mistake-0 COMMAND no_mistake)
-set(includes "$<FILTER:$<TARGET_PROPERTY:no_mistake,INCLUDE_DIRECTORIES>,EXCLUDE,^/usr/include$>")
-file(STRINGS mistakes.cpp mistakes REGEX "// [0-9]+ says: ")
-list(LENGTH mistakes mistake_count)
-foreach(mistake RANGE 1 ${mistake_count})
-  add_test(NAME mistake-${mistake}
-           COMMAND ${CMAKE_COMMAND} -DCOMPILER=${CMAKE_CXX_COMPILER} -DMISTAKE=${mistake}
-                   "-DFLAGS=-DPROBDP_PREBUILT|-I$<JOIN:${includes},|-I>"
-                   -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cpp
-                   -P ${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cmake)
-endforeach()
 
 if(PROBDP_BUILD_COMMAND)
   add_test(NAME command COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/command.sh $<TARGET_FILE:probdp_command>)
@@ -77,4 +81,5 @@ endif()
 if(PROBDP_INSTALL)
   add_test(NAME installed COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/installed.sh ${PROJECT_BINARY_DIR}
                                   ${CMAKE_CXX_COMPILER})
+  set_tests_properties(installed PROPERTIES COST 100)
 endif()

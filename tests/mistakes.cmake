@@ -1,10 +1,15 @@
 # Compiles mistakes.cpp with one mistake, and wants one short error that holds the listed words.
-# Takes COMPILER, FLAGS (separated by |), SOURCE and MISTAKE.
+# Takes BUILD (the build folder), SOURCE and MISTAKE.
 file(STRINGS ${SOURCE} line REGEX "// ${MISTAKE} says: ")
 string(REGEX REPLACE ".* says: " "" words "${line}")
-string(REPLACE "|" ";" flags "${FLAGS}")
-execute_process(COMMAND ${COMPILER} -std=c++20 -fsyntax-only ${flags} -DMISTAKE=${MISTAKE} ${SOURCE}
+
+# The command that compiled it with no mistake, so that the same precompiled header fits.
+file(STRINGS ${BUILD}/compile_commands.json field REGEX "\"command\": .*/mistakes.cpp")
+string(JSON command GET "{${field} \"end\": 0}" command)
+separate_arguments(command UNIX_COMMAND "${command}")
+execute_process(COMMAND ${command} -fsyntax-only -DMISTAKE=${MISTAKE} WORKING_DIRECTORY ${BUILD}
                 ERROR_VARIABLE output)
+
 string(REPLACE "`" "" output "${output}")
 string(REPLACE ";" "," output "${output}")
 string(REGEX MATCHALL "error:[^\n]*" errors "${output}")

@@ -4,8 +4,8 @@ namespace {
 
 std::vector<net::Variant> variants() {
   using namespace net;
-#ifdef NET_SLICE  // for the sanitizers: one model of each kind, as that build compiles the solvers
-                  // too
+#ifdef NET_SLICE
+  // For the sanitizers. That build compiles the solvers too, so it takes one model of each kind.
   return {variant<Point<2>, Form{.box = true}>(), variant<Point<2>, Form{.choices = true}>(),
           variant<Point<2>, Form{.box = true, .moves = true}>()};
 #else
