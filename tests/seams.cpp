@@ -114,6 +114,19 @@ struct IdleOrWalk {
   static bool absorbing(State s) { return s == end; }
 };
 
+/// The start collects a fortune, and seldom sets out on a long road that pays 1.
+struct RichStart {
+  using State = int;
+  static State start() { return 0; }
+  static void transitions(State s, auto& next) {
+    next(s + 1, Ratio{1, s == 0 ? 1000 : 1});
+    next.otherwise(-1);
+  }
+  static std::int64_t reward(State s) { return s == 0 ? 1'000'000'000'000 : 0; }
+  static bool absorbing(State s) { return s < 0 || s == 5000; }
+  static bool payoff(State s) { return s > 0; }
+};
+
 /// A corridor where each step costs 1, works with chance 4/5, and the far end pays 10.
 struct Corridor {
   using State = int;
@@ -239,6 +252,23 @@ TEST_CASE("a quantile counts what is not listed", "[seams]") {
   CHECK(stopping_time(Tosses{rare, 1}).quantile(rare) == 1);
 }
 
+TEST_CASE("a list grows only while that makes it better", "[seams]") {
+  const auto last_cut = [](const detail::Estimate& never, std::int64_t last_known) {
+    const auto attempt = [&](std::int64_t cut, double /*budget*/) {
+      if (cut > 1 << 20) throw LimitError("too long");
+      detail::Histogram<std::int64_t> all(detail::arithmetic_of<double>());
+      all.cut = cut;
+      all.later = detail::Estimate{0.5, 0.5, 0.5};
+      all.never = never;
+      all.bins_are_known = cut <= last_known;
+      return all;
+    };
+    return detail::extend_cut(std::nullopt, 1e-13, attempt).cut;
+  };
+  CHECK(last_cut({0.5 - 1e-10, 0.5 - 2e-10, 0.5}, 1 << 20) == detail::tuning.first_cut);
+  CHECK(last_cut({0.0, 0.0, 0.0}, 1 << 12) == 1 << 12);
+}
+
 TEST_CASE("truncation leaves the policy and the sign of must_stop sound", "[seams]") {
   const Options options{.max_states = 400, .negligible = 1e-12, .value_range = Bounds{0, 1}};
   const auto safest = pull(Road{}, options);
@@ -255,6 +285,11 @@ TEST_CASE("truncation leaves the policy and the sign of must_stop sound", "[seam
   const auto open = push(IdleOrWalk{}, {.must_stop = true, .max_states = 400, .negligible = 1e-12});
   CHECK(open.entry(IdleOrWalk::end).upper() >= 0.5);
   CHECK_THROWS_WITH(open.chance(IdleOrWalk::end), mentions("truncation"));
+
+  // No term is negative, whatever the range allows, so an entry is held to its own size.
+  const auto rich = pull(RichStart{}, {.negligible = 0.01, .value_range = Bounds{-1, 2}});
+  CHECK((rich.entry(1).lower() <= 1 && rich.entry(1).upper() >= 1));
+  CHECK_THROWS_WITH(rich.at(1), mentions("truncation"));
 }
 
 TEST_CASE("under must_stop, a run that keeps losing is worth minus infinity", "[seams]") {

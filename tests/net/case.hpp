@@ -92,7 +92,9 @@ class Case {
   /// nothing.
   std::optional<int> draw_steps(Random& random, const Process& process) {
     if (!recipe.form.timed && !is_large && random.one_in(2)) return std::nullopt;
-    if (!recipe.self_loops && !is_large && recipe.layout != Layout::ladder && !random.one_in(3)) {
+    const bool leads_onward = !recipe.self_loops && !is_large && recipe.layout != Layout::ladder;
+    // The dust that an otherwise() gets can still close a loop.
+    if (leads_onward && !random.one_in(3) && !process.has_loop()) {
       int live = 0;
       for (int s = 0; s < process.size(); ++s) live += process.absorbing(s) ? 0 : 1;
       options.steps =

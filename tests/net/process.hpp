@@ -110,6 +110,18 @@ struct Process {
     return false;
   }
 
+  /// Whether a run can come back to a state.
+  bool has_loop() const {
+    const List<bool> seen = reachable();
+    for (const auto& phase : choices) {
+      for (int s = 0; s < size(); ++s) {
+        const auto returns = [&](const Choice& c) -> bool { return reachable_from(c.outcomes)[s]; };
+        if (seen[s] && std::ranges::any_of(phase[s], returns)) return true;
+      }
+    }
+    return false;
+  }
+
   Signs reward_signs() const {
     return {reaches_choice([](const Choice& c) { return c.signs.plus; }),
             reaches_choice([](const Choice& c) { return c.signs.minus; })};

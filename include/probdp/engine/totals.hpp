@@ -29,14 +29,18 @@ Histogram<std::int64_t> extend_cut(std::optional<std::int64_t> reach, double unl
   for (Histogram all = attempt(tuning.first_cut, unlimited);;) {
     if (!all.cut) return all;
     const auto* later = std::get_if<Estimate>(&all.later);
+    // No longer list makes up for the rounding in `never`.
     if (later == nullptr ? all.endless
-                         : later->value - std::get<Estimate>(all.never).value < unlisted) {
+                         : later->value - std::get<Estimate>(all.never).upper < unlisted) {
       return all;
     }
+    // Beyond this work a longer list is not worth the wait; a question may still ask for one.
+    constexpr double budget = 2e7;
     try {
-      all = attempt(2 * *all.cut, 2e7);
-    } catch (const LimitError&) {  // a longer list is not worth the wait; a question may still ask
-                                   // for one
+      Histogram longer = attempt(2 * *all.cut, budget);
+      if (all.bins_are_known && !longer.bins_are_known) return all;
+      all = std::move(longer);
+    } catch (const LimitError&) {
       return all;
     }
   }

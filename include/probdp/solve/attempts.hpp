@@ -102,6 +102,7 @@ class Attempts {
     solution.has_value = process_.has_value();
     solution.payoff_signs = process_.payoff_signs();
     solution.reward_signs = process_.reward_signs();
+    solution.terms_cancel = (process_.own_payoff_signs() |= solution.reward_signs).both();
     return solution;
   }
 

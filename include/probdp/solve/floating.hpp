@@ -92,7 +92,7 @@ inline void set_accuracy(Solution& solution, const Request& request, const Wide&
     return;
   }
   accuracy.limits = limits_from(solution.payoff_signs, solution.reward_signs);
-  if (!has_both_signs(solution)) return;
+  if (!solution.terms_cancel) return;
   accuracy.cancelling = std::make_shared<Accuracy::Terms>();
   accuracy.cancelling->scale = scale;
 }

@@ -247,6 +247,8 @@ struct Solution {
   /// Of those that the solve read.
   Signs payoff_signs;
   Signs reward_signs;
+  /// Those have both signs even without the bounds that stood for the states beyond a frontier.
+  bool terms_cancel = false;
   /// Where the value is infinite, a state that makes it so. After a push, else any that recurs.
   std::optional<Loop> loop;
   /// Push: the sum of the table.

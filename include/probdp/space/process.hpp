@@ -122,14 +122,16 @@ class Process {
   std::size_t bytes() const { return state_bytes() + constants_.bytes() + sums_.bytes(); }
 
   Constants& constants() { return constants_; }
-  Signs payoff_signs() const { return payoff_signs_; }
+  /// With what the states beyond a frontier were taken to be worth, and without.
+  Signs payoff_signs() const { return Signs(payoff_signs_) |= frontier_signs_; }
+  Signs own_payoff_signs() const { return payoff_signs_; }
   Signs reward_signs() const { return reward_signs_; }
 
   /// `exact_only` refuses floating-point inputs; `widest` is the most states in one range.
   void configure(bool exact_only, std::uint64_t widest) {
     exact_only_ = exact_only;
     widest_ = widest;
-    payoff_signs_ = reward_signs_ = {};
+    payoff_signs_ = frontier_signs_ = reward_signs_ = {};
   }
   Question question() const { return question_; }
   void ask(Question question) { question_ = question; }
@@ -224,7 +226,7 @@ class Process {
     frontier_->unbounded = frontier_->unbounded || !bounds;
     const Id id = bounds ? constants_.big(frontier_->upper_ends ? bounds->upper : bounds->lower)
                          : Constants::zero;
-    note_payoff(constants_.signs(id));
+    frontier_signs_ |= constants_.signs(id);
     return id;
   }
 
@@ -259,6 +261,7 @@ class Process {
   RowBuilder builder_{constants_};
   SumNodes sums_;
   Signs payoff_signs_;
+  Signs frontier_signs_;
   Signs reward_signs_;
   /// Whether the last range lay above its state. Its far end is listed first, so that a search
   /// strides to where runs end and its stack stays short.
