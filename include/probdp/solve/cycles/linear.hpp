@@ -60,12 +60,12 @@ class LinearSolver<F> {
     for (Value& x : given) x.rad = 0.0;
     for (prepare(strategy); !elimination_; prepare(strategy)) {
       if (bits == 0) bits = field_.bits();
-      if (auto x = refine(given, bits)) {
-        // A solve in doubles is spared this, since most values do not need it.
-        if (method_ == Method::bicgstab && field_.bits() > Balls<double>::bits())
-          refine_small_entries(*x, given, bits);
+      // A solve in doubles is spared the small entries, since most values do not need them.
+      const bool lacks_small_entries =
+          method_ == Method::bicgstab && field_.bits() > Balls<double>::bits();
+      auto x = refine(given, bits);
+      if (x && (!lacks_small_entries || refine_small_entries(*x, given, bits)))
         return std::move(*x);
-      }
       give_up_method();
     }
     Vector<F> x = elimination_->solve(std::move(given), direction_);
@@ -181,6 +181,14 @@ class LinearSolver<F> {
     return most;
   }
 
+  /// The relative error at which refinement may stall and still count as done. An ill-conditioned
+  /// system loses some bits to the rounding of its residuals.
+  static Real tolerated_stall(long bits) {
+    using std::ldexp;
+    constexpr long lost_bits = 24;
+    return ldexp(Real(1.0), static_cast<int>(lost_bits - bits));
+  }
+
   /// Adds to `x` the solution for the residuals `rest`, of which the largest is `scale`, and leaves
   /// it in `rest`. False if none was found.
   bool correct(Vector<F>& x, Vector<F>& rest, const Real& scale) {
@@ -201,7 +209,8 @@ class LinearSolver<F> {
 
   /// BiCGSTAB leaves the same error in small entries as in large ones. So this goes on with only
   /// the residuals that stand out from their own entry's rounding, for as long as they shrink.
-  void refine_small_entries(Vector<F>& x, const Vector<F>& given, long bits) {
+  /// False if they stall short of `bits` even beside the largest entry: more bits would not help.
+  bool refine_small_entries(Vector<F>& x, const Vector<F>& given, long bits) {
     using std::abs;
     using std::ldexp;
     const Real rounding = ldexp(Real(16.0), static_cast<int>(-bits));
@@ -212,7 +221,8 @@ class LinearSolver<F> {
         if (abs(rest[i].mid) <= own + Real(4.0) * rest[i].rad) field_.clear(rest[i]);
       }
       const Real scale = largest(rest);
-      if (scale == 0.0 || !(scale * 4.0 < last_scale) || !correct(x, rest, scale)) return;
+      if (scale == 0.0 || !(scale * 4.0 < last_scale) || !correct(x, rest, scale))
+        return scale <= largest(x) * tolerated_stall(bits);
       last_scale = scale;
     }
   }
@@ -232,8 +242,7 @@ class LinearSolver<F> {
           ldexp(Real(1.0), static_cast<int>(-bits)))
         return x;
       if (!(change * 4.0 < last_change)) {
-        return change <= ldexp(Real(1.0), static_cast<int>(24 - bits)) ? std::optional(x)
-                                                                       : std::nullopt;
+        return change <= tolerated_stall(bits) ? std::optional(x) : std::nullopt;
       }
       last_change = change;
       rest = system_.residual(field_, strategy_, direction_, x, given);
