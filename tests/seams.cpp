@@ -197,6 +197,54 @@ struct Marching {
   static int payoff(State s) { return s[1]; }
 };
 
+/// State 1 gains for ever and state 2 loses for ever. The first action draws from a wide range that
+/// holds both and, with `returns`, the start. The second, if offered, ends the run with a reward.
+struct Fork {
+  using State = int;
+  using Action = int;
+  bool returns;
+  bool may_decline;
+  Objective wish;
+  static State start() { return 0; }
+  void actions(State s, auto& offer) const {
+    offer(0);
+    if (s == 0 && may_decline) offer(1);
+  }
+  Objective objective(State /*s*/) const { return wish; }
+  void transitions(State s, Action a, auto& next) const {
+    if (s != 0) return next(s, Ratio{1}, s == 1 ? 1 : -1);
+    a == 0 ? next.uniform(returns ? 0 : 1, 63) : next(3, Ratio{1}, 5);
+  }
+  static bool absorbing(State s) { return s > 2; }
+};
+
+/// A ladder that is climbed once in 2^55 to 2^61 tries a rung. Otherwise the run drops a rung,
+/// stays or, on a slippery rung, is lost. At the foot, the first and the last action are tied.
+struct Ladder {
+  using State = int;
+  using Action = int;
+  static constexpr std::array powers{57, 59, 59, 56, 58, 61, 60, 60, 56,
+                                     58, 59, 57, 58, 57, 55, 58, 55, 60};
+  static constexpr std::array slippery{5, 9, 10, 11, 14, 16, 17};
+  static constexpr State top = powers.size();
+  static constexpr State lost = top + 1;
+  static State start() { return 2; }
+  static void actions(State s, auto& offer) {
+    offer(0);
+    if (s == 0) offer(1), offer(2);
+  }
+  static Objective objective(State /*s*/) { return Objective::maximize; }
+  static void transitions(State s, Action a, auto& next) {
+    const std::int64_t tries = std::int64_t{1} << (powers.at(static_cast<std::size_t>(s)) - a / 2);
+    const bool slips = a == 1 || std::ranges::count(slippery, s) != 0;
+    next(s + 1, Ratio{1, tries});
+    next(std::max(s - 1, 0), Ratio{tries - 1, 2 * tries});
+    next.otherwise(slips ? lost : s);
+  }
+  static bool absorbing(State s) { return s >= top; }
+  static Ratio payoff(State s) { return {s == top ? 2 : 0, 3}; }
+};
+
 }  // namespace
 
 TEST_CASE("steps that are cut for the start give no value to other cells", "[seams]") {
@@ -239,6 +287,13 @@ TEST_CASE("tiny entries after BiCGSTAB are refused, or refined in a wider type",
   CHECK_THROWS_WITH(rough.at({0, 1}), mentions("only known") && mentions("long double"));
   CHECK_THROWS_WITH(rough.values(), mentions("entry(state)"));
   check_tight(pull<long double>(Tower{}).entry({0, 1}), truth.at({0, 1}));
+}
+
+TEST_CASE("where BiCGSTAB stalls in every precision, another method takes over", "[seams]") {
+  detail::tuning = {.elimination_effort = 0, .most_factor_work = 0};
+  const auto found = pull(Ladder{});
+  detail::tuning = {};
+  check_tight(found, pull<Rational>(Ladder{}).value());
 }
 
 TEST_CASE("a quantile counts what is not listed", "[seams]") {
@@ -301,6 +356,16 @@ TEST_CASE("under must_stop, a run that keeps losing is worth minus infinity", "[
   CHECK(pull(Corridor{4, 0}, must_stop).infinite() ==
         1);  // it collects nothing, and a reward is positive
   check_pull(Corridor{4, 0}, 5);
+}
+
+TEST_CASE("a range with both infinities is an error only if it cannot be avoided", "[seams]") {
+  for (const bool returns : {false, true}) {
+    for (const Objective wish : {Objective::maximize, Objective::minimize}) {
+      check_pull(Fork{returns, true, wish}, 5);
+      CHECK(pull(Fork{returns, true, wish}).action(0) == 1);
+      CHECK_THROWS_WITH(pull(Fork{returns, false, wish}), mentions("undefined: from state 0"));
+    }
+  }
 }
 
 TEST_CASE("ties go to the first action in every number type", "[seams]") {

@@ -44,7 +44,7 @@ class PathCounter {
     }
     for (const Node node : component.nodes) {
       signs_[node] = count.signs;
-      count.endless ? counts_->set_infinite(node, sign_of_endless(count))
+      count.endless ? counts_->set_infinite(node, infinity_of(sign_of_endless(count)))
                     : counts_->set(node, count.paths);
     }
     return edges.size() * job_.cost(count.paths);

@@ -98,7 +98,7 @@ class PullAbsorbing {
 
   Infinities infinities(std::span<const Edge> edges) const {
     Infinities found;
-    for (const Edge& edge : edges) found.add(infinite_sign(values_->status(edge.target)));
+    for (const Edge& edge : edges) found.add(values_->status(edge.target));
     return found;
   }
 

@@ -136,7 +136,7 @@ class PushAbsorbing {
     job_.field.add(arrivals_.endless, mass);
     const auto is_state = [&](std::size_t i) { return !is_sum(nodes[i]); };
     for (std::size_t i = 0; i < nodes.size() && goal_ == Goal::visits; ++i) {
-      if (is_state(i)) arrivals_.mass->set_infinite(nodes[i], 1);
+      if (is_state(i)) arrivals_.mass->set_infinite(nodes[i], Status::plus_infinity);
     }
     if (goal_ != Goal::long_run) return;
     std::size_t gate = nodes.size() - 1;

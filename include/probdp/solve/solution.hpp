@@ -28,11 +28,22 @@ class Column {
   virtual std::optional<Ball<double>> ball(Node /*state*/) const { return std::nullopt; }
 };
 
-enum class Status : std::uint8_t { unsolved, finite, plus_infinity, minus_infinity };
+/// Only the sum of a range may hold both infinities. That is no error while a player can avoid it.
+enum class Status : std::uint8_t {
+  unsolved,
+  finite,
+  plus_infinity,
+  minus_infinity,
+  both_infinities
+};
 
 constexpr int infinite_sign(Status status) {
   return static_cast<int>(status == Status::plus_infinity) -
          static_cast<int>(status == Status::minus_infinity);
+}
+
+constexpr Status infinity_of(int sign) {
+  return sign > 0 ? Status::plus_infinity : Status::minus_infinity;
 }
 
 template <Field F>
@@ -52,9 +63,9 @@ class Values final : public Column {
     status_[node] = Status::finite;
   }
   void erase(Node node) { status_[node] = Status::unsolved; }
-  void set_infinite(Node node, int sign) {
+  void set_infinite(Node node, Status infinity) {
     field_.clear(values_[node]);
-    status_[node] = sign > 0 ? Status::plus_infinity : Status::minus_infinity;
+    status_[node] = infinity;
   }
 
   bool has(Node state) const override { return status(state) != Status::unsolved; }

@@ -32,9 +32,9 @@ class Analysis {
   /// Stands for the row of a free loop that is never left.
   static constexpr Local stay = none - 1;
 
-  /// `infinite(node)` is the sign of the infinity at a node outside the component, or 0.
-  Analysis(Task& task, const Component& component, Players& players, auto infinite)
-      : task_(task), component_(component), graph_(read(players, infinite)), search_(graph_) {
+  /// `status_of(node)` is asked for the nodes outside the component.
+  Analysis(Task& task, const Component& component, Players& players, auto status_of)
+      : task_(task), component_(component), graph_(read(players, status_of)), search_(graph_) {
     find_end_components(players);
     find_safe_rows();
     find_infinities();
@@ -44,7 +44,7 @@ class Analysis {
   const Graph& graph() const { return graph_; }
   std::uint32_t first_row() const { return component_.first_rows[0]; }
 
-  int infinite(Local node) const { return infinite_[node]; }
+  Status status(Local node) const { return statuses_[node]; }
   /// +1 or -1 for a node that maximises or minimises.
   int side(Local node) const { return sides_[node] != 0 ? sides_[node] : side_; }
   /// The node that stands for all those of the same free loop.
@@ -70,8 +70,8 @@ class Analysis {
     Strategy chosen = toward_good_;
     Flags firsts(graph_.row_count());
     for (const Local node : graph_.nodes()) {
-      if (infinite_[node] == -side_) chosen[node] = graph_.row_begin[node];
-      if (infinite_[node] != 0) continue;
+      if (statuses_[node] == infinity_of(-side_)) chosen[node] = graph_.row_begin[node];
+      if (statuses_[node] != Status::finite) continue;
       const Local row = std::min(first_of(node, best), first_of(node, free_rows_));
       firsts[row] = 1;
       if (best[row] != 0 || stays[leader(node)] != 0) chosen[node] = row;
@@ -91,7 +91,7 @@ class Analysis {
     Signs rewards;
   };
 
-  Graph read(Players& players, auto infinite) {
+  Graph read(Players& players, auto status_of) {
     Graph graph;
     const Rows& rows = component_.rows;
     for (Local node = 0; node < component_.size(); ++node) {
@@ -102,7 +102,7 @@ class Analysis {
         for (const Edge& edge : rows.edges_of(rows.rows[r])) {
           if (const Local to = component_.local(edge.target); to >= component_.size()) {
             facts.exits = true;
-            facts.beyond.add(infinite(edge.target));
+            facts.beyond.add(status_of(edge.target));
           } else if (to != node) {
             graph.targets.push_back(to);
           }
@@ -206,16 +206,15 @@ class Analysis {
     Strategy at_any_risk = toward_good_;
     reach_good(at_any_risk, Flags(graph_.row_count(), 1));
     reach_good(toward_good_, safe_);
-    infinite_.assign(graph_.size(), 0);
+    statuses_.assign(graph_.size(), Status::finite);
     for (const Local node : graph_.nodes()) {
       if (toward_good_[node] != none) {
-        infinite_[node] = side_;
+        statuses_[node] = infinity_of(side_);
       } else if (first_of(node, safe_) == none) {
-        if (at_any_risk[node] != none) {
-          const Node at = component_.nodes[node];
-          reject_both_infinities(is_sum(at) ? "a range" : "state " + task_.process.name(at));
-        }
-        infinite_[node] = -side_;
+        const bool has_both = at_any_risk[node] != none;
+        const Node at = component_.nodes[node];
+        if (has_both && !is_sum(at)) reject_both_infinities("state " + task_.process.name(at));
+        statuses_[node] = has_both ? Status::both_infinities : infinity_of(-side_);
       }
     }
   }
@@ -233,7 +232,7 @@ class Analysis {
   std::vector<Local> free_loops_;
   Flags safe_;
   Strategy way_out_;
-  std::vector<int> infinite_;
+  std::vector<Status> statuses_;
 };
 
 }  // namespace probdp::detail

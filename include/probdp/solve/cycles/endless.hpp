@@ -91,6 +91,10 @@ struct Infinities {
     plus = plus || sign > 0;
     minus = minus || sign < 0;
   }
+  void add(Status status) {
+    plus = plus || status == Status::plus_infinity || status == Status::both_infinities;
+    minus = minus || status == Status::minus_infinity || status == Status::both_infinities;
+  }
   bool any() const { return plus || minus; }
   bool has(int sign) const { return sign > 0 ? plus : minus; }
 

@@ -15,7 +15,7 @@ class PullComponent {
       : job_(job),
         component_(component),
         values_(values),
-        analysis_(job, component, players, [&](Node n) { return infinite_sign(values.status(n)); }),
+        analysis_(job, component, players, [&](Node n) { return values.status(n); }),
         places_(component.size(), none) {}
 
   void solve(Table<Decision>* policy, CycleNote& note) {
@@ -29,8 +29,8 @@ class PullComponent {
     if (policy != nullptr) record(x, *policy);
     for (Local i = 0; i < component_.size(); ++i) {
       const Node node = component_.nodes[i];
-      if (analysis_.infinite(i) != 0) {
-        values_.set_infinite(node, analysis_.infinite(i));
+      if (analysis_.status(i) != Status::finite) {
+        values_.set_infinite(node, analysis_.status(i));
         continue;
       }
       Value value = x[places_[i]];
@@ -47,7 +47,7 @@ class PullComponent {
     for (const std::uint32_t slot : component_.finished) {
       const Local node = slot - component_.first_slot;
       const Local leader = analysis_.leader(node);
-      if (analysis_.infinite(node) != 0) continue;
+      if (analysis_.status(node) != Status::finite) continue;
       if (places_[leader] == none) {
         places_[leader] = static_cast<Local>(leaders_.size());
         leaders_.push_back(leader);
