@@ -2,6 +2,6 @@
 
 namespace probdp::detail {
 
-template int command_main(int, const char* const*, const std::vector<Problem>&, Respell);
+template int command_main(int, const char* const*, const std::vector<CatalogEntry>&, Respell);
 
 }  // namespace probdp::detail

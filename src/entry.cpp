@@ -2,8 +2,8 @@
 
 namespace probdp::detail {
 
-template Solution solve<Arithmetic::Kind::floating>(Process&, const Request&);
-template Solution solve<Arithmetic::Kind::exact>(Process&, const Request&);
-template Solution solve<Arithmetic::Kind::modular>(Process&, const Request&);
+template Solution solve_as<Arithmetic::Kind::floating>(const Problem&);
+template Solution solve_as<Arithmetic::Kind::exact>(const Problem&);
+template Solution solve_as<Arithmetic::Kind::modular>(const Problem&);
 
 }  // namespace probdp::detail

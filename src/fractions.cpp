@@ -2,6 +2,6 @@
 
 namespace probdp::detail {
 
-template Solution solve_in(const Fractions&, const Task&);
+template Solution solve_in(const Fractions&, const Problem&);
 
 }  // namespace probdp::detail

@@ -2,6 +2,6 @@
 
 namespace probdp::detail {
 
-template Solution solve_in(const Balls<long double>&, const Task&);
+template Solution solve_in(const Balls<long double>&, const Problem&);
 
 }  // namespace probdp::detail

@@ -2,6 +2,6 @@
 
 namespace probdp::detail {
 
-template Solution solve_in(const Residues&, const Task&);
+template Solution solve_in(const Residues&, const Problem&);
 
 }  // namespace probdp::detail

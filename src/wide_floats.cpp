@@ -2,6 +2,6 @@
 
 namespace probdp::detail {
 
-template Solution solve_in(const WideBalls&, const Task&);
+template Solution solve_in(const WideBalls&, const Problem&);
 
 }  // namespace probdp::detail

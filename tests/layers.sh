@@ -3,7 +3,7 @@
 set -eu
 cd "$(dirname "$0")/../include/probdp"
 allowed=''
-for folder in number io model space solve engine picture file verify; do
+for folder in number io model source graph solve engine picture file verify; do
   allowed+="${allowed:+|}$folder"
   if grep -rE '#include "' "$folder" | grep -vE "\"probdp/($allowed)/"; then exit 1; fi
 done

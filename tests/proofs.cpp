@@ -1,5 +1,5 @@
 // The parts that bounds rest on, each against exact arithmetic. Whole solves leave them much slack.
-#include <probdp/solve/cycles/certificate.hpp>
+#include <probdp/solve/absorbing/certificate.hpp>
 
 #include "support.hpp"
 
@@ -35,21 +35,18 @@ TEST_CASE("a certificate covers the whole error of a poor solution", "[proofs]")
   detail::System<Doubles> system;
   for (const detail::Local other : {1U, 0U}) {
     system.targets.push_back(other);
-    system.weights.push_back({0.75, 0});
-    system.exits.push_back({0.25, 0});
+    system.weights.push_back(0.75);
+    system.exits.push_back(0.25);
     system.gains.push_back({1, 0});
     system.close_row();
     system.close_node();
   }
-  const Options options;
-  const detail::Placeholder model;
-  const detail::ModelProcess process(model, 0);
-  detail::Monitor monitor(options, process, 0);
   const Doubles field;
-  detail::LinearSolver<Doubles> solver(field, monitor, system, detail::Direction::values);
-  detail::PolicyIteration<Doubles> iteration(field, system, solver);
-  detail::Vector<Doubles> x{{4.5, 0}, {4.5, 0}};
-  REQUIRE(detail::Certificate<Doubles>(field, system, detail::Direction::values, iteration)
-              .prove({1, 1}, system.first_rows(), x));
-  CHECK((encloses(x[0], 4) && x[0].rad < 0.51));
+  detail::Vector<Doubles> surpluses;
+  find_surpluses(field, system, detail::Direction::values, {4.5, 4.5}, system.gains, surpluses);
+  detail::Certificate<Doubles> certificate(field, system);
+  certificate.begin(detail::Direction::values, {}, {}, surpluses);
+  CHECK(certificate.holds({0.501, 0.501}));
+  CHECK_FALSE(certificate.holds({0.499, 0.499}));
+  CHECK_FALSE(certificate.holds({0.7, 0.501}));
 }

@@ -1,5 +1,5 @@
 // What the net cannot show of the stencil: large boxes, and bits that must be the same.
-#include <probdp/solve/stencil/vector_kernel.hpp>
+#include <probdp/solve/stepped/stencil/vector_kernel.hpp>
 
 #include "knight.hpp"
 #include "random_model.hpp"

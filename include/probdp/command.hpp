@@ -2,7 +2,7 @@
 // headers alone it needs CLI11 and nlohmann/json.
 #pragma once
 
-#include "probdp/command/problem.hpp"
+#include "probdp/command/catalog_entry.hpp"
 
 namespace probdp {
 namespace detail {
@@ -39,7 +39,7 @@ int run_command(std::vector<Parameter> parameters, Make make, int argc, const ch
       return make(Arguments(given));
     };
     return detail::command_main(argc, argv,
-                                std::vector<detail::Problem>{{"", "Solves a probdp model.",
+                                std::vector<detail::CatalogEntry>{{"", "Solves a probdp model.",
                                                               std::move(parameters), model_for}});
   } else {
     return 2;

@@ -16,12 +16,17 @@ inline detail::Tuning random_tuning(Random& random) {
     if (!random.one_in(3)) setting = random.one_of(others);
   };
   vary(tuning.widest_listed_range, {1, 2, 99});
-  vary(tuning.least_window, {2, 4});
+  vary(tuning.least_swept_cells, {0});
+  vary(tuning.most_held_edges, {0, 6});
+  vary(tuning.least_waited_targets, {1});
+  vary(tuning.most_kept_bytes, {0, 300});
+  vary(tuning.least_iterated_component, {0});
+  vary(tuning.few_roundings, {detail::Roundings(0)});
   vary(tuning.least_stored_steps, {1});
   vary(tuning.least_banded_push_steps, {1});
   vary(tuning.most_banded_cells, {16, 1000});
   vary(tuning.most_bands, {2, 99});
-  vary(tuning.spare_scans, {0});
+  
   vary(tuning.spare_states, {0});
   vary(tuning.most_constants, {4});
   vary(tuning.whole_table_work, {0});

@@ -52,7 +52,7 @@ class CommandCheck {
     flags.insert(flags_.begin(), flags_.end());
     detail::Settings settings =
         detail::read_settings(detail::Arguments(flags), detail::Twin::absent);
-    Options& options = settings.request.options;
+    Options& options = settings.problem.options;
     options.steps = case_.options.steps;
     options.tolerance = case_.options.tolerance;
     options.threads = 1;

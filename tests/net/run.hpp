@@ -4,7 +4,7 @@
 
 #include <iomanip>
 #include <iostream>
-#include <probdp/solve/stencil/vector_kernel.hpp>
+#include <probdp/solve/stepped/stencil/vector_kernel.hpp>
 
 #include "check_command.hpp"
 #include "check_paths.hpp"

@@ -6,13 +6,13 @@
 namespace probdp::catalog {
 
 using detail::Arguments;
-using detail::Problem;
+using detail::CatalogEntry;
 
 inline constexpr int billion = 1'000'000'000;
 inline constexpr std::int64_t huge = std::int64_t{billion} * billion;
 
-std::vector<Problem> chances();
-std::vector<Problem> expectations();
-std::vector<Problem> twins();
+std::vector<CatalogEntry> chances();
+std::vector<CatalogEntry> expectations();
+std::vector<CatalogEntry> twins();
 
 }  // namespace probdp::catalog

@@ -10,7 +10,7 @@
 namespace probdp::catalog {
 namespace {
 
-Problem knight() {
+CatalogEntry knight() {
   return {"knight",
           "The chance that a knight is still on the board after k random moves",
           {{"n", "The board is n x n"},
@@ -30,7 +30,7 @@ Problem knight() {
            "O(k n^2) time, and two layers of n^2", "forward-push"}};
 }
 
-Problem galton() {
+CatalogEntry galton() {
   return {"galton",
           "The chance that a ball lands in a bin, going right with chance p at each peg",
           {{"rows", "The pegs that it passes"},
@@ -46,7 +46,7 @@ Problem galton() {
            "O(rows^2) time, and two layers of O(rows)", "forward-push"}};
 }
 
-Problem coins() {
+CatalogEntry coins() {
   return {
       "coins",
       "The chance of exactly `target` heads from coins that each have their own chance",
@@ -63,7 +63,7 @@ Problem coins() {
        "O(n^2) time, and two layers of O(n)", "knapsack"}};
 }
 
-Problem new21() {
+CatalogEntry new21() {
   return {"new21",
           "The chance of ending on at most n, drawing 1..w while the total is under k",
           {{"n", "The highest total that wins"},
@@ -79,7 +79,7 @@ Problem new21() {
            "O(k + w) time and memory", "sliding-window"}};
 }
 
-Problem soup() {
+CatalogEntry soup() {
   return {"soup",
           "The chance that soup A empties first, plus half that both empty at once",
           {{"n", "Millilitres of each soup"}},
@@ -94,7 +94,7 @@ Problem soup() {
            "backward-pull"}};
 }
 
-Problem ruin() {
+CatalogEntry ruin() {
   return {"ruin",
           "The chance that a gambler who bets 1 at a time reaches the goal before 0",
           {{"start", "The money at first"},
@@ -112,6 +112,6 @@ Problem ruin() {
 
 }  // namespace
 
-std::vector<Problem> chances() { return {knight(), galton(), coins(), new21(), soup(), ruin()}; }
+std::vector<CatalogEntry> chances() { return {knight(), galton(), coins(), new21(), soup(), ruin()}; }
 
 }  // namespace probdp::catalog

@@ -9,7 +9,7 @@
 namespace probdp::catalog {
 namespace {
 
-Problem coupon() {
+CatalogEntry coupon() {
   return {"coupon",
           "The expected draws to see all of n equally likely kinds",
           {{"n", "The number of kinds"}},
@@ -20,7 +20,7 @@ Problem coupon() {
            "O(n) time and memory", "self-loops"}};
 }
 
-Problem sushi() {
+CatalogEntry sushi() {
   return {"sushi",
           "The expected steps to eat every piece, picking one of all the dishes at each",
           {{"ones", "Dishes with 1 piece", "0"},
@@ -54,7 +54,7 @@ std::map<int, int> read_jumps(const Arguments& given) {
   return jumps;
 }
 
-Problem ladders() {
+CatalogEntry ladders() {
   return {"ladders",
           "The expected turns in Snakes and Ladders, from square 0 to 100 with one die",
           {{"jumps", "The snakes and ladders, as in 1:38,16:6; or classic, or none", "classic"},
@@ -70,7 +70,7 @@ Problem ladders() {
            "Sparse elimination on 100 equations", "cycles"}};
 }
 
-Problem reroll() {
+CatalogEntry reroll() {
   return {"reroll",
           "The expected last roll of a die, rolling up to a limit and stopping when it is best",
           {{"rolls", "The most rolls allowed"}, {"faces", "The faces of the die", "6"}},
@@ -84,7 +84,7 @@ Problem reroll() {
            "O(rolls x faces) time, and two layers of O(faces)", "choices"}};
 }
 
-Problem pig() {
+CatalogEntry pig() {
   return {
       "pig",
       "Pig under best play: the fewest expected turns alone, or the first of two players' chance",
@@ -103,6 +103,6 @@ Problem pig() {
 
 }  // namespace
 
-std::vector<Problem> expectations() { return {coupon(), sushi(), ladders(), reroll(), pig()}; }
+std::vector<CatalogEntry> expectations() { return {coupon(), sushi(), ladders(), reroll(), pig()}; }
 
 }  // namespace probdp::catalog

@@ -24,10 +24,10 @@ int main(int argc, char** argv) {
 #include "modules.inc"
 #endif
   };
-  std::vector<Problem> problems;
+  std::vector<CatalogEntry> problems;
   for (const auto& part : {chances(), expectations(), twins()}) {
-    for (const Problem& problem : part) problems.push_back(problem);
+    for (const CatalogEntry& entry : part) problems.push_back(entry);
   }
-  for (Problem& problem : problems) problem.lesson.source = sources.at(problem.name);
+  for (CatalogEntry& entry : problems) entry.lesson.source = sources.at(entry.name);
   return probdp::detail::command_main(argc, argv, problems, composed);
 }

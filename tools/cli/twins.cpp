@@ -11,11 +11,11 @@ namespace probdp::catalog {
 namespace {
 
 using detail::Reply;
-using detail::Session;
+
 using detail::Settings;
 using detail::Twin;
 
-Problem boundary_paths() {
+CatalogEntry boundary_paths() {
   return {"boundary-paths",
           "How many sequences of at most max-move moves take a ball off an m x n grid",
           {{"m", "The rows"},
@@ -58,18 +58,18 @@ void require_fewest(const Settings& settings) {
 Reply answer_distance(const Arguments& given, const Settings& settings) {
   require_fewest(settings);
   problems::KnightDistance model = read_distance(given);
-  const auto session = [&] {
-    return Session::for_search(detail::borrow(model), settings.request.options);
+  const auto problem = [&] {
+    return detail::problem_for_search(model, settings.problem.options);
   };
   Reply reply;
-  if (model.to) reply = answer_route(session(), settings);
+  if (model.to) reply = answer_route(problem(), settings);
   if (model.to && !settings.wants_table() && !settings.trace) return reply;
   model.to.reset();
-  add_distances(reply, session(), settings);
+  add_distances(reply, problem(), settings);
   return reply;
 }
 
-Problem knight_distance() {
+CatalogEntry knight_distance() {
   return {"knight-distance",
           "The fewest moves that take a knight from the corner to a square, or to each",
           {{"n", "The board is n x n"}, {"to", "The square, as ROW,COLUMN from 0; or all", "all"}},
@@ -92,7 +92,7 @@ problems::Geekland read_geekland(const Arguments& given) {
 Reply answer_geekland(const Arguments& given, const Settings& settings) {
   require_fewest(settings);
   const problems::Geekland model = read_geekland(given);
-  const std::vector<std::size_t> totals = model.totals(settings.request.options);
+  const std::vector<std::size_t> totals = model.totals(settings.problem.options);
   Reply reply{text_of(whole_answer(problems::Geekland::best_layer(totals), settings), settings),
               "breadth-first search of the grid, then pull over its layers", totals.size()};
   reply.headings = {"layer", "total"};
@@ -106,7 +106,7 @@ Reply answer_geekland(const Arguments& given, const Settings& settings) {
   return reply;
 }
 
-Problem geekland() {
+CatalogEntry geekland() {
   return {"geekland",
           "The layer of knight's moves from which jumping by points collects the most",
           {{"grid", "A file with a row of points on each line; - is standard input"},
@@ -128,7 +128,7 @@ detail::AnyModel tour_on(int rows, int cols) {
   return detail::any_model(std::make_shared<const problems::KnightTour<MostSquares>>(rows, cols));
 }
 
-Problem knight_tour() {
+CatalogEntry knight_tour() {
   return {"knight-tour",
           "The chance that a knight which never revisits a square tours the board from a corner",
           {{"rows", "The rows of the board"}, {"cols", "Its columns"}},
@@ -151,7 +151,7 @@ Problem knight_tour() {
 
 }  // namespace
 
-std::vector<Problem> twins() {
+std::vector<CatalogEntry> twins() {
   return {boundary_paths(), knight_distance(), geekland(), knight_tour()};
 }
 

@@ -10,7 +10,7 @@ namespace probdp::detail {
 
 class CommandLine {
  public:
-  CommandLine(const std::vector<Problem>& problems, std::string program, Respell respell)
+  CommandLine(const std::vector<CatalogEntry>& problems, std::string program, Respell respell)
       : problems_(problems),
         respell_(respell),
         app_(single() ? problems[0].question
@@ -24,11 +24,11 @@ class CommandLine {
       list->callback([this] { print_catalog(problems_, flags_.contains("json")); });
     }
     if (!single()) add_explain();
-    add_verb({"run", &CommandLine::add_run_flags, run_problem},
+    add_verb({"run", &CommandLine::add_run_flags, run_entry},
              single() ? "Solve the model (the default)" : "Solve a problem");
-    add_verb({"verify", &CommandLine::add_verify_flags, verify_problem},
+    add_verb({"verify", &CommandLine::add_verify_flags, verify_entry},
              "Compare the double, or your own number, with the true value");
-    add_verb({"export", &CommandLine::add_export_flags, export_problem},
+    add_verb({"export", &CommandLine::add_export_flags, export_entry},
              "Write the states and transitions to a file");
     if (!single()) add_solve();
   }
@@ -55,7 +55,7 @@ class CommandLine {
   struct Verb {
     std::string name;
     void (CommandLine::*add_flags)(CLI::App&);
-    int (*execute)(const Problem&, const Arguments& parameters, const Arguments& flags);
+    int (*execute)(const CatalogEntry&, const Arguments& parameters, const Arguments& flags);
   };
 
   bool single() const { return problems_[0].name.empty(); }
@@ -78,9 +78,9 @@ class CommandLine {
                   "'; the commands are list, explain, run, verify, solve and export");
     }
     std::string names;
-    for (const Problem& problem : problems_) {
-      if (words[1] == problem.name || words[1] == "--help" || words[1] == "-h") return;
-      names += (names.empty() ? "" : ", ") + problem.name;
+    for (const CatalogEntry& entry : problems_) {
+      if (words[1] == entry.name || words[1] == "--help" || words[1] == "-h") return;
+      names += (names.empty() ? "" : ", ") + entry.name;
     }
     const bool missing = words[1].empty() || words[1].starts_with('-');
     throw Error((missing ? "name a problem right after '" + words[0] + "'"
@@ -167,18 +167,18 @@ class CommandLine {
     add_value(app, "max-bytes", "N", "Use at most about N bytes of memory");
   }
 
-  void add_problem(CLI::App& app, const Verb& verb, const Problem& problem) {
-    for (const auto& [name, meaning, fallback] : problem.parameters) {
+  void add_entry(CLI::App& app, const Verb& verb, const CatalogEntry& entry) {
+    for (const auto& [name, meaning, fallback] : entry.parameters) {
       add_text(app, parameters_, name, "X", meaning)
           ->required(fallback.empty())
           ->default_str(fallback)
           ->group("Parameters");
     }
     add_common_flags(app, verb.add_flags);
-    app.callback([this, verb, &problem] {
-      for (const Parameter& each : problem.parameters)
+    app.callback([this, verb, &entry] {
+      for (const Parameter& each : entry.parameters)
         parameters_.emplace(each.name, each.fallback);
-      status_ = verb.execute(problem, Arguments(parameters_), Arguments(flags_));
+      status_ = verb.execute(entry, Arguments(parameters_), Arguments(flags_));
     });
   }
 
@@ -186,11 +186,11 @@ class CommandLine {
     CLI::App* app = app_.add_subcommand(verb.name, meaning);
     if (single()) {
       if (verb.name == "run") app->footer("Put `verify` or `export` before the flags for those.");
-      return add_problem(*app, verb, problems_[0]);
+      return add_entry(*app, verb, problems_[0]);
     }
-    for (const Problem& problem : problems_) {
-      add_problem(*app->add_subcommand(problem.name, problem.question)->group("Problems"), verb,
-                  problem);
+    for (const CatalogEntry& entry : problems_) {
+      add_entry(*app->add_subcommand(entry.name, entry.question)->group("Problems"), verb,
+                  entry);
     }
     app->require_subcommand(1);
   }
@@ -227,15 +227,15 @@ class CommandLine {
   void add_explain() {
     CLI::App* app =
         app_.add_subcommand("explain", "Give a problem's pattern, recurrence, cost and source");
-    for (const Problem& problem : problems_) {
-      CLI::App* one = app->add_subcommand(problem.name, problem.question)->group("Problems");
+    for (const CatalogEntry& entry : problems_) {
+      CLI::App* one = app->add_subcommand(entry.name, entry.question)->group("Problems");
       add_switch(*one, "json", "Print one JSON object");
-      one->callback([this, &problem] { print_lesson(problem, flags_.contains("json")); });
+      one->callback([this, &entry] { print_lesson(entry, flags_.contains("json")); });
     }
     app->require_subcommand(1);
   }
 
-  const std::vector<Problem>& problems_;
+  const std::vector<CatalogEntry>& problems_;
   Respell respell_;
   CLI::App app_;
   Texts flags_;

@@ -43,12 +43,13 @@ inline std::string explain_infinite_quantile(const std::optional<Loop>& loop) {
          "; --steps K stops every run, and a lower --quantile leaves those out";
 }
 
-inline std::string explain_no_route(const Session& session) {
-  Explorer explorer(session.process(), session.steps(), session.request().options);
+inline std::string explain_no_route(const Problem& problem) {
+  View view(*problem.source, {});
+  Explorer explorer(view, problem.steps(), problem.options);
   explorer.start();
   return infinite_because(1) + "no path from state " +
-         in_quotes(session.process().name(explorer[0].state)) + " gets to an end that pays" +
-         (session.steps() ? " within the step limit; --steps K allows more, and " : "; ") +
+         in_quotes(problem.source->name(explorer[0].state)) + " gets to an end that pays" +
+         (problem.steps() ? " within the step limit; --steps K allows more, and " : "; ") +
          "--fewest --table lists the states where it stays";
 }
 

@@ -4,7 +4,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "probdp/command/problem.hpp"
+#include "probdp/command/catalog_entry.hpp"
 
 namespace probdp::detail {
 
@@ -183,16 +183,16 @@ inline void print_reply(const Reply& reply, const Settings& settings, const std:
   if (!value.empty()) std::cout << "value = " << value << '\n';
 }
 
-inline void print_lesson(const Problem& problem, bool as_json) {
-  const auto& [pattern, state, recurrence, cost, page, source] = problem.lesson;
+inline void print_lesson(const CatalogEntry& entry, bool as_json) {
+  const auto& [pattern, state, recurrence, cost, page, source] = entry.lesson;
   const std::vector<std::pair<std::string, std::string>> parts{
-      {"question", problem.question},
+      {"question", entry.question},
       {"pattern", pattern},
       {"state", state},
       {"recurrence", recurrence},
       {"cost", cost},
       {"page", "docs/patterns/" + page + ".md"}};
-  Json json{{"name", problem.name}};
+  Json json{{"name", entry.name}};
   for (const auto& [label, text] : parts) {
     json[label] = text;
     std::istringstream words(text);
@@ -202,18 +202,18 @@ inline void print_lesson(const Problem& problem, bool as_json) {
   as_json ? print_json(json) : void(std::cout << '\n' << source);
 }
 
-inline void print_catalog(const std::vector<Problem>& problems, bool json) {
+inline void print_catalog(const std::vector<CatalogEntry>& problems, bool json) {
   Json entries = Json::array();
-  for (const Problem& problem : problems) {
-    Json entry{{"name", problem.name}, {"question", problem.question}};
+  for (const CatalogEntry& entry : problems) {
+    Json listed{{"name", entry.name}, {"question", entry.question}};
     std::string flags;
-    for (const Parameter& parameter : problem.parameters) {
-      entry["parameters"].push_back(parameter.name);
+    for (const Parameter& parameter : entry.parameters) {
+      listed["parameters"].push_back(parameter.name);
       flags += parameter.fallback.empty() ? " --" + parameter.name : " [--" + parameter.name + "]";
     }
-    entries.push_back(entry);
+    entries.push_back(listed);
     if (json) continue;
-    std::cout << problem.name << flags << "\n    " << problem.question << '\n';
+    std::cout << entry.name << flags << "\n    " << entry.question << '\n';
   }
   if (json) print_json({{"problems", entries}});
 }

@@ -9,11 +9,11 @@ namespace probdp::detail {
 
 /// The same as `reward_histogram`, but a run that can collect no more has its total, even if it
 /// never stops.
-inline Histogram<std::int64_t> total_histogram(const Session& session, const Request& request,
+inline Histogram<std::int64_t> total_histogram(const Problem& problem,
                                                std::optional<std::int64_t> reach) {
-  if (session.steps()) return reward_histogram(session, request, reach);
-  if (request.options.negligible > 0) {
-    Histogram<std::int64_t> all = reward_histogram(session, request, reach);
+  if (problem.steps()) return reward_histogram(problem,  reach);
+  if (problem.options.negligible > 0) {
+    Histogram<std::int64_t> all = reward_histogram(problem,  reach);
     if (compare(all.never, 0) == 0) return all;
     throw Error(
         "some runs never stop, and --negligible hides what they collect; leave it out, or give "
@@ -21,25 +21,23 @@ inline Histogram<std::int64_t> total_histogram(const Session& session, const Req
   }
   Links links;
   std::vector<Node> collecting;
-  for_each_reachable_row(session, request, [&](Node node, const Rows& rows) {
+  for_each_reachable_row(problem,  [&](Node node, const Rows& rows) {
     for (const Edge& edge : rows.edges) links.emplace_back(edge.target, node);
-    if (reward_signs(session.process().constants(), rows, rows.rows[0]).any())
+    if (rows.rows[0].rewards.any())
       collecting.push_back(node);
   });
-  Frontier can_collect{.inside = ancestors(std::move(links), std::move(collecting))};
-  const Restriction restriction(session.process(), can_collect);
-  return reward_histogram(session, request, reach);
+  const Frontier can_collect{.inside = ancestors(std::move(links), std::move(collecting))};
+  Problem restricted = problem;
+  restricted.frontier = &can_collect;
+  return reward_histogram(restricted, reach);
 }
 
 /// The payoff where the process stops. Its keys are fractions, so no cut is needed.
-inline Histogram<Rational> payoff_histogram(const Session& session, const Request& request) {
-  const Solution solution = session.solve(request_stops(request));
-  Request paying = request;
-  paying.question = Question::payoff;
-  session.prepare(paying);
-  Process& process = session.process();
-  return group_stops<Rational>(solution, request.arithmetic, [&](Node state) {
-    return std::optional(process.constants().exact(process.payoff(state)));
+inline Histogram<Rational> payoff_histogram(const Problem& problem) {
+  const Solution solution = solve(for_stops(problem));
+  View view(*problem.source, problem.rules(Question::payoff));
+  return group_stops<Rational>(solution, problem.arithmetic, [&](Node state) {
+    return std::optional(view.constants().exact(view.payoff(state)));
   });
 }
 
@@ -71,12 +69,12 @@ Reply quantile_reply(const HistogramSource<Key>& source, const Settings& setting
 }
 
 /// Whether the total is the steps, the rewards or the payoff.
-inline Question what_is_totalled(const Session& session) {
-  if (session.request().question != Question::value) return session.request().question;
-  Request request = session.request();
-  request.engine = session.usual_engine();
-  request.shortcuts = false;
-  const Solution solution = session.solve(request);
+inline Question what_is_totalled(Problem problem) {
+  if (problem.question != Question::value) return problem.question;
+  
+  problem.engine = problem.usual_engine();
+  problem.shortcuts = false;
+  const Solution solution = solve(problem);
   require_value(solution.has_value);
   const bool rewards = solution.reward_signs.any();
   if (rewards && solution.payoff_signs.any()) {
@@ -89,31 +87,31 @@ inline Question what_is_totalled(const Session& session) {
 
 /// A distribution puts a run that never stops above every value, which is wrong for one that is
 /// worth minus infinity.
-inline void require_no_endless_loss(const Session& session) {
-  if (session.steps()) return;
-  const Solution mean = session.solve(session.request());
+inline void require_no_endless_loss(const Problem& problem) {
+  if (problem.steps()) return;
+  const Solution mean = solve(problem);
   if (infinite_sign(mean.value) >= 0) return;
   throw Error("a run can stay for ever at or around state " + in_quotes(mean.loop->state) +
               ", which is worth -inf, and no quantile is found among such runs; give --steps K" +
               (mean.loop->collects ? "" : ", or --expect total"));
 }
 
-inline Reply answer_quantile(const AnyModel& model, const Session& session,
+inline Reply answer_quantile(const AnyModel& model, const Problem& problem,
                              const Settings& settings) {
-  const Question what = what_is_totalled(session);
+  const Question what = what_is_totalled(problem);
   if (what == Question::payoff) {
-    const auto payoffs = [](const Session& opened, const Request& request, const auto& /*reach*/) {
-      return payoff_histogram(opened, request);
+    const auto payoffs = [](const Problem& posed, const auto& /*reach*/) {
+ return payoff_histogram(posed);
     };
-    return quantile_reply(histogram_source<Rational>(model, settings.request, payoffs), settings,
+    return quantile_reply(histogram_source<Rational>(model, settings.problem, payoffs), settings,
                           "payoff");
   }
-  if (session.request().question == Question::reward) require_no_endless_loss(session);
+  if (problem.question == Question::reward) require_no_endless_loss(problem);
   const auto totals = [&](const auto&... all) {
     if (what == Question::steps) return time_histogram(all...);
     return settings.total ? total_histogram(all...) : reward_histogram(all...);
   };
-  return quantile_reply(histogram_source<std::int64_t>(model, settings.request, totals), settings,
+  return quantile_reply(histogram_source<std::int64_t>(model, settings.problem, totals), settings,
                         what == Question::steps ? "steps" : "reward");
 }
 

@@ -56,17 +56,17 @@ inline TableRow table_row(std::string key, Answer answer, const Settings& settin
   return row;
 }
 
-inline TableRow state_row(const Process& process, Node state, Answer answer,
+inline TableRow state_row(const Source& source, Node state, Answer answer,
                           const Settings& settings) {
-  TableRow row = table_row(process.name(state), std::move(answer), settings);
-  row.position = process.position(state);
-  row.in_space = process.in_space(state);
+  TableRow row = table_row(source.name(state), std::move(answer), settings);
+  row.position = source.position(state);
+  row.in_space = source.in_space(state);
   return row;
 }
 
 /// A count or a distance in the arithmetic asked for.
 inline Answer whole_answer(std::integral auto x, const Settings& settings) {
-  const std::uint64_t prime = settings.request.arithmetic.prime;
+  const std::uint64_t prime = settings.problem.arithmetic.prime;
   return prime != 0 ? Answer(Residue{residue_of(Rational(x), prime)}) : Rational(x);
 }
 

@@ -7,8 +7,8 @@
 namespace probdp::detail {
 
 /// Adds the table and the trace of the fewest steps to every state.
-inline void add_distances(Reply& reply, const Session& session, const Settings& settings) {
-  const auto all = node_distances(session);
+inline void add_distances(Reply& reply, const Problem& problem, const Settings& settings) {
+  const auto all = node_distances(problem);
   reply.method = "breadth-first search";
   reply.states = all.size();
   if (settings.trace && all.size() > most_traced) reject_long_trace();
@@ -16,39 +16,39 @@ inline void add_distances(Reply& reply, const Session& session, const Settings& 
     if (i == 0 || all[i].second != all[i - 1].second) {
       reply.trace.push_back("distance " + std::to_string(all[i].second) + ":");
     }
-    reply.trace.back() += " " + session.process().name(all[i].first);
+    reply.trace.back() += " " + problem.source->name(all[i].first);
   }
   if (!settings.wants_table() && !reply.number.value.empty()) return;
   reply.headings = {"state", "steps"};
   for (const auto& [state, steps] : all) {
     reply.table.push_back(
-        state_row(session.process(), state, whole_answer(steps, settings), settings));
+        state_row(*problem.source, state, whole_answer(steps, settings), settings));
   }
 }
 
 /// The value is the length of the path, and infinite if there is none.
-inline Reply answer_route(const Session& session, const Settings& settings) {
+inline Reply answer_route(const Problem& problem, const Settings& settings) {
   const bool shortest = settings.twin == Twin::fewest;
-  const Route route = RouteSearch(session).run(shortest);
+  const Route route = RouteSearch(problem).run(shortest);
   Reply reply{
       text_of(route.path ? whole_answer(route.path->size() - 1, settings) : Infinity{}, settings),
-      shortest || session.steps() ? "breadth-first search" : "depth-first search", route.states};
+      shortest || problem.steps() ? "breadth-first search" : "depth-first search", route.states};
   if (!route.path) {
-    reply.notes.push_back(explain_no_route(session));
+    reply.notes.push_back(explain_no_route(problem));
     return reply;
   }
   if (route.to_any_end)
     reply.notes.emplace_back("no end pays anything, so this is a path to any end");
-  for (const Node state : *route.path) reply.path.push_back(session.process().name(state));
+  for (const Node state : *route.path) reply.path.push_back(problem.source->name(state));
   return reply;
 }
 
-inline Reply answer_by_search(const Session& session, const Settings& settings) {
-  Reply reply = answer_route(session, settings);
+inline Reply answer_by_search(const Problem& problem, const Settings& settings) {
+  Reply reply = answer_route(problem, settings);
   if (!settings.wants_table() && !settings.trace) return reply;
   if (settings.twin == Twin::find)
     throw Error("--find gives a path and no table; leave out --table, --plot and --trace");
-  add_distances(reply, session, settings);
+  add_distances(reply, problem, settings);
   return reply;
 }
 

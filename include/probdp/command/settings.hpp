@@ -11,7 +11,7 @@ namespace probdp::detail {
 enum class Twin : std::uint8_t { absent, count, fewest, find };
 
 struct Settings {
-  Request request;  // with the engine still to be chosen
+  Problem problem;  // with the engine still to be chosen
   std::optional<Engine> engine;
   bool simulate = false;
   Sampling sampling;
@@ -34,7 +34,7 @@ struct Settings {
 
   bool wants_table() const { return table || !plot.empty(); }
 
-  bool inexact() const { return request.arithmetic.kind == Arithmetic::Kind::floating; }
+  bool inexact() const { return problem.arithmetic.kind == Arithmetic::Kind::floating; }
 };
 
 inline void read_limits(const Arguments& given, Options& options) {
@@ -53,26 +53,26 @@ inline void read_limits(const Arguments& given, Options& options) {
 }
 
 inline void read_arithmetic(const Arguments& given, Settings& settings) {
-  Request& request = settings.request;
-  if (given.has("exact")) request.arithmetic.kind = Arithmetic::Kind::exact;
+  Problem& problem = settings.problem;
+  if (given.has("exact")) problem.arithmetic.kind = Arithmetic::Kind::exact;
   if (given.has("digits")) {
     settings.digits = given.whole("digits", 1L, 100'000L);
-    request = request_digits(request, settings.digits);
+    problem = to_digits(problem, settings.digits);
   }
   if (!given.has("mod")) return;
   const auto prime =
       given.whole<std::uint64_t>("mod", 0, std::numeric_limits<std::uint64_t>::max());
   if (!is_prime(prime)) given.reject("mod", "a prime, such as 998244353 or 1000000007");
-  request.arithmetic = {.kind = Arithmetic::Kind::modular, .prime = prime};
+  problem.arithmetic = {.kind = Arithmetic::Kind::modular, .prime = prime};
 }
 
 inline void read_query(const Arguments& given, Settings& settings) {
   if (given.has("expect")) {
     given.one_of("expect", {"steps", "reward", "total"});
     settings.total = given.text("expect") == "total";
-    settings.request.question =
+    settings.problem.question =
         given.text("expect") == "steps" ? Question::steps : Question::reward;
-    settings.request.options.must_stop = !settings.total;
+    settings.problem.options.must_stop = !settings.total;
   }
   settings.variance = given.has("variance");
   settings.stationary = given.has("stationary");
@@ -136,8 +136,8 @@ inline void read_twin(const Arguments& given, Settings& settings) {
   if (settings.simulate || (settings.engine && settings.twin != Twin::count)) {
     throw Error("this question has a search of its own; leave out --engine");
   }
-  if (settings.inexact()) settings.request.arithmetic = {.kind = Arithmetic::Kind::exact};
-  if (settings.twin == Twin::count) settings.request.question = Question::count;
+  if (settings.inexact()) settings.problem.arithmetic = {.kind = Arithmetic::Kind::exact};
+  if (settings.twin == Twin::count) settings.problem.question = Question::count;
 }
 
 inline void read_output(const Arguments& given, Settings& settings) {
@@ -155,9 +155,9 @@ inline void read_output(const Arguments& given, Settings& settings) {
 inline Settings read_settings(const Arguments& given, Twin twin) {
   Settings settings;
   settings.twin = twin;
-  settings.request.names_loop = true;
+  settings.problem.names_loop = true;
   read_output(given, settings);
-  read_limits(given, settings.request.options);
+  read_limits(given, settings.problem.options);
   read_arithmetic(given, settings);
   read_query(given, settings);
   read_engine(given, settings);

@@ -21,12 +21,12 @@ inline Query read_file_query(const Arguments& flags, const Settings& settings, R
               .reward = name("reward"),
               .normalize = flags.has("normalize"),
               .by_columns = flags.has("by-columns"),
-              .max_bytes = settings.request.options.max_bytes};
+              .max_bytes = settings.problem.options.max_bytes};
   if (flags.has("min") || flags.has("max"))
     query.objective = flags.has("min") ? Objective::minimize : Objective::maximize;
   if (settings.stationary) query.ask = Query::Ask::share;
-  if (settings.request.question == Question::steps) query.ask = Query::Ask::steps;
-  if (settings.request.question == Question::reward)
+  if (settings.problem.question == Question::steps) query.ask = Query::Ask::steps;
+  if (settings.problem.question == Question::reward)
     query.ask = settings.total ? Query::Ask::total : Query::Ask::reward;
   if (flags.has("reward") && !asks_for_rewards(query.ask))
     throw Error("--reward names what --expect reward or --expect total counts; give both");
@@ -36,8 +36,8 @@ inline Query read_file_query(const Arguments& flags, const Settings& settings, R
 /// Where a chain ends, with what chances, and after how many steps; or if it never does, the long
 /// run.
 inline Reply summarise(const AnyModel& model, Settings settings) {
-  const Session session = model(settings.request);
-  const Solution ends = session.solve(request_stops(settings.request));
+  const Problem problem = model(settings.problem);
+  const Solution ends = solve(for_stops(problem));
   Reply reply;
   if (ends.columns[0]->states().empty()) {
     if (settings.trace)
@@ -48,24 +48,24 @@ inline Reply summarise(const AnyModel& model, Settings settings) {
     reply.remark = "The chain never ends. These are the shares of its time in the long run.";
     return reply;
   }
-  if (!session.steps()) {
+  if (!problem.steps()) {
     Settings counting = settings;
-    counting.request.question = Question::steps;
-    counting.request.options.must_stop = true;
+    counting.problem.question = Question::steps;
+    counting.problem.options.must_stop = true;
     counting.table = false;
     counting.plot.clear();
     reply = answer(model, counting);
   } else if (settings.trace) {
-    reply.trace = Tracer(model(settings.request), settings).run();
+    reply.trace = Tracer(model(settings.problem), settings).run();
   }
   const bool endless = reply.number.value == "inf";
 
   reply.method += (reply.method.empty() ? "" : "; ") + ends.method;
   reply.states = ends.states;
-  add_state_table(reply, session.process(), ends, settings, "chance");
+  add_state_table(reply, *problem.source, ends, settings, "chance");
   if (endless) reply.table.push_back(table_row("(never ends)", ends.endless, settings));
   reply.remark =
-      session.steps()
+      problem.steps()
           ? "This is where the chain is when the steps run out, or where it ended before."
           : "The value is the expected number of steps until the chain ends. This is where it "
             "ends.";
@@ -96,20 +96,20 @@ inline int solve_file(const Arguments& flags, Respell respell) {
                 " is a decision process; ask for --target or --expect, with --min or --max" +
                 (settings.stationary ? ", in place of --stationary" : ""));
   }
-  const Options& options = settings.request.options;
+  const Options& options = settings.problem.options;
   const AnyModel model = network->has_choices
                              ? loaded_model<LoadedDecisionProcess>(network, query, options)
                              : loaded_model<LoadedChain>(network, query, options);
   if (network->has_choices) settings.objective = query.objective;
   settings.is_of_file = true;
-  // The model's own rewards are those asked for, and the quickest methods need that.
+  // The model's own rewards are those asked for.
   if (!settings.quantile && settings.twin == Twin::absent)
-    settings.request.question = Question::value;
+    settings.problem.question = Question::value;
 
   Reply reply;
   {
     ProgressLine progress;
-    progress.follow(settings.request.options);
+    progress.follow(settings.problem.options);
     reply = asked ? answer(model, settings) : summarise(model, settings);
   }
   if (settings.stationary && query.target.empty()) reply.number = {};

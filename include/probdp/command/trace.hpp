@@ -8,25 +8,25 @@ namespace probdp::detail {
 
 class Tracer {
  public:
-  Tracer(const Session& session, const Settings& settings)
-      : session_(session), process_(session.process()), settings_(settings) {
-    request_.shortcuts = false;
-    request_.options.negligible = 0;  // what is small enough to trace is solved whole
-    request_.whole_table = true;
+  Tracer(const Problem& problem, const Settings& settings)
+      : problem_(problem), view_(*problem.source, problem.rules(problem.question)), settings_(settings) {
+    problem_.shortcuts = false;
+    problem_.options.negligible = 0;  // what is small enough to trace is solved whole
+    problem_.whole_table = true;
   }
 
   std::vector<std::string> run() {
-    session_.prepare(request_);
-    Explorer explorer(process_, session_.steps(), request_.options, session_.steps().has_value(),
+    
+    Explorer explorer(view_, problem_.steps(), problem_.options, problem_.steps().has_value(),
                       most_traced);
     explorer.start();
     for (std::uint32_t i = 0; i < explorer.size(); ++i) {
       if (!explorer.stops(i)) explorer.expand(i);
     }
     if (explorer.size() > most_traced) reject_long_trace();
-    if (!session_.steps()) {
+    if (!problem_.steps()) {
       equations(explorer);
-    } else if (settings_.engine.value_or(session_.usual_engine()) == Engine::push) {
+    } else if (settings_.engine.value_or(problem_.usual_engine()) == Engine::push) {
       push_layers(explorer[explorer.size() - 1].step);
     } else {
       pull_layers(explorer);
@@ -45,31 +45,31 @@ class Tracer {
   std::string action(const Solution& solution, std::size_t step, Node state) const {
     const Decision decision =
         step < solution.policy.size() ? solution.policy[step].get(state) : Decision{};
-    return decision.made ? "  (" + process_.action_name(state, decision.action) + ")" : "";
+    return decision.made ? "  (" + view_.source().action_name(state, decision.action) + ")" : "";
   }
 
   void push_layers(std::int64_t steps) {
-    request_.engine = Engine::push;
+    problem_.engine = Engine::push;
     const char* what =
         settings_.twin == Twin::count ? "the paths to each state" : "the chance of each state";
     for (std::int64_t step = 0; step <= steps; ++step) {
-      request_.options.steps = step;
-      const Solution solution = session_.solve(request_);
+      problem_.options.steps = step;
+      const Solution solution = solve(problem_);
       lines_.push_back("after " + std::to_string(step) + (step == 1 ? " step, " : " steps, ") +
                        what + ":");
       for (const Node state : solution.columns[0]->states()) {
-        lines_.push_back("  " + padded(process_.name(state), 10) + "  " +
+        lines_.push_back("  " + padded(view_.name(state), 10) + "  " +
                          text(solution.columns[0]->at(state)) +
-                         (process_.absorbing(state) ? "  (stopped)" : ""));
+                         (view_.absorbing(state) ? "  (stopped)" : ""));
       }
       if (lines_.size() > 4 * most_traced) reject_long_trace();
     }
   }
 
   void pull_layers(const Explorer& explorer) {
-    request_.engine = Engine::pull;
-    request_.options.keep_steps = true;
-    const Solution solution = session_.solve(request_);
+    problem_.engine = Engine::pull;
+    problem_.options.keep_steps = true;
+    const Solution solution = solve(problem_);
     for (std::uint32_t last = explorer.size(), first = last; last > 0; last = first) {
       const auto step = static_cast<std::size_t>(explorer[last - 1].step);
       while (first > 0 && explorer[first - 1].step == explorer[last - 1].step) --first;
@@ -78,21 +78,21 @@ class Tracer {
       for (std::uint32_t i = first; i < last; ++i) {
         const Node state = explorer[i].state;
         if (!column.has(state)) continue;
-        lines_.push_back("  " + padded(process_.name(state), 10) + "  " + text(column.at(state)) +
+        lines_.push_back("  " + padded(view_.name(state), 10) + "  " + text(column.at(state)) +
                          action(solution, step, state));
       }
     }
   }
 
   std::string symbol(Node state) const {
-    const std::string name = process_.name(state);
+    const std::string name = view_.name(state);
     return name.starts_with('(') ? "V" + name : "V(" + name + ")";
   }
 
   /// Each state's equation, after those of its successors.
   void equations(Explorer& explorer) {
-    request_.engine = Engine::pull;
-    const Solution solution = session_.solve(request_);
+    problem_.engine = Engine::pull;
+    const Solution solution = solve(problem_);
     std::vector<Step> steps(explorer.size());
     for (std::uint32_t i = 0; i < explorer.size(); ++i) steps[i] = best_step(explorer, solution, i);
     std::vector<std::pair<std::uint32_t, std::size_t>> stack;  // an entry, and its next transition
@@ -119,12 +119,12 @@ class Tracer {
     bool written = false;
   };
 
-  Step best_step(Explorer& explorer, const Solution& solution, std::uint32_t i) const {
+  Step best_step(Explorer& explorer, const Solution& solution, std::uint32_t i) {
     if (explorer.stops(i)) return {};
     const Rows& rows = explorer.read(i);
     const Row& row =
         rows.rows[solution.policy.empty() ? 0 : solution.policy[0].get(explorer[i].state).action];
-    Step step{process_.constants().exact(row.reward), list_row(process_, explorer, rows, row)};
+    Step step{view_.constants().exact(row.reward), list_row(view_, explorer, rows, row)};
     for (const Transition& each : step.transitions) step.reward += each.chance * each.reward;
     return step;
   }
@@ -150,10 +150,10 @@ class Tracer {
                      (cyclic ? "  (solved together with its cycle)" : ""));
   }
 
-  const Session& session_;
-  Process& process_;
+  Problem problem_;
+  View view_;
   const Settings& settings_;
-  Request request_ = session_.request();
+  
   std::vector<std::string> lines_;
 };
 

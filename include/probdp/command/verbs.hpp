@@ -4,14 +4,14 @@
 #include "probdp/command/answers.hpp"
 #include "probdp/command/output.hpp"
 #include "probdp/command/plot.hpp"
-#include "probdp/command/problem.hpp"
+#include "probdp/command/catalog_entry.hpp"
 #include "probdp/command/terminal.hpp"
 
 namespace probdp::detail {
 
 inline void deliver(Reply reply, const Settings& settings, const Labels& labels) {
   std::string picture;
-  const bool residues = settings.request.arithmetic.kind == Arithmetic::Kind::modular;
+  const bool residues = settings.problem.arithmetic.kind == Arithmetic::Kind::modular;
   if (!settings.plot.empty()) picture_of(reply, labels).save(settings.plot);
   if (settings.table && !settings.json && !residues && reply.table.size() > 1) {
     picture = picture_of(reply, {.axes = labels.axes}).text();
@@ -23,29 +23,29 @@ inline void deliver(Reply reply, const Settings& settings, const Labels& labels)
   print_reply(reply, settings, picture);
 }
 
-inline Reply answer_problem(const Problem& problem, const Arguments& parameters,
+inline Reply answer_entry(const CatalogEntry& entry, const Arguments& parameters,
                             Settings settings) {
   ProgressLine progress;
-  progress.follow(settings.request.options);
-  return problem.answer ? problem.answer(parameters, settings)
-                        : answer(problem.make(parameters), settings);
+  progress.follow(settings.problem.options);
+  return entry.answer ? entry.answer(parameters, settings)
+                        : answer(entry.make(parameters), settings);
 }
 
-inline int run_problem(const Problem& problem, const Arguments& parameters,
+inline int run_entry(const CatalogEntry& entry, const Arguments& parameters,
                        const Arguments& flags) {
-  const Settings settings = read_settings(flags, problem.twin);
-  std::string title = problem.name;
-  for (const Parameter& each : problem.parameters) {
+  const Settings settings = read_settings(flags, entry.twin);
+  std::string title = entry.name;
+  for (const Parameter& each : entry.parameters) {
     title += " --" + each.name + " " + printable(parameters.text(each.name), 20);
   }
-  deliver(answer_problem(problem, parameters, settings), settings, {title, problem.axes});
+  deliver(answer_entry(entry, parameters, settings), settings, {title, entry.axes});
   return 0;
 }
 
 /// A count or a distance is exact already, and a claim must equal it unless a tolerance is given.
-inline Verification verify_whole(const Problem& problem, const Arguments& parameters,
+inline Verification verify_whole(const CatalogEntry& entry, const Arguments& parameters,
                                  const Arguments& flags, const Settings& settings) {
-  const Reply reply = answer_problem(problem, parameters, settings);
+  const Reply reply = answer_entry(entry, parameters, settings);
   print_notes(reply.notes);
   const std::string& value = reply.number.value;
   if (value.empty())
@@ -65,30 +65,30 @@ inline Verification verify_whole(const Problem& problem, const Arguments& parame
   return report;
 }
 
-inline int verify_problem(const Problem& problem, const Arguments& parameters,
+inline int verify_entry(const CatalogEntry& entry, const Arguments& parameters,
                           const Arguments& flags) {
-  Settings settings = read_settings(flags, problem.twin);
+  Settings settings = read_settings(flags, entry.twin);
   Verification report;
   if (settings.twin != Twin::absent) {
-    report = verify_whole(problem, parameters, flags, settings);
+    report = verify_whole(entry, parameters, flags, settings);
   } else {
     ProgressLine progress;
-    progress.follow(settings.request.options);
-    settings.request.arithmetic = arithmetic_of<double>();
-    const AnyModel model = problem.make(parameters);
-    report = verify_session(model(settings.request), settings.inquiry);
+    progress.follow(settings.problem.options);
+    settings.problem.arithmetic = arithmetic_of<double>();
+    const AnyModel model = entry.make(parameters);
+    report = verify_problem(model(settings.problem), settings.inquiry);
     if (report.reference.ends_with("inf")) print_notes(answer(model, settings).notes);
   }
   settings.json ? print_json(to_json(report)) : void(std::cout << report);
   return report.ok() ? 0 : 1;
 }
 
-inline int export_problem(const Problem& problem, const Arguments& parameters,
+inline int export_entry(const CatalogEntry& entry, const Arguments& parameters,
                           const Arguments& flags) {
   Settings settings = read_settings(flags, Twin::absent);
   ProgressLine progress;
-  progress.follow(settings.request.options);
-  const auto notes = save_session(problem.make(parameters)(settings.request), flags.text("output"));
+  progress.follow(settings.problem.options);
+  const auto notes = save_problem(entry.make(parameters)(settings.problem), flags.text("output"));
   progress.clear();
   print_notes(notes);
   return 0;

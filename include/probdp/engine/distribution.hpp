@@ -133,29 +133,29 @@ class Distribution {
 
 namespace detail {
 
-/// `histogram(session, request, reach)` on a fresh session each time.
+/// `histogram(problem, reach)` on a fresh source each time.
 template <class Key>
-HistogramSource<Key> histogram_source(AnyModel model, Request request, auto histogram) {
+HistogramSource<Key> histogram_source(AnyModel model, ProblemType auto problem, auto histogram) {
   return [=](const Effort<Key>& effort) {
-    if (effort.exactly && request.options.negligible > 0) {
+    if (effort.exactly && problem.options.negligible > 0) {
       throw Error("what was left out as negligible could change this quantile; lower negligible");
     }
-    Request closer = request;
+    auto closer = problem;
     for (int i = 0; i < std::min(effort.closer, effort.widest); ++i)
       closer.arithmetic.bits = wider(closer.arithmetic.bits);
-    closer.unlisted = std::pow(request.unlisted, 1U << static_cast<unsigned>(effort.closer));
-    Session session = model(effort.exactly ? request_exact(request) : closer);
-    session.follow_best(session.request());
-    Histogram<Key> all = histogram(session, session.request(), effort.reach);
-    all.policy_is_proven = session.policy_is_proven();
+    closer.unlisted = std::pow(problem.unlisted, 1U << static_cast<unsigned>(effort.closer));
+    decltype(closer) fresh = model(effort.exactly ? in_fractions(problem) : closer);
+    follow_best(fresh, fresh);
+    Histogram<Key> all = histogram(fresh, effort.reach);
+    all.policy_is_proven = fresh.policy_is_proven;
     return all;
   };
 }
 
 template <class Key, Number T, class M>
 Distribution<Key, T> distribution_from(const M& model, const Options& options, auto histogram) {
-  const Request request{.arithmetic = arithmetic_of<T>(), .options = options};
-  return {histogram_source<Key>(any_model(std::make_shared<const M>(model)), request, histogram),
+  const Problem problem{.arithmetic = arithmetic_of<T>(), .options = options};
+  return {histogram_source<Key>(any_model<T>(std::make_shared<const M>(model)), problem, histogram),
           options};
 }
 
@@ -168,9 +168,9 @@ auto distribution_of(const M& model, F f, const Options& options = {}) {
     using State = detail::StateOf<M>;
     using Key = std::remove_cvref_t<std::invoke_result_t<const F&, const State&>>;
     return detail::distribution_from<Key, T>(
-        model, options, [f](const auto& session, const auto& request, const auto& /*reach*/) {
+        model, options, [f](const auto& problem, const auto& /*reach*/) {
           return detail::group_states<Key, M>(
-              session, request, [&](const State& s) { return std::optional<Key>(f(s)); });
+              problem, [&](const State& s) { return std::optional<Key>(f(s)); });
         });
   } else {
     return distribution_of<T>(detail::Placeholder{}, [](int s) { return s; });

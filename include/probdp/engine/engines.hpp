@@ -1,50 +1,18 @@
 #pragma once
 
-#include "probdp/engine/direct/direct.hpp"
+#include "probdp/engine/problems.hpp"
 #include "probdp/engine/results.hpp"
-#include "probdp/model/adapters.hpp"
-#include "probdp/solve/entry.hpp"
 
 namespace probdp {
 namespace detail {
 
-template <Number T>
-Arithmetic arithmetic_of() {
-  Arithmetic arithmetic{.kind = kind_of<T>(), .prime = prime_of<T>};
-  if constexpr (FloatingNumber<T>) {
-    using Limits = std::numeric_limits<T>;
-    arithmetic.bits = Limits::digits;
-    arithmetic.bounded_type = true;
-    arithmetic.least_power =
-        is_big_float<T> ? mpfr_get_emin() : Limits::min_exponent - Limits::digits + 1;
-    arithmetic.greatest_power = is_big_float<T> ? mpfr_get_emax() : Limits::max_exponent;
-  }
-  return arithmetic;
-}
-
-/// The model itself or, if it depends on the options, a copy that is set up for them.
-template <class M>
-decltype(auto) fitted(const M& model, [[maybe_unused]] const Options& options) {
-  if constexpr (FitsRules<M>) {
-    M copy = model;
-    copy.probdp_fit({options.steps || HasSteps<M>, options.must_stop});
-    return copy;
-  } else {
-    return model;
-  }
-}
-
-template <Number T, Engine Which, class M>
-Solved<StateOf<M>> solve_model(const M& model, const Options& options, Goal goal = Goal::value) {
-  const M& asked = fitted(model, options);
-  ModelProcess<M> process(asked, cell_limit(options));
-  Request request{.engine = Which, .arithmetic = arithmetic_of<T>(), .options = options};
-  request.goal = goal;
-  request.whole_table = goal == Goal::visits || goal == Goal::long_run;
-  if constexpr (std::same_as<T, double>) {
-    request.direct = direct_of<(Which == Engine::push), (Which == Engine::pull)>(process);
-  }
-  return {solve<kind_of<T>()>(process, request), process.store()};
+template <Number T, class M>
+Solved<StateOf<M>> solve_model(const M& model, const Options& options, Engine engine, Goal goal = Goal::value) {
+  Problem problem = problem_in<T>(model, options);
+  problem.engine = engine;
+  problem.goal = goal;
+  problem.whole_table = goal == Goal::visits || goal == Goal::long_run;
+  return {solve_as<kind_of<T>()>(problem), source_of<M>(problem).store()};
 }
 
 template <HasAction M>
@@ -66,7 +34,7 @@ template <Number T, class M>
 std::function<Solved<StateOf<M>>()> push_without_shortcut(const M& model, Options options) {
   if constexpr (HasBounds<M> && std::copy_constructible<M>) {
     options.progress = nullptr;
-    return [model, options] { return solve_model<T, Engine::push>(model, options, Goal::stops); };
+    return [model, options] { return solve_model<T>(model, options, Engine::push, Goal::stops); };
   } else {
     return []() -> Solved<StateOf<M>> {
       throw Error("bounds() hid where runs end; make the model copyable, or leave bounds() out");
@@ -87,7 +55,7 @@ auto push(const M& model, const Options& options = {}) {
                   "probdp: push cannot choose actions. Use pull, or push(with_policy(model, f))");
     return push<T>(detail::Placeholder{});
   } else {
-    detail::Solved solved = detail::solve_model<T, detail::Engine::push>(model, options);
+    detail::Solved solved = detail::solve_model<T>(model, options, detail::Engine::push);
     auto again =
         solved.solution.cut_short ? detail::push_without_shortcut<T>(model, options) : nullptr;
     return PushResult<detail::StateOf<M>, T>(std::move(solved), std::move(again));
@@ -103,7 +71,7 @@ auto pull(const M& model, const Options& options = {}) {
   } else {
     using State = detail::StateOf<M>;
     const auto solved = detail::share<detail::Solved<State>>(
-        detail::solve_model<T, detail::Engine::pull>(model, options));
+        detail::solve_model<T>(model, options, detail::Engine::pull));
     if constexpr (detail::HasAction<M>) {
       return ChoiceResult<State, detail::ActionOf<M>, T>(
           solved, detail::list_offers(detail::fitted(model, options), *solved));
@@ -121,7 +89,7 @@ Result<T> paths(const M& model, const Options& options = {}) {
     return paths<T>(detail::Placeholder{});
   } else {
     return Result<T>(detail::share<detail::Solution>(
-        detail::solve_model<T, detail::Engine::paths>(model, options).solution));
+        detail::solve_model<T>(model, options, detail::Engine::paths).solution));
   }
 }
 

@@ -1,7 +1,8 @@
 // The distribution of something, with its number type erased: tails and quantiles.
 #pragma once
 
-#include "probdp/engine/session.hpp"
+#include "probdp/engine/problems.hpp"
+#include "probdp/solve/entries.hpp"
 
 namespace probdp::detail {
 

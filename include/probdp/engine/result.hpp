@@ -2,6 +2,7 @@
 
 #include "probdp/io/decimal.hpp"
 #include "probdp/number/shared.hpp"
+#include "probdp/solve/problem.hpp"
 #include "probdp/solve/solution.hpp"
 
 namespace probdp {

@@ -4,9 +4,9 @@
 
 #include <boost/unordered/unordered_flat_set.hpp>
 
-#include "probdp/engine/session.hpp"
+#include "probdp/engine/problems.hpp"
 #include "probdp/solve/explorer.hpp"
-#include "probdp/solve/tarjan.hpp"
+#include "probdp/graph/tarjan.hpp"
 
 namespace probdp::detail {
 
@@ -19,17 +19,15 @@ struct Route {
 
 class RouteSearch {
  public:
-  explicit RouteSearch(const Session& session) : session_(session) {}
+  explicit RouteSearch(const Problem& problem) : problem_(problem) {}
 
   /// Under a step limit, going by depth could miss a short way to a state, so it goes by breadth.
   Route run(bool shortest) {
-    const bool by_breadth = shortest || steps_ || process_.shape().timed;
-    session_.prepare({.question = Question::payoff});
-    route_.to_any_end = !process_.has_value();
-    session_.prepare({.question = Question::value});
+    const bool by_breadth = shortest || steps_ || view_.shape().timed;
+    route_.to_any_end = !view_.shape().payoffs;
     by_breadth ? search_by_breadth() : search_by_depth();
     if (route_.path || route_.to_any_end) return route_;
-    if (process_.payoff_signs().positive) {
+    if (view_.payoff_signs().positive) {
       // Only states that are not absorbing pay, so a path must be at one as the steps run out.
       search_by_depth();
     } else if (never_pays()) {
@@ -40,31 +38,31 @@ class RouteSearch {
   }
 
  private:
-  bool pays(Node state) { return process_.constants().signs(process_.payoff(state)).positive; }
+  bool pays(Node state) { return view_.constants().signs(view_.payoff(state)).positive; }
 
-  bool is_goal(Node stop) { return route_.to_any_end ? process_.absorbing(stop) : pays(stop); }
+  bool is_goal(Node stop) { return route_.to_any_end ? view_.absorbing(stop) : pays(stop); }
 
   /// Whether the value lies in the rewards alone, after a search that found no goal. A goal that
   /// is merely out of reach shows as a cell of the box that pays, or may lie beyond the steps.
   bool never_pays() {
-    if (!process_.reward_signs().any() || (met_limit_ && process_.flat_cells() == 0)) return false;
-    for (Node cell = 0; cell < process_.flat_cells() && !process_.payoff_signs().any(); ++cell) {
-      process_.payoff(cell);
+    if (!view_.reward_signs().any() || (met_limit_ && view_.shape().cells == 0)) return false;
+    for (Node cell = 0; cell < view_.shape().cells && !view_.payoff_signs().any(); ++cell) {
+      view_.payoff(cell);
     }
-    return !process_.payoff_signs().any();
+    return !view_.payoff_signs().any();
   }
 
   /// Finds absorbing goals only. Under a step limit it reads the payoff of the other states too.
   void search_by_breadth() {
-    Explorer explorer(process_, steps_, session_.request().options);
+    Explorer explorer(view_, steps_, problem_.options);
     explorer.start();
     for (std::uint32_t i = 0; i < explorer.size() && !route_.path; ++i) {
       const Node state = explorer[i].state;
-      if (process_.absorbing(state)) {
+      if (view_.absorbing(state)) {
         if (is_goal(state)) route_.path = explorer.path_to(i);
         continue;
       }
-      if (steps_) process_.payoff(state);
+      if (steps_) view_.payoff(state);
       explorer.stops(i) ? void(met_limit_ = true) : void(explorer.expand(i));
     }
     route_.states = explorer.size();
@@ -78,10 +76,10 @@ class RouteSearch {
       std::uint32_t first_row;
       EdgeRange untried;
     };
-    Monitor monitor(session_.request().options, process_, 0);
+    Monitor monitor(problem_.options, view_, 0);
     boost::unordered_flat_set<std::pair<Node, std::int64_t>> seen;
     Rows rows;
-    process_.starts(rows);
+    view_.starts(rows);
     std::vector<Fork> forks{{no_node, 0, 0, {0, rows.edge_count()}}};
     while (!forks.empty() && !route_.path) {
       monitor.tick(1, [&] { return 32 * seen.size() + rows.bytes() + vector_bytes(forks); });
@@ -95,13 +93,13 @@ class RouteSearch {
       const std::int64_t step = fork.step;
       if (!seen.emplace(node, steps_ ? step : 0).second) continue;
       if (!is_sum(node)) monitor.hold_states(monitor.states() + 1);
-      if (is_sum(node) || !(process_.absorbing(node) || step == steps_)) {
+      if (is_sum(node) || !(view_.absorbing(node) || step == steps_)) {
         // A path with more steps than there are states has met a cycle, so it can last to the
         // limit.
         if (steps_ && std::cmp_greater(step, route_.states))
           monitor.reserve(static_cast<double>(*steps_) * sizeof(Fork));
         const std::uint32_t first_edge = rows.edge_count();
-        const std::uint32_t first_row = process_.expand(node, step, rows).first;
+        const std::uint32_t first_row = view_.expand(node, step, rows).first;
         forks.push_back(
             {node, is_sum(node) ? step : step + 1, first_row, {first_edge, rows.edge_count()}});
       } else if (is_goal(node)) {
@@ -114,9 +112,9 @@ class RouteSearch {
     route_.states = std::max(route_.states, monitor.states());
   }
 
-  const Session& session_;
-  Process& process_ = session_.process();
-  std::optional<std::int64_t> steps_ = session_.steps();
+  const Problem& problem_;
+  View view_{*problem_.source, {}};
+  std::optional<std::int64_t> steps_ = problem_.steps();
   Route route_;
   bool met_limit_ = false;
 };

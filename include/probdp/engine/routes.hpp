@@ -3,17 +3,17 @@
 #pragma once
 
 #include "probdp/engine/route_search.hpp"
-#include "probdp/engine/session.hpp"
+#include "probdp/engine/problems.hpp"
 #include "probdp/solve/explorer.hpp"
-#include "probdp/solve/tarjan.hpp"
+#include "probdp/graph/tarjan.hpp"
 
 namespace probdp {
 namespace detail {
 
 /// Each state that can be reached with the fewest steps to it, nearest first.
-inline std::vector<std::pair<Node, std::int64_t>> node_distances(const Session& session) {
-  session.prepare({.question = Question::nothing});
-  Explorer explorer(session.process(), session.steps(), session.request().options);
+inline std::vector<std::pair<Node, std::int64_t>> node_distances(const Problem& problem) {
+  View view(*problem.source, {.question = Question::nothing});
+  Explorer explorer(view, problem.steps(), problem.options);
   explorer.start();
   std::vector<std::pair<Node, std::int64_t>> all;
   Table<std::uint8_t> listed;
@@ -29,11 +29,11 @@ inline std::vector<std::pair<Node, std::int64_t>> node_distances(const Session& 
 template <class M>
 auto route_states(const M& model, const Options& options, bool shortest) {
   if constexpr (check_trait<M>()) {
-    const Session session = Session::for_search(borrow(model), options);
+    const Problem problem = problem_for_search(model, options);
     std::optional<std::vector<StateOf<M>>> states;
-    if (const Route route = RouteSearch(session).run(shortest); route.path) {
+    if (const Route route = RouteSearch(problem).run(shortest); route.path) {
       states.emplace();
-      for (const Node node : *route.path) states->push_back(session.state<M>(node));
+      for (const Node node : *route.path) states->push_back(source_of<M>(problem).store()->state(node));
     }
     return states;
   } else {
@@ -51,12 +51,11 @@ template <Number T = Rational, detail::ModelClass M>
 Result<T> count_paths(const M& model, const Options& options = {}) {
   static_assert(!detail::FloatingNumber<T>, "probdp: count paths in Rational or in Modular<Prime>");
   if constexpr (detail::check_chain<M>()) {
-    detail::ModelProcess<M> process(model, detail::cell_limit(options));
-    detail::Request request{.engine = detail::Engine::push,
-                            .arithmetic = detail::arithmetic_of<T>(),
-                            .options = options,
-                            .question = detail::Question::count};
-    detail::Solution solution = detail::solve<detail::kind_of<T>()>(process, request);
+    detail::Problem problem = detail::problem_for_search(model, options);
+    problem.engine = detail::Engine::push;
+    problem.arithmetic = detail::arithmetic_of<T>();
+    problem.question = detail::Question::count;
+    detail::Solution solution = detail::solve_as<detail::kind_of<T>()>(problem);
     solution.columns.clear();
     return Result<T>(detail::share<detail::Solution>(std::move(solution)));
   } else {
@@ -82,10 +81,10 @@ auto find_path(const M& model, const Options& options = {}) {
 template <detail::ModelClass M>
 auto distances(const M& model, const Options& options = {}) {
   if constexpr (detail::check_trait<M>()) {
-    const auto session = detail::Session::for_search(detail::borrow(model), options);
+    const auto problem = detail::problem_for_search(model, options);
     std::vector<std::pair<detail::StateOf<M>, std::int64_t>> all;
-    for (const auto& [node, steps] : detail::node_distances(session)) {
-      all.emplace_back(session.template state<M>(node), steps);
+    for (const auto& [node, steps] : detail::node_distances(problem)) {
+      all.emplace_back(detail::source_of<M>(problem).store()->state(node), steps);
     }
     return all;
   } else {

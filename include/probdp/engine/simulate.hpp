@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "probdp/engine/session.hpp"
+#include "probdp/engine/problems.hpp"
 
 namespace probdp {
 
@@ -28,20 +28,21 @@ namespace detail {
 
 class Simulator {
  public:
-  Simulator(const Session& session, const Request& request, const Sampling& sampling)
-      : session_(session),
-        process_(session.process()),
-        options_(request.options),
+  Simulator(const Problem& problem, const Sampling& sampling)
+ : view_(*problem.source, problem.rules(problem.question)),
+        options_(problem.options),
         sampling_(sampling),
-        limit_(session.steps()),
+        limit_(problem.steps()),
         random_(sampling.seed) {
-    session.prepare(request);
-    const Shape shape = process_.shape();
+    
+    const Shape shape = view_.shape();
     if (limit_.value_or(0) < 0 || (shape.timed && !limit_)) {
       throw Error("this model needs a step limit of 0 or more; give steps() or Options::steps");
     }
     steady_ = !shape.timed && !(shape.choices && limit_);
   }
+
+  bool has_value() const { return view_.has_value(); }
 
   /// Gives up if one run takes `longest` steps.
   Simulation run(std::int64_t longest, std::uint64_t step_budget) {
@@ -84,7 +85,7 @@ class Simulator {
 
   double number(Id id) {
     std::optional<double>& known = numbers_[id];
-    if (!known) known = process_.constants().exact(id).convert_to<double>();
+    if (!known) known = view_.constants().exact(id).convert_to<double>();
     return *known;
   }
 
@@ -94,7 +95,7 @@ class Simulator {
     double reached = 0;
     for (std::size_t e = row.first; e < row.last; ++e) {
       const Edge& edge = rows_.edges[e];
-      reached += number(edge.chance) * static_cast<double>(process_.width(edge.target));
+      reached += number(edge.chance) * static_cast<double>(view_.width(edge.target));
       const double extra = e < rows_.edge_rewards.size() ? number(rows_.edge_rewards[e]) : 0;
       branches_.push_back({reached, edge.target, number(row.reward) + extra});
     }
@@ -106,8 +107,8 @@ class Simulator {
     total += branch.reward;
     Node node = branch.target;
     while (is_sum(node)) {
-      const auto [left, right] = process_.children(node);
-      node = random_() % process_.width(node) < process_.width(left) ? left : right;
+      const auto [left, right] = view_.children(node);
+      node = random_() % view_.width(node) < view_.width(left) ? left : right;
     }
     return node;
   }
@@ -118,7 +119,8 @@ class Simulator {
     if (!steady_ || known.last == 0) {
       rows_.clear();
       known.first = static_cast<std::uint32_t>(branches_.size());
-      add_branches(session_.expand(state, step, rows_));
+      view_.expand(state, step, rows_);
+      add_branches(rows_.rows[0]);
       known.last = static_cast<std::uint32_t>(branches_.size());
     }
     return std::span(branches_).subspan(known.first, known.last - known.first);
@@ -126,13 +128,13 @@ class Simulator {
 
   bool absorbing(Node state) {
     Known& known = known_[state];
-    if (!std::exchange(known.ready, true)) known.absorbing = process_.absorbing(state);
+    if (!std::exchange(known.ready, true)) known.absorbing = view_.absorbing(state);
     return known.absorbing;
   }
 
   double one_run(std::int64_t longest) {
     if (starts_.empty()) {
-      process_.starts(rows_);
+      view_.starts(rows_);
       add_branches(rows_.rows[0]);
       starts_.swap(branches_);
     }
@@ -141,22 +143,22 @@ class Simulator {
     for (std::int64_t step = 0; !absorbing(state) && step != limit_; ++step, ++steps_) {
       if (step == longest) {
         throw LimitError("a simulated run is still going after " + std::to_string(longest) +
-                         " steps, in state " + process_.name(state) +
+                         " steps, in state " + view_.name(state) +
                          "; set a lower step limit, or use pull");
       }
       monitor_.tick(1, [&] { return known_.bytes() + vector_bytes(branches_); });
       state = take(branches_of(state, step), total);
     }
-    return total + number(process_.payoff(state));
+    return total + number(view_.payoff(state));
   }
 
-  const Session& session_;
-  Process& process_;
+  
+  View view_;
   const Options& options_;
   Sampling sampling_;
   std::optional<std::int64_t> limit_;
   std::mt19937_64 random_;
-  Monitor monitor_{options_, process_, 0};
+  Monitor monitor_{options_, view_, 0};
   bool steady_ = true;  // rows can be kept from one step to the next
   std::uint64_t steps_ = 0;
   Rows rows_;
@@ -166,10 +168,10 @@ class Simulator {
   Table<std::optional<double>> numbers_;
 };
 
-inline Simulation simulate_session(const Session& session, const Sampling& sampling) {
-  const Simulation result =
-      Simulator(session, session.request(), sampling).run(10'000'000, 10'000'000);
-  require_value(session.process().has_value());
+inline Simulation simulate_problem(const Problem& problem, const Sampling& sampling) {
+  Simulator simulator(problem, sampling);
+  const Simulation result = simulator.run(10'000'000, 10'000'000);
+  require_value(simulator.has_value());
   return result;
 }
 
@@ -180,7 +182,7 @@ inline Simulation simulate_session(const Session& session, const Sampling& sampl
 template <detail::ModelClass M>
 Simulation simulate(const M& model, const Options& options = {}, const Sampling& sampling = {}) {
   if constexpr (detail::check_chain<M>()) {
-    return detail::simulate_session({detail::borrow(model), {.options = options}}, sampling);
+    return detail::simulate_problem(detail::problem_for_search(model, options), sampling);
   } else {
     return {};
   }

@@ -5,7 +5,7 @@
 
 #include "probdp/engine/result.hpp"
 #include "probdp/solve/entries.hpp"
-#include "probdp/space/state_store.hpp"
+#include "probdp/source/state_store.hpp"
 
 namespace probdp::detail {
 

@@ -3,22 +3,25 @@
 #pragma once
 
 #include "probdp/engine/histogram.hpp"
+#include "probdp/solve/explorer.hpp"
 
 namespace probdp::detail {
 
 /// For the chance of stopping in each state.
-inline Request request_stops(Request request) {
-  request.engine = Engine::push;
-  request.goal = Goal::stops;
-  request.whole_table = true;
-  return request;
+template <ProblemType P>
+P for_stops(P problem) {
+  problem.engine = Engine::push;
+  problem.goal = Goal::stops;
+  problem.whole_table = true;
+  return problem;
 }
 
 /// For whether runs stop, and not where.
-inline Request request_ends(const Request& asked) {
-  Request request = request_stops(asked);
-  request.whole_table = false;
-  return request;
+template <ProblemType P>
+P for_ends(const P& asked) {
+  P problem = for_stops(asked);
+  problem.whole_table = false;
+  return problem;
 }
 
 /// Calls `attempt(cut, budget)` with the cut `reach` or, with none, until enough is listed.
@@ -48,33 +51,33 @@ Histogram<std::int64_t> extend_cut(std::optional<std::int64_t> reach, double unl
 
 /// Where the process ends with no step limit; nothing if it has too many states to be worth finding
 /// out for a list of `reach` steps.
-std::optional<Solution> ends_if_small(const SessionType auto& session, Request request,
+std::optional<Solution> ends_if_small(ProblemType auto problem,
                                       std::int64_t reach) {
-  request.options.max_states =
+  problem.options.max_states =
       static_cast<std::uint64_t>(16 * std::clamp<std::int64_t>(reach, 1 << 14, 1 << 21));
-  request.options.negligible = 0;
+  problem.options.negligible = 0;
   try {
-    return session.solve(request_ends(request));
+    return solve(for_ends(problem));
   } catch (const LimitError&) {
     return std::nullopt;
   }
 }
 
-Histogram<std::int64_t> time_histogram(const SessionType auto& session, const Request& asked,
+Histogram<std::int64_t> time_histogram(const ProblemType auto& asked,
                                        std::optional<std::int64_t> reach) {
-  const std::optional<std::int64_t> limit = session.steps();
+  const std::optional<std::int64_t> limit = asked.steps();
   const std::optional<Solution> ends =
-      limit ? std::nullopt : ends_if_small(session, asked, reach.value_or(0));
+      limit ? std::nullopt : ends_if_small(asked, reach.value_or(0));
   return extend_cut(reach, asked.unlisted, [&](std::int64_t cut, double budget) {
-    Request request = request_stops(asked);
-    request.goal = Goal::times;
-    request.budget = budget;
-    request.options.steps = cut = std::min(cut, limit.value_or(cut));
+    auto problem = for_stops(asked);
+    problem.goal = Goal::times;
+    problem.budget = budget;
+    problem.options.steps = cut = std::min(cut, limit.value_or(cut));
     if (std::cmp_greater_equal(cut, first_sum_node)) {
       throw LimitError("a stopping time can be listed only below 2^31 steps");
     }
-    const Solution solution = session.solve(request);
-    Histogram<std::int64_t> all(request.arithmetic);
+    const Solution solution = solve(problem);
+    Histogram<std::int64_t> all(problem.arithmetic);
     for (const Node time : solution.columns[0]->states()) {
       all.bins.emplace_back(time, solution.columns[0]->at(time));
     }
@@ -101,49 +104,64 @@ class RewardSoFar {
     bool operator==(const State&) const = default;
   };
 
-  RewardSoFar(const Session& session, std::int64_t cut) : session_(session), cut_(cut) {}
+  RewardSoFar(const Problem& problem, std::int64_t cut)
+      : view_(*problem.source, problem.rules(Question::reward)), policy_is_proven_(problem.policy_is_proven), cut_(cut) {}
 
   void starts(auto& next) const {
     rows_.clear();
-    session_.process().starts(rows_);
+    view_.starts(rows_);
     follow({0, no_node}, rows_.rows[0], next);
   }
   bool absorbing(State s) const {
-    return s.node == no_node || session_.process().absorbing(s.node);
+    return s.node == no_node || view_.absorbing(s.node);
   }
-  std::string name(State s) const { return session_.process().name(s.node); }
+  std::string name(State s) const { return view_.name(s.node); }
   std::int64_t largest_reward() const { return largest_; }
 
  protected:
   void step_from(State s, std::int64_t step, auto& next) const {
     rows_.clear();
-    follow(s, session_.expand(s.node, step, rows_), next);
+    view_.expand(s.node, step, rows_);
+    follow(s, rows_.rows[0], next);
   }
 
  private:
+  static constexpr std::int64_t largest_whole = std::int64_t{1} << 50;
+
   std::int64_t plus(State from, const Row& row, std::size_t edge) const {
-    const Constants& constants = session_.process().constants();
-    const Id extra = edge < rows_.edge_rewards.size() ? rows_.edge_rewards[edge] : Constants::zero;
+    const Constants& constants = view_.constants();
+    const Id extra = rows_.edge_reward(edge);
     if (row.reward == Constants::zero && extra == Constants::zero) return from.total;
-    const Rational reward = constants.exact(row.reward) + constants.exact(extra);
-    if (denominator(reward) != 1 || abs(reward) > (1LL << 50)) {
-      throw Error(
-          "state " + name(from) + " collects " + brief(reward) +
-          (session_.policy_is_proven() ? "" : " under a policy that is not proven best") +
-          ", but the distribution of a total needs whole rewards below 2^50; count in other units");
-    }
-    const auto whole = numerator(reward).convert_to<std::int64_t>();
+    const std::int64_t whole = is_whole(row.reward) && is_whole(extra)
+                                   ? constants[row.reward].whole(0) + constants[extra].whole(0)
+                                   : whole_reward(from, constants.exact(row.reward) + constants.exact(extra));
     largest_ = std::max(largest_, std::abs(whole));
     return checked_sum<std::int64_t>(from.total, whole);
   }
 
+  /// As it is written, and small enough to add.
+  bool is_whole(Id id) const {
+    const Constant& x = view_.constants()[id];
+    return x.kind == Constant::Kind::ratio && x.whole(1) == 1 && std::abs(x.whole(0)) <= largest_whole / 2;
+  }
+
+  std::int64_t whole_reward(State from, const Rational& reward) const {
+    if (denominator(reward) != 1 || abs(reward) > largest_whole) {
+      throw Error(
+          "state " + name(from) + " collects " + brief(reward) +
+          (policy_is_proven_ ? "" : " under a policy that is not proven best") +
+          ", but the distribution of a total needs whole rewards below 2^50; count in other units");
+    }
+    return numerator(reward).convert_to<std::int64_t>();
+  }
+
   void follow(State from, const Row& row, auto& next) const {
-    const Constants& constants = session_.process().constants();
+    const Constants& constants = view_.constants();
     for (std::size_t e = row.first; e < row.last; ++e) {
       const std::int64_t total = plus(from, row, e);
       const Id id = rows_.edges[e].chance;
       const Constant chance = constants[id];
-      for_each_state(session_.process(), rows_.edges[e].target, [&](Node node) {
+      for_each_state(view_, rows_.edges[e].target, [&](Node node) {
         const State to = std::abs(total) > cut_ ? State{0, no_node} : State{total, node};
         chance.kind == Constant::Kind::ratio ? next(to, Ratio(chance.whole(0), chance.whole(1)))
                                              : next(to, constants.exact(id));
@@ -151,7 +169,8 @@ class RewardSoFar {
     }
   }
 
-  const Session& session_;
+  mutable View view_;
+  bool policy_is_proven_;
   std::int64_t cut_;
   mutable Rows rows_;
   mutable std::int64_t largest_ = 0;
@@ -184,28 +203,26 @@ Histogram<Key> group_stops(const Solution& solution, const Arithmetic& arithmeti
   return all;
 }
 
-/// The same by `key_of(state)`, for a session on an M.
+/// The same by `key_of(state)`, for a problem on an M.
 template <class Key, class M>
-Histogram<Key> group_states(const SessionType auto& session, const Request& request, auto key_of) {
-  const Solution solution = session.solve(request_stops(request));
-
-  return group_stops<Key>(solution, request.arithmetic,
-                          [&](Node node) { return key_of(session.template state<M>(node)); });
+Histogram<Key> group_states(const ProblemType auto& problem, auto key_of) {
+  const Solution solution = solve(for_stops(problem));
+  return group_stops<Key>(solution, problem.arithmetic,
+                          [&](Node node) { return key_of(source_of<M>(problem).store()->state(node)); });
 }
 
 /// `states` is the size of the process, by which a total shows itself to be endless.
 template <class Tracker>
-Histogram<std::int64_t> tally_rewards(const SessionType auto& session, Request request,
+Histogram<std::int64_t> tally_rewards(const ProblemType auto& problem,
                                       std::int64_t cut, std::uint64_t states) {
-  request.question = Question::reward;
-  session.prepare(request);
-  request.options.steps = session.steps();
-  request.fixed = nullptr;
-  request.direct = {};
-  const Tracker tracker(session, cut);
-  const auto tracking = session.for_search(borrow(tracker), request.options);
+  const Tracker tracker(problem, cut);
+  auto tracking = problem;
+  tracking.options.steps = problem.steps();
+  tracking.policy = nullptr;
+  tracking.frontier = nullptr;
+  tracking = posed<AnyNumber>(borrow(tracker), tracking);
   bool passed = false;
-  Histogram all = group_states<std::int64_t, Tracker>(tracking, request, [&](auto state) {
+  Histogram all = group_states<std::int64_t, Tracker>(tracking,  [&](auto state) {
     passed = passed || state.node == no_node;
     return state.node == no_node ? std::nullopt : std::optional(state.total);
   });
@@ -216,61 +233,47 @@ Histogram<std::int64_t> tally_rewards(const SessionType auto& session, Request r
 
 /// Calls `visit(node, rows)` with the one row, rewards and all, of each node that can be reached
 /// and is not absorbing. The model is known to be finite.
-void for_each_reachable_row(const Session& session, Request request, auto visit) {
-  request.question = Question::reward;
-  session.prepare(request);
-  Process& process = session.process();
-  Table<std::uint8_t> seen;
-  std::vector<Node> pending;
-  Rows rows;
-  for (process.starts(rows);;) {
-    for (const Edge& edge : rows.edges) {
-      if (std::exchange(seen[edge.target], 1) != 0) continue;
-      if (is_sum(edge.target) || !process.absorbing(edge.target)) pending.push_back(edge.target);
-    }
-    if (pending.empty()) return;
-    rows.clear();
-    session.expand(pending.back(), 0, rows);
-    visit(pending.back(), rows);
-    pending.pop_back();
-  }
+void for_each_reachable_row(const Problem& problem, auto visit) {
+  View view(*problem.source, problem.rules(Question::reward));
+  Monitor monitor(problem.options, view, 0);
+  for_each_reachable_node(view, monitor, visit);
 }
 
-Histogram<std::int64_t> reward_histogram(const SessionType auto& session, Request request,
+Histogram<std::int64_t> reward_histogram(ProblemType auto problem,
                                          std::optional<std::int64_t> reach) {
   constexpr std::int64_t no_cut = std::numeric_limits<std::int64_t>::max();
-  if (session.steps()) return tally_rewards<TimedReward>(session, request, no_cut, 0);
-  if (request.options.negligible > 0) {
-    return tally_rewards<SteadyReward>(session, request, no_cut, 0);
+  if (problem.steps()) return tally_rewards<TimedReward>(problem,  no_cut, 0);
+  if (problem.options.negligible > 0) {
+    return tally_rewards<SteadyReward>(problem,  no_cut, 0);
   }
 
   // A total beyond the cut stays there only if no reward anywhere is negative, so look at them all.
-  const Solution ends = session.solve(request_ends(request));
+  const Solution ends = solve(for_ends(problem));
   Signs signs;
-  for_each_reachable_row(session, request, [&](Node /*node*/, const Rows& rows) {
-    signs |= reward_signs(session.process().constants(), rows, rows.rows[0]);
+  for_each_reachable_row(problem,  [&](Node /*node*/, const Rows& rows) {
+    signs |= rows.rows[0].rewards;
   });
   const auto attempt = [&](std::int64_t cut, double budget) {
-    request.budget = budget;
-    Histogram all = tally_rewards<SteadyReward>(session, request, cut, ends.states);
+    problem.budget = budget;
+    Histogram all = tally_rewards<SteadyReward>(problem,  cut, ends.states);
     all.never = ends.endless;
     all.loop = ends.loop;
     return all;
   };
-  if (!signs.negative) return extend_cut(reach, request.unlisted, attempt);
+  if (!signs.negative) return extend_cut(reach, problem.unlisted, attempt);
   for (std::int64_t cut = tuning.first_cut;; cut *= 2) {
-    Histogram all = attempt(cut, request.budget);
+    Histogram all = attempt(cut, problem.budget);
     if (!all.cut) return all;
     if (!all.endless) continue;
-    if (request.arithmetic.kind != Arithmetic::Kind::floating) {
+    if (problem.arithmetic.kind != Arithmetic::Kind::floating) {
       throw Error(
           "the total has values without end and can fall, so no exact list of it exists. Use "
           "floating point, which gives one, and any quantile but at a tie or the very end; or set "
           "a step limit, or turn losses into gains with with_reward");
     }
-    request.options.negligible = request.unlisted;
-    all = tally_rewards<SteadyReward>(session, request, no_cut, 0);
-    all.may_be_completed = std::get<Estimate>(all.unknown).upper <= request.unlisted;
+    problem.options.negligible = problem.unlisted;
+    all = tally_rewards<SteadyReward>(problem,  no_cut, 0);
+    all.may_be_completed = std::get<Estimate>(all.unknown).upper <= problem.unlisted;
     return all;
   }
 }

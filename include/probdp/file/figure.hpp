@@ -5,7 +5,7 @@
 #include <deque>
 
 #include "probdp/model/chance.hpp"
-#include "probdp/space/chance_sum.hpp"
+#include "probdp/source/chance_sum.hpp"
 
 namespace probdp::detail {
 

@@ -7,7 +7,7 @@
 #include "probdp/file/query.hpp"
 #include "probdp/io/line_reader.hpp"
 #include "probdp/solve/monitor.hpp"
-#include "probdp/space/discovered.hpp"
+#include "probdp/source/discovered.hpp"
 
 namespace probdp::detail {
 

@@ -4,7 +4,7 @@
 #include "probdp/file/network.hpp"
 #include "probdp/file/table_rows.hpp"
 #include "probdp/io/decimal.hpp"
-#include "probdp/space/row_builder.hpp"
+#include "probdp/source/row_builder.hpp"
 
 namespace probdp::detail {
 

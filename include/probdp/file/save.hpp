@@ -1,12 +1,12 @@
 #pragma once
 
-#include "probdp/engine/session.hpp"
+#include "probdp/engine/problems.hpp"
 
 namespace probdp {
 namespace detail {
 
 /// Returns what the user should know of the file.
-PROBDP_COMPILED_ONCE std::vector<std::string> save_session(const Session& session,
+PROBDP_COMPILED_ONCE std::vector<std::string> save_problem(const Problem& problem,
                                                            const std::string& path);
 
 }  // namespace detail
@@ -16,7 +16,7 @@ PROBDP_COMPILED_ONCE std::vector<std::string> save_session(const Session& sessio
 template <detail::ModelClass M>
 void save_model(const M& model, const std::string& path, const Options& options = {}) {
   if constexpr (detail::check_trait<M>()) {
-    detail::save_session(detail::Session::for_search(detail::borrow(model), options), path);
+    detail::save_problem(detail::problem_for_search(model, options), path);
   }
 }
 

@@ -1,7 +1,7 @@
 // A model as files hold one: a single start, no step limit, and no payoff but rewards and labels.
 #pragma once
 
-#include "probdp/engine/session.hpp"
+#include "probdp/engine/problems.hpp"
 #include "probdp/solve/listing.hpp"
 
 namespace probdp::detail {
@@ -22,18 +22,16 @@ struct ListedState {
 /// a state that only loops, since a reader would take that for absorbing.
 class Unfolding {
  public:
-  explicit Unfolding(const Session& session)
-      : process_(session.process()),
-        timed_(session.steps().has_value()),
-        explorer_(process_, session.steps(), session.request().options, timed_) {
-    session.prepare({.question = session.request().question});
-  }
+  explicit Unfolding(const Problem& problem)
+      : view_(*problem.source, {.question = problem.question}),
+        timed_(problem.steps().has_value()),
+        explorer_(view_, problem.steps(), problem.options, timed_) {}
 
   /// Calls `visit(state)` for each in the order of its number, and `visit` returns the bytes it
   /// holds.
   void run(auto visit) {
     const Rows& first = explorer_.start();
-    std::vector<Transition> starts = list_row(process_, explorer_, first, first.rows[0]);
+    std::vector<Transition> starts = list_row(view_, explorer_, first, first.rows[0]);
     shift_ = starts.size() > 1 || (explorer_.stops(0) && payoff_at(0) != 0) ? 1 : 0;
     for (Transition& each : starts) each.to += shift_;
     if (shift_ != 0) visit(ListedState{0, {"init"}, {{"start", starts}}});
@@ -41,26 +39,26 @@ class Unfolding {
   }
 
   std::uint32_t size() const { return explorer_.size() + shift_; }
-  bool has_choices() const { return process_.shape().choices; }
+  bool has_choices() const { return view_.shape().choices; }
 
   /// Whether both players have had a choice, in the states listed so far.
   bool is_game() const { return maximizer_chooses_ && minimizer_chooses_; }
 
   /// What a run that enters this state is paid for it.
-  Rational payoff(std::uint32_t number) const { return payoff_at(number - shift_); }
+  Rational payoff(std::uint32_t number) { return payoff_at(number - shift_); }
 
   std::string name(std::uint32_t number) const {
     if (number < shift_) return "(start)";
     const Explorer::Entry entry = explorer_[number - shift_];
-    std::string text = process_.name(entry.state);
+    std::string text = view_.name(entry.state);
     if (text.size() > 2 && text.find('"', 1) == text.size() - 1 && text[0] == '"')
       text = text.substr(1, text.size() - 2);
     return timed_ ? text + " @" + std::to_string(entry.step) : text;
   }
 
  private:
-  Rational payoff_at(std::uint32_t i) const {
-    return explorer_.stops(i) ? process_.constants().exact(process_.payoff(explorer_[i].state)) : 0;
+  Rational payoff_at(std::uint32_t i) {
+    return explorer_.stops(i) ? view_.constants().exact(view_.payoff(explorer_[i].state)) : 0;
   }
 
   ListedState listed(std::uint32_t i) {
@@ -74,15 +72,15 @@ class Unfolding {
       return state;
     }
     const Rows& rows = explorer_.expand(i);
-    if (has_choices()) state.labels.push_back(process_.maximizes(node) ? "maximize" : "minimize");
+    if (has_choices()) state.labels.push_back(view_.source().maximizes(node) ? "maximize" : "minimize");
     if (rows.size() > 1)
-      (process_.maximizes(node) ? maximizer_chooses_ : minimizer_chooses_) = true;
+      (view_.source().maximizes(node) ? maximizer_chooses_ : minimizer_chooses_) = true;
     bool leaves = false;
     for (std::uint32_t r = 0; r < rows.size(); ++r) {
-      state.choices.push_back({has_choices() ? process_.action_name(node, r) : "",
-                               list_row(process_, explorer_, rows, rows.rows[r])});
+      state.choices.push_back({has_choices() ? view_.source().action_name(node, r) : "",
+                               list_row(view_, explorer_, rows, rows.rows[r])});
       for (Transition& each : state.choices.back().transitions) {
-        each.reward += process_.constants().exact(rows.rows[r].reward);
+        each.reward += view_.constants().exact(rows.rows[r].reward);
         each.to += shift_;
         leaves = leaves || timed_ || explorer_[each.to - shift_].state != node;
       }
@@ -98,7 +96,7 @@ class Unfolding {
     }
   }
 
-  Process& process_;
+  View view_;
   bool timed_;
   Explorer explorer_;
   std::uint32_t shift_ = 0;

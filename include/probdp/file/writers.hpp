@@ -45,7 +45,7 @@ inline std::string joined(const std::vector<const char*>& labels) {
 }
 
 /// The reward of a step with the payoff that it leads to. The loop of a stopped state pays nothing.
-inline Rational total_of(const Unfolding& model, const ListedState& state, const Transition& step) {
+inline Rational total_of(Unfolding& model, const ListedState& state, const Transition& step) {
   return step.to == state.number ? step.reward : step.reward + model.payoff(step.to);
 }
 
@@ -113,18 +113,18 @@ inline std::string drn_text(Unfolding& model) {
          body;
 }
 
-PROBDP_COMPILED_ONCE std::vector<std::string> save_session(const Session& session,
+PROBDP_COMPILED_ONCE std::vector<std::string> save_problem(const Problem& problem,
                                                            const std::string& path) {
   const std::string ending = ending_of(path);
   if (ending == ".dot" || ending == ".gv") {
-    write_file(path, draw_diagram(session));
+    write_file(path, draw_diagram(problem));
     return {};
   }
   if (ending != ".csv" && ending != ".drn") {
     throw Error("cannot tell the format of " + in_quotes(path) +
                 "; end its name in .csv, .drn or .dot");
   }
-  Unfolding model(session);
+  Unfolding model(problem);
   write_file(path, ending == ".csv" ? csv_text(model) : drn_text(model));
   if (!model.is_game()) return {};
   return {std::string(game_warning)};

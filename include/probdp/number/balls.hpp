@@ -8,6 +8,7 @@
 
 #include "probdp/number/build.hpp"
 #include "probdp/number/field.hpp"
+#include "probdp/number/roundings.hpp"
 
 namespace probdp::detail {
 
@@ -23,16 +24,28 @@ inline double to_double(const Wide& x) { return x.to<double>(); }
 /// The proofs assume rounding to nearest and gradual underflow. The caller's settings come back.
 class DefaultFloatingPoint {
  public:
+  DefaultFloatingPoint(const DefaultFloatingPoint&) = delete;
+  DefaultFloatingPoint& operator=(const DefaultFloatingPoint&) = delete;
+
+#ifdef FE_DFL_MODE  // the modes alone, which are far quicker to switch than the whole environment
+  DefaultFloatingPoint() {
+    fegetmode(&saved_);
+    fesetmode(FE_DFL_MODE);
+  }
+  ~DefaultFloatingPoint() { fesetmode(&saved_); }
+
+ private:
+  femode_t saved_{};
+#else
   DefaultFloatingPoint() {
     std::fegetenv(&saved_);
     std::fesetenv(FE_DFL_ENV);
   }
-  DefaultFloatingPoint(const DefaultFloatingPoint&) = delete;
-  DefaultFloatingPoint& operator=(const DefaultFloatingPoint&) = delete;
   ~DefaultFloatingPoint() { std::fesetenv(&saved_); }
 
  private:
   std::fenv_t saved_{};
+#endif
 };
 
 template <std::floating_point T>
@@ -56,26 +69,26 @@ class Balls {
     if (x == 0 || (close.lower == close.upper && std::abs(mid) >= tiny && std::isfinite(mid))) {
       return {mid, 0};
     }
-    return rounded(mid, 1);
+    return rounded(mid, Roundings(1));
   }
 
-  /// A number that went through `roundings` roundings, which must be far fewer than 1 / unit.
-  static Value rounded(T mid, T roundings) {
-    return {mid, (std::abs(mid) * unit * roundings + tiny) * (grow + 4 * roundings * unit)};
+  /// A sum of terms whose sizes add up to `size`, each after so many roundings.
+  static Value rounded(T mid, T size, Roundings roundings) {
+    return {mid, size * roundings.error(Balls()) + tiny};
   }
+  static Value rounded(T mid, Roundings roundings) { return rounded(mid, std::abs(mid), roundings); }
 
-  /// Methods on plain numbers carry them times this, so that none that T can hold comes near the
+  /// The vector kernels carry numbers times this, so that none that T can hold comes near the
   /// floor at which they flush or raise a number.
   static constexpr T scale = 0x1p500;
 
-  /// A number carried so, which went through `roundings` roundings of terms whose sizes sum to
-  /// `size`. The least normal number covers the division, and all that the floor did.
-  static Value unscaled(T mid, T size, T roundings) {
-    const T radius = size / scale * unit * roundings + std::numeric_limits<T>::min();
-    return {mid / scale, radius * (grow + 4 * roundings * unit)};
+  /// The same as `rounded`, for a sum carried so. The least normal number covers the division, and
+  /// all that the floor did.
+  static Value unscaled(T mid, T size, Roundings roundings) {
+    const T least = std::numeric_limits<T>::min();
+    return {mid / scale, (size / scale * roundings.error(Balls()) + least) * grow};
   }
-
-  static Value unscaled(T mid, T roundings) { return unscaled(mid, std::abs(mid), roundings); }
+  static Value unscaled(T mid, Roundings roundings) { return unscaled(mid, std::abs(mid), roundings); }
 
   static bool is_zero(const Value& x) { return x.mid == 0 && x.rad == 0; }
   static void clear(Value& x) { x = {}; }
@@ -118,14 +131,16 @@ class Balls {
     const T sum = x.mid + x.rad;
     return sum + 4 * unit * std::abs(sum);
   }
+  /// Covers any underflow in the operations of one row.
+  static T underflow() { return tiny; }
   static bool is_finite(T x) { return std::isfinite(x); }
   /// Whether a positive number is far from both underflow and overflow.
   static bool is_normal(T x) { return x >= tiny * 0x1p70 && x <= 1 / tiny; }
   /// The relative error of so many roundings.
   static T in_roundings(double count) { return unit * count; }
   /// The radius, in roundings of the midpoint.
-  static double roundings_in(const Value& x) {
-    return x.rad == 0 ? 0 : static_cast<double>(x.rad / std::abs(x.mid) / unit) * 1.001;
+  static Roundings roundings_in(const Value& x) {
+    return Roundings(x.rad == 0 ? 0 : x.rad / std::abs(x.mid) / unit * 1.001);
   }
 
   static std::size_t heap_bytes(const Value& /*x*/) { return 0; }

@@ -51,15 +51,15 @@ class PairwiseSum {
   explicit PairwiseSum(const F& field) : field_(&field) {}
 
   void add(const Value& x) {
-    field_->add(levels_[0], x);
+    field_->add(lowest_, x);
     carry();
   }
   void add_product(const Value& a, const Value& b) {
-    field_->add_product(levels_[0], a, b);
+    field_->add_product(lowest_, a, b);
     carry();
   }
   Value total() const {
-    Value sum{};
+    Value sum = lowest_;
     for (const Value& level : levels_) field_->add(sum, level);
     return sum;
   }
@@ -68,17 +68,23 @@ class PairwiseSum {
   static constexpr std::uint64_t fan = 32;
 
   void carry() {
+    if (++count_ % fan == 0) carry_up();
+  }
+
+  [[gnu::noinline]] void carry_up() {
     std::size_t level = 0;
-    for (std::uint64_t n = ++count_; n % fan == 0; n /= fan, ++level) {
-      if (level + 1 == levels_.size()) levels_.emplace_back();
-      field_->add(levels_[level + 1], levels_[level]);
-      field_->settle(levels_[level + 1]);
-      field_->clear(levels_[level]);
+    for (std::uint64_t n = count_; n % fan == 0; n /= fan, ++level) {
+      if (level == levels_.size()) levels_.emplace_back();
+      Value& below = level == 0 ? lowest_ : levels_[level - 1];
+      field_->add(levels_[level], below);
+      field_->settle(levels_[level]);
+      field_->clear(below);
     }
   }
 
   const F* field_;
-  std::vector<Value> levels_ = std::vector<Value>(1);
+  Value lowest_{};
+  std::vector<Value> levels_;  // those above it
   std::uint64_t count_ = 0;
 };
 

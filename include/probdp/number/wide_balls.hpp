@@ -61,13 +61,14 @@ class WideBalls {
 
   static double approximate(const Value& x) { return to_double(x.mid); }
   static Wide upper(const Value& x) { return Wide::apply(mpfr_add, x.mid, x.rad, MPFR_RNDU); }
+  static Wide underflow() { return ldexp(Wide(1.0), mpfr_get_emin() / 4 * 3); }
   static bool is_finite(const Wide& x) { return x.finite(); }
   static bool is_normal(const Wide& x) {
     return x.finite() && x.sign() > 0 && mpfr_get_exp(x.get()) > mpfr_get_emin() / 2;
   }
   Wide in_roundings(double count) const { return ldexp(Wide(count), -bits_); }
-  double roundings_in(const Value& x) const {
-    return x.rad.zero() ? 0 : to_double(ldexp(x.rad / abs(x.mid), bits_)) * 1.001;
+  Roundings roundings_in(const Value& x) const {
+    return Roundings(x.rad.zero() ? 0 : to_double(ldexp(x.rad / abs(x.mid), bits_)) * 1.001);
   }
 
   std::size_t heap_bytes(const Value& /*x*/) const {

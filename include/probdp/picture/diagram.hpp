@@ -1,11 +1,11 @@
 #pragma once
 
-#include "probdp/engine/session.hpp"
+#include "probdp/engine/problems.hpp"
 
 namespace probdp {
 namespace detail {
 
-PROBDP_COMPILED_ONCE std::string draw_diagram(const Session& session);
+PROBDP_COMPILED_ONCE std::string draw_diagram(const Problem& problem);
 
 }  // namespace detail
 
@@ -14,7 +14,7 @@ PROBDP_COMPILED_ONCE std::string draw_diagram(const Session& session);
 template <detail::ModelClass M>
 std::string state_diagram(const M& model, const Options& options = {}) {
   if constexpr (detail::check_trait<M>()) {
-    return detail::draw_diagram(detail::Session::for_search(detail::borrow(model), options));
+    return detail::draw_diagram(detail::problem_for_search(model, options));
   } else {
     return {};
   }

@@ -13,13 +13,11 @@ class Diagram {
  public:
   static constexpr std::uint64_t most_states = 500;
 
-  explicit Diagram(const Session& session)
-      : process_(session.process()),
-        most_(session.request().options.max_states != 0 ? session.request().options.max_states
+  explicit Diagram(const Problem& problem)
+      : view_(*problem.source, {.question = problem.question}),
+        most_(problem.options.max_states != 0 ? problem.options.max_states
                                                         : most_states),
-        explorer_(process_, session.steps(), session.request().options, false, most_) {
-    session.prepare({.question = session.request().question});
-  }
+        explorer_(view_, problem.steps(), problem.options, false, most_) {}
 
   std::string draw() {
     dot_ = "digraph {\n  rankdir=LR;\n  start [shape=point];\n";
@@ -50,25 +48,25 @@ class Diagram {
   void state(std::uint32_t i) {
     const Explorer::Entry entry = explorer_[i];
     const std::string id = "s" + std::to_string(i);
-    const std::string name = process_.name(entry.state);
-    const std::string step = process_.shape().timed ? "step " + std::to_string(entry.step) : "";
+    const std::string name = view_.name(entry.state);
+    const std::string step = view_.shape().timed ? "step " + std::to_string(entry.step) : "";
     if (explorer_.stops(i)) {
-      const Rational payoff = process_.constants().exact(process_.payoff(entry.state));
+      const Rational payoff = view_.constants().exact(view_.payoff(entry.state));
       dot_ += "  " + id + " [" + label({name, step, number("pays ", payoff)}) +
-              (process_.absorbing(entry.state) ? ", peripheries=2];\n" : ", style=dashed];\n");
+              (view_.absorbing(entry.state) ? ", peripheries=2];\n" : ", style=dashed];\n");
       return;
     }
     const Rows& rows = explorer_.expand(i);
     const auto reward = [&](std::uint32_t r) {
-      return number("reward ", process_.constants().exact(rows.rows[r].reward));
+      return number("reward ", view_.constants().exact(rows.rows[r].reward));
     };
-    const bool chooses = process_.shape().choices;
+    const bool chooses = view_.shape().choices;
     dot_ += "  " + id + " [" + label({name, step, chooses ? "" : reward(0)}) + "];\n";
     for (std::uint32_t r = 0; r < rows.size(); ++r) {
       const std::string from = chooses ? id + "_" + std::to_string(r) : id;
       if (chooses) {
         dot_ += "  " + from + " [shape=box, " +
-                label({process_.action_name(entry.state, r), reward(r)}) + "];\n";
+                label({view_.source().action_name(entry.state, r), reward(r)}) + "];\n";
         dot_.append("  ").append(id).append(" -> ").append(from).append(" [arrowhead=none];\n");
       }
       arrows(from, rows, rows.rows[r]);
@@ -81,20 +79,20 @@ class Diagram {
           "a diagram of over " + std::to_string(most_) +
           " states cannot be read; use smaller parameters, or raise max_states (--max-states)");
     }
-    for (const auto& [to, chance, reward] : list_row(process_, explorer_, rows, row)) {
+    for (const auto& [to, chance, reward] : list_row(view_, explorer_, rows, row)) {
       dot_ += "  " + from + " -> s" + std::to_string(to) + " [" +
               label({chance == 1 ? "" : number("", chance), number("reward ", reward)}) + "];\n";
     }
   }
 
-  Process& process_;
+  View view_;
   std::uint64_t most_;
   Explorer explorer_;
   std::string dot_;
 };
 
-PROBDP_COMPILED_ONCE std::string draw_diagram(const Session& session) {
-  return Diagram(session).draw();
+PROBDP_COMPILED_ONCE std::string draw_diagram(const Problem& problem) {
+  return Diagram(problem).draw();
 }
 
 }  // namespace probdp::detail

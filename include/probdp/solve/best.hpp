@@ -1,6 +1,6 @@
 #pragma once
 
-#include "probdp/solve/job.hpp"
+#include "probdp/solve/context.hpp"
 
 namespace probdp::detail {
 
@@ -60,17 +60,16 @@ class Best {
   std::uint32_t offered_ = 0;
 };
 
-/// The best of `value_of(row)` over the rows of a state. Records the decision in `policy`, if any.
+/// The best of `value_of(r)` over the rows of a state. Records the decision in `policy`, if any.
 template <Field F>
-typename F::Value best_row(Job<F>& job, Node node, const Rows& rows, RowSpan span,
-                           Table<Decision>* policy, auto value_of) {
-  if (span.size() == 1) {
-    if (policy != nullptr && !is_sum(node)) (*policy)[node] = {.made = true};
-    return value_of(rows.rows[span.first]);
+typename F::Value best_row(Context<F>& context, Node state, RowSpan span, Table<Decision>* policy, auto value_of) {
+  if (span.size() == 1) [[likely]] {
+    if (policy != nullptr) (*policy)[state] = {.made = true};
+    return value_of(span.first);
   }
-  Best<F> best(job.field, job.process.maximizes(node));
-  for (std::uint32_t r = span.first; r < span.last; ++r) best.offer(value_of(rows.rows[r]));
-  if (policy != nullptr) (*policy)[node] = best.decision;
+  Best<F> best(context.field, context.source().maximizes(state));
+  for (std::uint32_t r = span.first; r < span.last; ++r) best.offer(value_of(r));
+  if (policy != nullptr) (*policy)[state] = best.decision;
   return std::move(best.value);
 }
 

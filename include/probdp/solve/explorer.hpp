@@ -18,14 +18,14 @@ class Explorer {
 
   /// Under `by_step`, and where transitions depend on the step, a state has an entry for each step
   /// at which it is reached. Once there are over `most` entries, no more are made.
-  Explorer(Process& process, std::optional<std::int64_t> steps, const Options& options,
+  Explorer(View& view, std::optional<std::int64_t> steps, const Options& options,
            bool by_step = false, std::uint64_t most = no_node)
-      : process_(process),
+      : view_(view),
         steps_(steps),
-        monitor_(options, process, 0),
-        by_step_(by_step || process.shape().timed),
+        monitor_(options, view, 0),
+        by_step_(by_step || view.shape().timed),
         most_(most) {
-    if (steps.value_or(0) < 0 || (process.shape().timed && !steps)) {
+    if (steps.value_or(0) < 0 || (view.shape().timed && !steps)) {
       throw Error("this model needs a step limit of 0 or more; give steps() or Options::steps");
     }
   }
@@ -38,19 +38,19 @@ class Explorer {
   std::uint32_t entry_of(Node state) const { return latest_.get(state); }
 
   bool stops(std::uint32_t i) const {
-    return process_.absorbing(entries_[i].state) || entries_[i].step == steps_;
+    return view_.absorbing(entries_[i].state) || entries_[i].step == steps_;
   }
 
   /// These give rows that stay valid until the next call.
   const Rows& start() {
     rows_.clear();
-    process_.starts(rows_);
+    view_.starts(rows_);
     return reach(no_entry, 0);
   }
 
   const Rows& read(std::uint32_t i) {
     rows_.clear();
-    process_.expand(entries_[i].state, entries_[i].step, rows_);
+    view_.expand(entries_[i].state, entries_[i].step, rows_);
     return rows_;
   }
 
@@ -92,7 +92,7 @@ class Explorer {
       if (size() <= most_) monitor_.hold_states(size());
       tick(1);
     };
-    for (const Edge& edge : rows_.edges) for_each_fresh_state(process_, edge.target, fresh, visit);
+    for (const Edge& edge : rows_.edges) for_each_fresh_state(view_, edge.target, fresh, visit);
     tick(rows_.edge_count());
     return rows_;
   }
@@ -103,7 +103,7 @@ class Explorer {
     });
   }
 
-  Process& process_;
+  View& view_;
   std::optional<std::int64_t> steps_;
   Monitor monitor_;
   bool by_step_;
@@ -113,6 +113,33 @@ class Explorer {
   Table<std::uint32_t> latest_;
   std::vector<Entry> entries_;
 };
+
+/// Calls `visit(node, rows)` for each node that can be reached and does not stop, whatever the step
+/// limit.
+void for_each_reachable_node(View& view, Monitor& monitor, auto visit) {
+  Rows rows;
+  view.starts(rows);
+  Table<std::uint8_t> seen;
+  std::vector<Node> pending;
+  for (std::uint64_t states = 0;;) {
+    for (const Edge& edge : rows.edges) {
+      if (std::exchange(seen[edge.target], 1) != 0) continue;
+      if (!is_sum(edge.target)) monitor.hold_states(++states);
+      if (is_sum(edge.target) || !view.stops(edge.target)) pending.push_back(edge.target);
+    }
+    monitor.tick(rows.edges.size(), [&] { return seen.bytes() + vector_bytes(pending); });
+    if (pending.empty()) return;
+    rows.clear();
+    view.expand(pending.back(), 0, rows);
+    visit(pending.back(), rows);
+    pending.pop_back();
+  }
+}
+
+/// For what reading them shows.
+inline void read_every_row(View& view, Monitor& monitor) {
+  for_each_reachable_node(view, monitor, [](Node /*node*/, const Rows& /*rows*/) {});
+}
 
 /// Edges as pairs of where they lead and where they come from.
 using Links = std::vector<std::pair<Node, Node>>;

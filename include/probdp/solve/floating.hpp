@@ -1,7 +1,7 @@
 // Solves in floating point, and widens the type until the bounds meet the tolerance.
 #pragma once
 
-#include "probdp/solve/attempts.hpp"
+#include "probdp/solve/solve_in.hpp"
 #include "probdp/solve/entries.hpp"
 
 namespace probdp::detail {
@@ -10,16 +10,17 @@ inline constexpr long most_refining_bits = 1L << 14;
 
 /// A lower bound on E[sum of |reward| + |payoff|], under the policy that is best for the real
 /// value.
-Wide scale_of_terms(AttemptsType auto& attempts, long bits) {
+Wide scale_of_terms(const ProblemType auto& problem, long bits) {
+  Problem absolute = problem;
   Solution best;
-  if (attempts.has_choices()) {
-    best = attempts.run_floating(bits, [](Task& task) { task.wants_proof = true; });
+  if (problem.has_choices()) {
+    absolute.keep_policy = true;
+    best = solve_in_bits(absolute, bits);
+    absolute.policy = borrow(best.policy);
+    absolute.endless_sign = best.endless_sign;
   }
-  const Solution sizes = attempts.run_floating(bits, [&](Task& task) {
-    task.absolute = true;
-    task.endless_sign = best.endless_sign;
-    if (attempts.has_choices()) task.fixed = &best.policy;
-  });
+  absolute.absolute = true;
+  const Solution sizes = solve_in_bits(absolute, bits);
   const auto* size = std::get_if<Estimate>(&sizes.value);
   Wide scale = size == nullptr ? Wide() : size->least_size();
   if (!scale.zero() || best.columns.empty()) return scale;
@@ -39,21 +40,21 @@ inline bool has_both_signs(const Solution& solution) {
 }
 
 /// Clips the value, and raises `scale` to what it shows of E[sum of |reward| + |payoff|].
-void judge_value(AttemptsType auto& attempts, Solution& solution, long bits, Wide& scale) {
+void judge_value(const ProblemType auto& problem, Solution& solution, long bits, Wide& scale) {
   auto* estimate = std::get_if<Estimate>(&solution.value);
   if (estimate == nullptr) return;
-  if (attempts.request().goal != Goal::value) {
+  if (problem.goal != Goal::value) {
     clip(*estimate, {.least = 0});
     // A variance is a difference. If it cannot be told from 0 far below its terms, it counts as 0.
     const Wide terms =
-        ldexp(std::get<Estimate>(solution.mean_square).least_size(), -300) * attempts.tolerance();
+        ldexp(std::get<Estimate>(solution.mean_square).least_size(), -300) * problem.tolerance();
     scale = std::max({scale, estimate->least_size(), estimate->lower.zero() ? terms : Wide()});
     return;
   }
   clip(*estimate, limits_from(solution.payoff_signs, solution.reward_signs));
   scale = std::max(scale, estimate->least_size());
-  if (has_both_signs(solution) && estimate->width() > attempts.tolerance() * scale) {
-    scale = std::max(scale, scale_of_terms(attempts, bits));
+  if (has_both_signs(solution) && estimate->width() > problem.tolerance() * scale) {
+    scale = std::max(scale, scale_of_terms(problem, bits));
   }
 }
 
@@ -62,9 +63,9 @@ inline Wide least_refined() { return ldexp(Wide(1.0), mpfr_get_emin() / 8); }
 
 /// The error that an entry may have from underflow: that of 2^40 operations. A whole table in no
 /// particular type may have none, since a wider one can do better.
-inline Wide underflow_allowed(const Request& request, long bits) {
-  const Arithmetic& arithmetic = request.arithmetic;
-  if (request.whole_table && !arithmetic.bounded_type) return least_refined();
+inline Wide underflow_allowed(const Problem& problem, long bits) {
+  const Arithmetic& arithmetic = problem.arithmetic;
+  if (problem.whole_table && !arithmetic.bounded_type) return least_refined();
   Wide allowed = least_refined();
   if (bits <= Balls<long double>::bits()) allowed = ldexp(Wide(Balls<long double>::tiny), 40);
   if (bits <= Balls<double>::bits()) allowed = ldexp(Wide(Balls<double>::tiny), 40);
@@ -73,22 +74,22 @@ inline Wide underflow_allowed(const Request& request, long bits) {
 }
 
 /// Says when the entries of a solution count as known.
-inline void set_accuracy(Solution& solution, const Request& request, const Wide& tolerance,
+inline void set_accuracy(Solution& solution, const Problem& problem, const Wide& tolerance,
                          long bits, const Wide& scale) {
   // Where the value only just meets the tolerance, entries much like it should not be refused.
   constexpr double leeway = 16;
   Accuracy& accuracy = solution.accuracy;
   accuracy.tolerance = tolerance;
-  accuracy.relative = std::max(tolerance, ldexp(Wide(1.0), -request.arithmetic.bits));
+  accuracy.relative = std::max(tolerance, ldexp(Wide(1.0), -problem.arithmetic.bits));
   const auto* value = std::get_if<Estimate>(&solution.value);
-  if (value != nullptr && !request.whole_table && scale > 0.0) {
+  if (value != nullptr && !problem.whole_table && scale > 0.0) {
     const Wide reached = std::min(accuracy.relative, value->width() / scale);
     accuracy.relative = std::max(accuracy.relative, reached * leeway);
   }
-  accuracy.absolute = underflow_allowed(request, bits);
-  if (request.engine == Engine::push) {
+  accuracy.absolute = underflow_allowed(problem, bits);
+  if (problem.engine == Engine::push) {
     accuracy.limits.least = 0;
-    if (request.goal != Goal::visits) accuracy.limits.greatest = 1;
+    if (problem.goal != Goal::visits) accuracy.limits.greatest = 1;
     return;
   }
   accuracy.limits = limits_from(solution.payoff_signs, solution.reward_signs);
@@ -98,17 +99,17 @@ inline void set_accuracy(Solution& solution, const Request& request, const Wide&
 }
 
 /// One rung of the ladder.
-Solution attempt_floating(AttemptsType auto& attempts, long bits, Wide& scale) {
-  Solution solution = attempts.run_floating(bits, as_asked);
-  if (bits > attempts.request().arithmetic.bits) note_method(Method::wider_floats);
+Solution attempt_floating(const ProblemType auto& problem, long bits, Wide& scale) {
+  Solution solution = solve_in_bits(problem, bits);
+  if (bits > problem.arithmetic.bits) note_method(Method::wider_floats);
   if (bits > Balls<double>::bits()) solution.method += ", " + std::to_string(bits) + "-bit floats";
-  const std::uint64_t renumberings = attempts.process().renumberings();
-  judge_value(attempts, solution, bits, scale);
+  const std::uint64_t renumberings = problem.source->renumberings();
+  judge_value(problem, solution, bits, scale);
   // That may have taken a second push, which forgot the states of the first one's table.
-  if (attempts.process().renumberings() != renumberings)
-    solution.columns = attempts.run_floating(bits, as_asked).columns;
-  set_accuracy(solution, attempts.request(), attempts.tolerance(), bits, scale);
-  if (attempts.request().whole_table) solution.table_is_known = knows_all_entries(solution);
+  if (problem.source->renumberings() != renumberings)
+    solution.columns = solve_in_bits(problem, bits).columns;
+  set_accuracy(solution, problem, problem.tolerance(), bits, scale);
+  if (problem.whole_table) solution.table_is_known = knows_all_entries(solution);
   return solution;
 }
 
@@ -138,23 +139,30 @@ inline bool is_final(const Estimate& estimate, const Arithmetic& arithmetic, con
 /// Whether the table is as accurate as was asked. A push is often made for its table alone, so at
 /// least its sum must be. An entry whose terms cancel may be 0, which no precision can show: it
 /// gets two more rungs to find digits of its own.
-inline bool table_is_final(const Solution& solution, const Request& request, long bits) {
-  if (!request.whole_table) return keeps_digits(solution, solution.total);
+inline bool table_is_final(const Solution& solution, const Problem& problem, long bits) {
+  if (!problem.whole_table) return keeps_digits(solution, solution.total);
   if (!solution.table_is_known) return false;
-  if (!solution.accuracy.cancelling || bits >= wider(wider(request.arithmetic.bits))) return true;
+  if (!solution.accuracy.cancelling || bits >= wider(wider(problem.arithmetic.bits))) return true;
   return all_entries(solution,
                      [](const Solution& all, const Answer& x) { return keeps_digits(all, x); });
 }
 
-Solution solve_floating(AttemptsType auto& attempts) {
-  const Arithmetic& arithmetic = attempts.request().arithmetic;
+template <ProblemType P>
+P without_iteration(P problem) {
+  problem.iterates = false;
+  return problem;
+}
+
+/// Doubles are tried once more with no value iteration, which costs less than a wider type.
+Solution solve_floating(const ProblemType auto& problem) {
+  const Arithmetic& arithmetic = problem.arithmetic;
   const long most_bits = std::max(most_refining_bits, 4 * arithmetic.bits);
   Wide scale;
   const auto judged = [&](long bits) {
-    Solution solution = attempt_floating(attempts, bits, scale);
+    Solution solution = attempt_floating(problem, bits, scale);
     const auto* estimate = std::get_if<Estimate>(&solution.value);
     solution.tight =
-        estimate == nullptr || is_tight(*estimate, arithmetic, attempts.tolerance() * scale);
+        estimate == nullptr || is_tight(*estimate, arithmetic, problem.tolerance() * scale);
     return solution;
   };
   long loose_bits = 0;  // of the last attempt that gave bounds
@@ -163,8 +171,12 @@ Solution solve_floating(AttemptsType auto& attempts) {
       Solution solution = judged(bits);
       const auto* estimate = std::get_if<Estimate>(&solution.value);
       const bool value_is_final = solution.tight || is_final(*estimate, arithmetic, scale);
-      if (value_is_final && table_is_final(solution, attempts.request(), bits)) return solution;
+      if (value_is_final && table_is_final(solution, problem, bits)) return solution;
       if (wider(bits) > most_bits) return solution;
+      if (solution.iterated) {
+        solution = {};
+        return solve_floating(without_iteration(problem));
+      }
       if (estimate == nullptr || estimate->width().finite()) loose_bits = bits;
     } catch (const NeedsPrecision&) {
       if (wider(bits) > most_bits && loose_bits == 0) throw;
@@ -178,11 +190,11 @@ Solution solve_floating(AttemptsType auto& attempts) {
 }
 
 /// The path lister is exact whatever the type, and rounds at the end.
-Solution list_paths_floating(AttemptsType auto& attempts) {
-  const Arithmetic& arithmetic = attempts.request().arithmetic;
-  Solution solution = attempts.list_paths(Fractions());
+Solution list_paths_floating(const ProblemType auto& problem) {
+  const Arithmetic& arithmetic = problem.arithmetic;
+  Solution solution = solve_in(Fractions(), problem);
   const Estimate estimate = Estimate::of(std::get<Rational>(solution.value), arithmetic.bits);
-  solution.tight = is_tight(estimate, arithmetic, attempts.tolerance() * estimate.least_size());
+  solution.tight = is_tight(estimate, arithmetic, problem.tolerance() * estimate.least_size());
   solution.value = estimate;
   return solution;
 }

@@ -1,75 +1,214 @@
-// Picks the method for one attempt, from what the model declares.
+// The table of methods. A problem in one field goes to the first whose conditions it meets, and to
+// the next if that gives up. Cycles have a table of their own, in absorbing/system_solver.hpp.
 #pragma once
 
-#include "probdp/solve/count_paths.hpp"
-#include "probdp/solve/leap/leap.hpp"
+#include "probdp/solve/absorbing/count_paths.hpp"
+#include "probdp/solve/absorbing/pull.hpp"
+#include "probdp/solve/absorbing/push.hpp"
 #include "probdp/solve/path_lister.hpp"
-#include "probdp/solve/plain/methods.hpp"
-#include "probdp/solve/pull_absorbing.hpp"
-#include "probdp/solve/pull_steps.hpp"
-#include "probdp/solve/push_absorbing.hpp"
-#include "probdp/solve/push_steps.hpp"
-#include "probdp/solve/stencil/pull.hpp"
-#include "probdp/solve/stencil/push.hpp"
+#include "probdp/solve/solve_in.hpp"
+#include "probdp/solve/stepped/bands.hpp"
+#include "probdp/solve/stepped/leap/leap.hpp"
+#include "probdp/solve/stepped/pull.hpp"
+#include "probdp/solve/stepped/push.hpp"
+#include "probdp/solve/stepped/stencil/pull.hpp"
+#include "probdp/solve/stepped/stencil/push.hpp"
 
 namespace probdp::detail {
 
 template <Field F>
-Arrivals<F> push_arrivals(Job<F>& job, Solution& solution) {
-  if (!job.steps) return PushAbsorbing<F>(job).run(solution);
-  const Request& request = job.request;
-  if ((request.goal != Goal::value && request.goal != Goal::stops) || job.drops_mass()) {
-    return PushSteps<F>(job).run(solution);
+class Methods {
+ public:
+  explicit Methods(Context<F>& context) : context_(context) {}
+
+  Solution solve() {
+    const unsigned facts = find_facts();
+    for (const Entry& entry : table) {
+      const char* obstacle = first_unmet(entry.needs & ~facts);
+      if (tuning.barred[underlying(entry.method)]) obstacle = "it is barred";
+      if (obstacle == nullptr) {
+        if (Result solution = (this->*entry.run)()) {
+          note_method(entry.method);
+          return std::move(*solution);
+        }
+        obstacle = entry.gives_up;
+      }
+      note_declined(entry.method, obstacle);
+    }
+    throw Error("every method that could solve this is barred");
   }
-  if (auto arrivals = StencilPush<F>::run(job, solution)) return std::move(*arrivals);
-  if constexpr (std::same_as<F, Balls<double>>) {
-    if (auto arrivals = push_plainly(job, solution)) return std::move(*arrivals);
+
+ private:
+  using Result = std::optional<Solution>;
+
+  /// What may be true of a problem, one bit each, in the order of `conditions`.
+  enum Fact : std::uint16_t {  // NOLINT(*-use-enum-class): they are combined
+    lists_paths = 1U << 0U,
+    pushes = 1U << 1U,
+    pulls = 1U << 2U,
+    has_limit = 1U << 3U,
+    has_no_limit = 1U << 4U,
+    counts = 1U << 5U,
+    is_steady_chain = 1U << 6U,
+    needs_ends_only = 1U << 7U,
+    keeps_no_steps = 1U << 8U,
+    has_moves = 1U << 9U,
+    has_box = 1U << 10U,
+    has_large_box = 1U << 11U,
+    in_doubles = 1U << 12U,
+    steps_fill_bands = 1U << 13U,
+    steps_are_very_many = 1U << 14U,
+  };
+  static constexpr auto conditions = std::to_array({
+      "it lists every path",
+      "it is for push",
+      "it is for pull",
+      "it needs a step limit",
+      "it runs until absorption",
+      "it counts paths",
+      "it needs rows with no choices that do not change with the step",
+      "it gives only the value and where runs stop, with no mass dropped",
+      "it keeps no steps",
+      "it needs moves()",
+      "it needs a flat box",
+      "it needs a flat box of some size",
+      "it is for doubles",
+      "it needs enough steps, and for push a box of moderate size",
+      "it needs very many steps",
+  });
+
+  struct Entry {
+    Method method;
+    unsigned needs;
+    Result (Methods::*run)();
+    const char* gives_up = nullptr;  // why it may, once it has looked at the model
+  };
+
+  static constexpr unsigned steps_alike = has_limit | is_steady_chain | needs_ends_only;
+
+  Result list_paths() { return PathLister<F>(context_).run(); }
+  Result count_paths() {
+    if constexpr (!BallField<F>) return PathCounter<F>(context_).run();
+    return std::nullopt;
   }
-  return PushSteps<F>(job).run(solution);
+  Result leap() { return leap_if_cheaper(context_); }
+  Result stencil() { return is_push() ? StencilPush<F>::run(context_) : StencilPull<F>::run(context_); }
+  Result bands() {
+    if constexpr (std::same_as<F, Balls<double>>) {
+      if (!is_push()) return Bands::solve(context_, plan_.emplace(context_));
+      constexpr std::size_t edges_per_cell = 8;
+      const auto plan = plan_if_small(context_, no_node, edges_per_cell * tuning.most_banded_cells);
+      if (plan) return Bands::solve(context_, *plan);
+    }
+    return std::nullopt;
+  }
+  Result push_steps() { return PushSteps<F>(context_).run(); }
+  Result pull_steps() {
+    if (context_.view.shape().timed || context_.problem.policy) {
+      TimedPlan plan(context_.view, context_.monitor, *context_.steps);
+      return PullSteps<F>(context_).run(plan);
+    }
+    // A whole table is worth more work where that is quick.
+    constexpr double most_cost = HasOwnWeights<F> ? Bands::most_cost : 4;
+    if (!plan_) plan_.emplace(context_);
+    plan_->solve_everywhere_if_cheap(most_cost);
+    return PullSteps<F>(context_).run(*plan_);
+  }
+  Result push_sweep() { return PushAbsorbing<F>(context_).sweep(); }
+  Result push_search() { return PushAbsorbing<F>(context_).search(is_large_box()); }
+  Result pull_sweep() { return PullAbsorbing<F>::solve(context_, true); }
+  Result pull_search() { return PullAbsorbing<F>::solve(context_, false); }
+
+  // clang-format off
+  static constexpr auto table = std::to_array<Entry>({
+      {Method::paths,       lists_paths,                            &Methods::list_paths},
+      {Method::count,       counts | has_no_limit,                  &Methods::count_paths},
+      {Method::leap,        steps_alike | keeps_no_steps | steps_are_very_many,
+                            &Methods::leap,       "taking the steps is cheaper"},
+      {Method::stencil,     steps_alike | has_moves,
+                            &Methods::stencil,    "its grid would be wasteful, or a cell or number does not suit it"},
+      {Method::bands,       steps_alike | keeps_no_steps | has_box | in_doubles | steps_fill_bands,
+                            &Methods::bands,      "the edges do not fill a few bands, or a number does not suit them"},
+      {Method::push_steps,  pushes | has_limit,                     &Methods::push_steps},
+      {Method::pull_steps,  pulls | has_limit,                      &Methods::pull_steps},
+      {Method::push_sweep,  pushes | has_no_limit | has_large_box,
+                            &Methods::push_sweep, "mass goes against the order of the box, or into a wide range"},
+      {Method::push_search, pushes | has_no_limit,                  &Methods::push_search},
+      {Method::pull_sweep,  pulls | has_no_limit | has_large_box,   &Methods::pull_sweep},
+      {Method::pull_search, pulls | has_no_limit,                   &Methods::pull_search},
+  });
+  // clang-format on
+
+  static const char* first_unmet(unsigned unmet) {
+    return unmet == 0 ? nullptr : conditions.at(static_cast<std::size_t>(std::countr_zero(unmet)));
+  }
+
+  bool is_push() const { return context_.problem.engine == Engine::push; }
+  bool is_large_box() const { return context_.view.shape().cells >= std::max<std::size_t>(tuning.least_swept_cells, 1); }
+
+  unsigned find_facts() const {
+    const Problem& problem = context_.problem;
+    const Shape& shape = context_.view.shape();
+    const std::int64_t steps = context_.steps.value_or(0);
+    const auto fact = [](Fact which, bool holds) { return holds ? unsigned{which} : 0U; };
+    const bool fill_bands =
+        is_push() ? steps >= tuning.least_banded_push_steps && shape.cells <= tuning.most_banded_cells
+                  : steps >= tuning.least_stored_steps;
+    return fact(lists_paths, problem.engine == Engine::paths) | fact(pushes, is_push()) |
+           fact(pulls, problem.engine == Engine::pull) | (context_.steps ? has_limit : has_no_limit) |
+           fact(counts, problem.question == Question::count) |
+           fact(is_steady_chain, !shape.timed && !shape.choices) |
+           fact(needs_ends_only, (problem.goal == Goal::value || problem.goal == Goal::stops) && !problem.drops_mass()) |
+           fact(keeps_no_steps, !problem.options.keep_steps) | fact(has_moves, shape.moves) |
+           fact(has_box, shape.cells != 0) | fact(has_large_box, is_large_box()) |
+           fact(in_doubles, std::same_as<F, Balls<double>> && !problem.absolute) | fact(steps_fill_bands, fill_bands) |
+           fact(steps_are_very_many, std::cmp_greater(steps, tuning.most_leaping_states));
+  }
+
+  Context<F>& context_;
+  std::optional<SteadyPlan> plan_;  // that bands made for a pull, and layers can use
+};
+
+/// What the rows must count for a problem's goal.
+inline Question question_for(const Problem& problem) {
+  if (problem.goal == Goal::value || problem.goal == Goal::variance) return problem.question;
+  return problem.goal == Goal::long_run ? Question::payoff : Question::nothing;
 }
 
 template <Field F>
-Solution solve_pull(Job<F>& job) {
-  if (job.request.goal == Goal::variance) {
-    return job.steps ? PullSteps<F>(job).run() : PullAbsorbing<F>::variance(job);
-  }
-  if (auto solution = job.steps ? StencilPull<F>::run(job) : std::nullopt)
-    return std::move(*solution);
-  if constexpr (std::same_as<F, Balls<double>>) {
-    if (auto solution = pull_plainly(job)) return std::move(*solution);
-  }
-  return job.steps ? PullSteps<F>(job).run() : PullAbsorbing<F>(job).run();
-}
+Solution solve_in(const F& field, const Problem& problem) {
+  const Shape& shape = problem.source->shape();
+  ViewRules rules = problem.rules(question_for(problem));
+  rules.widest = std::min<std::uint64_t>(Monitor::most_discovered(problem.options) + shape.cells, first_sum_node);
+  const bool has_shortcuts = shape.shortcut && rules.question == Question::value && !problem.steps() &&
+                             problem.engine != Engine::paths;
+  const bool takes_shortcuts = has_shortcuts && problem.shortcuts && problem.is_floating() &&
+                               problem.goal == Goal::value && problem.options.negligible == 0;
+  if (takes_shortcuts) rules.shortcut_tolerance = problem.tolerance().to_rational() / 2;
 
-template <Field F>
-Solution solve_in(const F& field, const Task& task) {
-  Job<F> job(task, field);
-  if constexpr (!BallField<F>) {
-    if (task.request.question == Question::count && !task.steps) return PathCounter<F>(job).run();
+  View view(*problem.source, std::move(rules));
+  Monitor monitor(problem.options, view, problem.steps().value_or(0));
+  monitor.set_budget(problem.budget);
+  if (has_shortcuts && !takes_shortcuts && shape.box_too_large) {
+    monitor.expect_few_states(1'000'000,
+                              "Only a floating-point value can use the model's bounds() to "
+                              "skip them: ask for that, make the model smaller");
   }
-  if (std::optional<Solution> solution = leap_if_cheaper(field, job)) return std::move(*solution);
-  if (task.request.engine == Engine::pull) return solve_pull(job);
-  Solution solution;
-  settle_arrivals(job, push_arrivals(job, solution), solution);
+  Context<F> context(problem, view, monitor, field);
+  Solution solution = Methods<F>(context).solve();
+
+  if (context.met_cut) note_method(Method::shortcut);
+  solution.cut_short = context.met_cut;
+  solution.endless_sign = context.endless_sign;
+  solution.states = monitor.states();
+  solution.steps = problem.steps();
+  solution.kept_steps = problem.options.keep_steps;
+  solution.has_value = view.has_value();
+  solution.payoff_signs = view.payoff_signs();
+  solution.reward_signs = view.reward_signs();
+  solution.terms_cancel = (view.own_payoff_signs() |= solution.reward_signs).both();
+  solution.met_unbounded = view.met_unbounded();
   return solution;
 }
-
-template <Field F>
-Solution solve_by_paths(const F& field, const Task& task) {
-  Job<F> job(task, field);
-  Solution solution;
-  solution.value = field.answer(PathLister<F>(job).run());
-  solution.method = "every path";
-  note_method(Method::paths);
-  return solution;
-}
-
-#ifdef PROBDP_PREBUILT
-extern template Solution solve_in(const Balls<double>&, const Task&);
-extern template Solution solve_in(const Balls<long double>&, const Task&);
-extern template Solution solve_in(const WideBalls&, const Task&);
-extern template Solution solve_in(const Fractions&, const Task&);
-extern template Solution solve_in(const Residues&, const Task&);
-#endif
 
 }  // namespace probdp::detail

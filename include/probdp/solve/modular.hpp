@@ -37,17 +37,18 @@ inline Solution reduce(Solution exact, std::uint64_t prime) {
 }
 
 /// Follows a policy that bounds prove, wherever it leads. Nothing if they leave a doubt.
-std::optional<Solution> follow_proven_policy(AttemptsType auto& attempts, const Residues& field,
+std::optional<Solution> follow_proven_policy(const ProblemType auto& problem, const ResidueField auto& field,
                                              long bits) {
   if (fast_math_in_program) return std::nullopt;
   try {
-    Solution best = attempts.run_floating(bits, [](Task& task) { task.wants_proof = true; });
+    Problem following = problem;
+    following.keep_policy = true;
+    Solution best = solve_in_bits(following, bits);
     best.columns.clear();
-    Solution solution = attempts.run(field, [&](Task& task) {
-      task.wants_proof = true;
-      task.fixed = &best.policy;
-      task.endless_sign = best.endless_sign;
-    });
+    following.policy = borrow(best.policy);
+    following.proven_only = true;
+    following.endless_sign = best.endless_sign;
+    Solution solution = solve_in(field, following);
     solution.policy = std::move(best.policy);
     solution.method += ", under a policy proven by bounds";
     note_method(Method::policy_by_bounds);
@@ -59,36 +60,38 @@ std::optional<Solution> follow_proven_policy(AttemptsType auto& attempts, const 
   }
 }
 
-Solution solve_in_residues(AttemptsType auto& attempts, const Residues& field) {
-  if (!attempts.has_choices()) return attempts.run(field);
-  if (attempts.request().engine == Engine::paths) {
-    return reduce(attempts.run(Fractions()), field.prime());
+Solution solve_in_residues(const ProblemType auto& problem, const ResidueField auto& field) {
+  if (!problem.has_choices()) return solve_in(field, problem);
+  if (problem.engine == Engine::paths) {
+    return reduce(solve_in(Fractions(), problem), field.prime());
   }
   try {  // a small job is quickest in fractions, which also settle every tie
-    return reduce(attempts.run_within(Fractions(), tuning.modular_policy_work), field.prime());
+    return reduce(solve_in(Fractions(), within_budget(problem, tuning.modular_policy_work)), field.prime());
   } catch (const LimitError&) {
     for (const long bits : {Balls<double>::bits(), policy_proof_bits}) {
-      if (auto solution = follow_proven_policy(attempts, field, bits)) return std::move(*solution);
+      if (auto solution = follow_proven_policy(problem, field, bits)) return std::move(*solution);
     }
   }
-  return reduce(attempts.run(Fractions()), field.prime());
+  return reduce(solve_in(Fractions(), problem), field.prime());
 }
 
-Solution solve_modular(AttemptsType auto& attempts) {
-  const Residues field(attempts.request().arithmetic.prime);
+Solution solve_modular(const ProblemType auto& problem) {
+  constexpr double most_exact_work = 2e8;
+  const std::uint64_t prime = problem.arithmetic.prime;
   try {
-    return solve_in_residues(attempts, field);
+    return prime < Modulus::least_wide ? solve_in_residues(problem, Residues(prime))
+                                       : solve_in_residues(problem, WideResidues(prime));
   } catch (const NoInverse& failure) {
     std::optional<Solution> exact;
     try {
-      exact = attempts.request().engine == Engine::paths ? attempts.run(Fractions())
-                                                         : attempts.run_within(Fractions(), 2e8);
+      exact = problem.engine == Engine::paths ? solve_in(Fractions(), problem)
+                                                         : solve_in(Fractions(), within_budget(problem, most_exact_work));
     } catch (const Cancelled&) {
       throw;
     } catch (const Error&) {
       throw failure;
     }
-    return reduce(std::move(*exact), field.prime());
+    return reduce(std::move(*exact), prime);
   }
 }
 

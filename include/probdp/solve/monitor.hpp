@@ -9,7 +9,7 @@
 #include <string>
 
 #include "probdp/solve/options.hpp"
-#include "probdp/space/process.hpp"
+#include "probdp/source/view.hpp"
 
 namespace probdp::detail {
 
@@ -32,9 +32,17 @@ inline std::uint64_t byte_limit(const Options& options) {
   return options.max_bytes != 0 ? options.max_bytes : available_memory() / 2;
 }
 
-/// The largest box that gets flat arrays.
-inline std::uint64_t cell_limit(const Options& options) {
-  return std::min<std::uint64_t>(byte_limit(options) / 17, first_sum_node / 2);
+/// Spares a small solve the system call that finds the limit.
+inline bool is_surely_allowed(const Options& options, double bytes) {
+  constexpr double least_default_limit = 1 << 20;
+  return options.max_bytes == 0 && bytes <= least_default_limit;
+}
+
+/// Whether a box of so many cells gets flat arrays.
+inline bool may_be_flat(const Options& options, std::uint64_t cells) {
+  constexpr std::uint64_t bytes_per_cell = 17;
+  return is_surely_allowed(options, static_cast<double>(cells) * bytes_per_cell) ||
+         cells <= std::min<std::uint64_t>(byte_limit(options) / bytes_per_cell, first_sum_node / 2);
 }
 
 class Monitor {
@@ -43,31 +51,38 @@ class Monitor {
   /// Transitions followed, in the cheapest arithmetic: about a day.
   static constexpr double most_work = 2e13;
 
-  Monitor(const Options& options, const Process& process, std::int64_t steps)
+  Monitor(const Options& options, const View& view, std::int64_t steps)
       : options_(&options),
-        process_(&process),
-        max_bytes_(byte_limit(options)),
+        view_(&view),
+        
         max_states_(options.max_states != 0 ? options.max_states : no_node),
-        max_discovered_(options.max_states != 0 ? options.max_states : default_discovered) {
+        max_discovered_(most_discovered(options)) {
     progress_.steps = steps;
   }
 
   /// Of one step of a general method that follows `edges` transitions.
   static double layer_cost(double edges) { return 2 * edges + 25; }
 
-  std::uint64_t max_bytes() const { return max_bytes_; }
+  static std::uint64_t most_discovered(const Options& options) {
+    return options.max_states != 0 ? options.max_states : default_discovered;
+  }
+
+  std::uint64_t max_bytes() const {
+    if (max_bytes_ == 0) max_bytes_ = byte_limit(*options_);
+    return max_bytes_;
+  }
   std::uint64_t max_states() const { return max_states_; }
-  std::uint64_t max_discovered() const { return max_discovered_; }
+  
   std::uint64_t states() const { return progress_.states; }
 
   /// A run that has gone so far, in steps or in work, is taken to go on to its step limit.
   bool is_long_run(std::int64_t step) const { return step >= 4096 || spent_ > 1e8; }
 
   /// Lowers the default limit on discovered states; `why` joins the message.
-  void expect_few_states(std::uint64_t most, std::string why) {
+  void expect_few_states(std::uint64_t most, const char* why) {
     if (options_->max_states != 0) return;
     max_discovered_ = most;
-    why_ = std::move(why);
+    why_ = why;
   }
 
   void limit_states(std::uint64_t most) { max_states_ = std::min(max_states_, most); }
@@ -96,7 +111,7 @@ class Monitor {
     spent_ += static_cast<double>(work) + interval;
     credit_ = interval;
     foresee(0);
-    if (options_->max_states == 0 && process_->discovered() > max_discovered_) {
+    if (options_->max_states == 0 && view_->source().discovered() > max_discovered_) {
       too_many_states(max_discovered_);
     }
     reserve(static_cast<double>(solver_bytes));
@@ -104,12 +119,13 @@ class Monitor {
   }
 
   bool fits(double solver_bytes) const {
-    return solver_bytes + static_cast<double>(process_->bytes()) <= static_cast<double>(max_bytes_);
+    const double bytes = solver_bytes + static_cast<double>(view_->bytes());
+    return is_surely_allowed(*options_, bytes) || bytes <= static_cast<double>(max_bytes());
   }
 
   void reserve(double solver_bytes) const {
     if (fits(solver_bytes)) return;
-    throw LimitError("the job needs more memory than the limit of " + std::to_string(max_bytes_) +
+    throw LimitError("the job needs more memory than the limit of " + std::to_string(max_bytes()) +
                      " bytes. Make the model smaller, use floating point or a modulus in place " +
                      "of exact fractions, or raise max_bytes (--max-bytes)");
   }
@@ -132,11 +148,11 @@ class Monitor {
   }
 
   const Options* options_;
-  const Process* process_;
-  std::uint64_t max_bytes_;
+  const View* view_;
+  mutable std::uint64_t max_bytes_ = 0;  // until it is needed
   std::uint64_t max_states_;
   std::uint64_t max_discovered_;
-  std::string why_ = "Check that absorbing() ends every run, make the model smaller";
+  const char* why_ = "Check that absorbing() ends every run, make the model smaller";
   std::uint64_t credit_ = 0;
   double spent_ = 0;
   double budget_ = std::numeric_limits<double>::infinity();

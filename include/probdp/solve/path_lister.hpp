@@ -10,13 +10,16 @@ class PathLister {
  public:
   using Value = typename F::Value;
 
-  explicit PathLister(Job<F>& job)
-      : job_(job), budget_(job.options().max_states != 0 ? job.options().max_states : 1'000'000) {}
+  explicit PathLister(Context<F>& context)
+      : context_(context), budget_(context.options().max_states != 0 ? context.options().max_states : 1'000'000) {}
 
-  Value run() {
+  Solution run() {
     Rows starts;
-    job_.process.starts(starts);
-    return row_value(no_node, starts, starts.rows[0], 0);
+    context_.view.starts(starts);
+    Solution solution;
+    solution.value = context_.field.answer(row_value(no_node, starts, starts.rows[0], 0));
+    solution.method = "every path";
+    return solution;
   }
 
  private:
@@ -24,7 +27,7 @@ class PathLister {
 
   /// The value of being at `node` after `step` steps; for a range, the sum over its states.
   Value value_of(Node node, std::int64_t step) {
-    Process& process = job_.process;
+    View& view = context_.view;
     if (++depth_ > longest || visited_ > budget_) {
       throw LimitError("too many paths to list: the limits are " + std::to_string(budget_) +
                        " states in all (max_states) and " + std::to_string(longest) +
@@ -32,11 +35,11 @@ class PathLister {
     }
     Value value{};
     if (is_sum(node)) {
-      for (const Node child : process.children(node)) job_.field.add(value, value_of(child, step));
+      for (const Node child : view.children(node)) context_.field.add(value, value_of(child, step));
     } else {
-      job_.monitor.hold_states(std::min(++visited_, budget_));
-      job_.monitor.tick(1, [] { return std::size_t{0}; });
-      value = process.absorbing(node) || step == job_.steps ? job_.payoff(node)
+      context_.monitor.hold_states(std::min(++visited_, budget_));
+      context_.monitor.tick(1, [] { return std::size_t{0}; });
+      value = view.absorbing(node) || step == context_.steps ? context_.payoff(node)
                                                             : best_action(node, step);
     }
     --depth_;
@@ -45,27 +48,29 @@ class PathLister {
 
   Value best_action(Node state, std::int64_t step) {
     Rows rows;
-    const RowSpan span = job_.expand(state, step, rows);
-    return best_row(job_, state, rows, span, nullptr,
-                    [&](const Row& row) { return row_value(state, rows, row, step + 1); });
+    const RowSpan span = context_.view.expand(state, step, rows);
+    return best_row(context_, state, span, nullptr, [&](std::uint32_t r) { return row_value(state, rows, rows.rows[r], step + 1); });
   }
 
   /// Without a step limit a self-loop has endlessly many paths, which make a geometric series.
   Value row_value(Node state, const Rows& rows, const Row& row, std::int64_t step) {
-    const F& field = job_.field;
-    Value sum{};
+    const F& field = context_.field;
+    Numbers<F>& numbers = context_.numbers;
+    Value sum = numbers.constant(row.reward);
     Value stay{};
-    job_.add_reward(sum, rows, row);
+    rows.for_each_edge_reward(row, [&](const Edge& edge, Id reward) {
+      field.add_product(sum, numbers.constant(edge.chance), numbers.constant(reward));
+    });
     for (const Edge& edge : rows.edges_of(row)) {
-      if (!job_.steps && edge.target == state && job_.request.question != Question::count) {
-        field.add(stay, job_.number(edge.chance));
+      if (!context_.steps && edge.target == state && context_.problem.question != Question::count) {
+        field.add(stay, numbers.constant(edge.chance));
       } else {
-        field.add_product(sum, job_.number(edge.chance), value_of(edge.target, step));
+        field.add_product(sum, numbers.constant(edge.chance), value_of(edge.target, step));
       }
     }
-    const Value leave = difference(field, job_.count(1), stay);
+    const Value leave = difference(field, numbers.count(1), stay);
     if (field.is_zero(leave)) {
-      throw Error("the paths from state " + job_.process.name(state) +
+      throw Error("the paths from state " + context_.view.name(state) +
                   " cannot be listed, as its loop has no finite sum; use push or pull");
     }
     field.divide(sum, leave);
@@ -73,7 +78,7 @@ class PathLister {
     return sum;
   }
 
-  Job<F>& job_;
+  Context<F>& context_;
   std::uint64_t budget_;
   std::uint64_t visited_ = 0;
   std::int64_t depth_ = 0;

@@ -2,7 +2,9 @@
 // cannot tell a tie from a near one, so what they leave in doubt is settled in fractions.
 #pragma once
 
+#include "probdp/solve/explorer.hpp"
 #include "probdp/solve/floating.hpp"
+#include "probdp/solve/stepped/plans.hpp"
 
 namespace probdp::detail {
 
@@ -17,22 +19,18 @@ inline bool has_doubt(const Policy& policy) {
 }
 
 /// Whether no run under `policy` meets a decision that the bounds leave in doubt.
-bool bounds_prove(AttemptsType auto& attempts, const Policy& policy) {
+bool bounds_prove(const ProblemType auto& problem, const Policy& policy) {
   if (fast_math_in_program) return false;
-  const auto follow = [&](Task& task) {
-    task.fixed = &policy;
-    task.wants_proof = true;
-    if (task.steps) {
-      Rows starts;
-      task.process.starts(starts);
-      const TimedPlan reached(task, starts);
-    } else {
-      read_every_row(task);
-    }
-    return Solution();
-  };
+  ViewRules rules = problem.rules(problem.question);
+  rules.policy = &policy;
+  rules.proven_only = true;
+  View view(*problem.source, rules);
+  Monitor monitor(problem.options, view, 0);
+  monitor.set_budget(problem.budget);
   try {
-    if (has_doubt(policy)) attempts.with_task(follow);
+    if (has_doubt(policy)) {
+      problem.steps() ? void(TimedPlan(view, monitor, *problem.steps())) : read_every_row(view, monitor);
+    }
   } catch (const Doubt&) {
     return false;
   }
@@ -41,10 +39,10 @@ bool bounds_prove(AttemptsType auto& attempts, const Policy& policy) {
 }
 
 /// Replaces the decisions with those made in fractions, unless that takes more than `work`.
-bool decide_exactly(AttemptsType auto& attempts, Policy& policy, double work) {
+bool decide_exactly(const ProblemType auto& problem, Policy& policy, double work) {
   Policy exact;
   try {
-    exact = attempts.run_within(Fractions(), work).policy;
+    exact = solve_in(Fractions(), within_budget(problem, work)).policy;
   } catch (const LimitError&) {
     return false;
   }
@@ -56,11 +54,11 @@ bool decide_exactly(AttemptsType auto& attempts, Policy& policy, double work) {
 }
 
 /// The same in wider floating point, whose policy counts only if its bounds prove it.
-bool decide_more_closely(AttemptsType auto& attempts, Policy& policy, double work) {
-  const long bits = std::max(policy_proof_bits, 2 * attempts.request().arithmetic.bits);
+bool decide_more_closely(const ProblemType auto& problem, Policy& policy, double work) {
+  const long bits = std::max(policy_proof_bits, 2 * problem.arithmetic.bits);
   try {
-    Policy closer = attempts.run_within(WideBalls(bits), work).policy;
-    if (!bounds_prove(attempts, closer)) return false;
+    Policy closer = solve_in(WideBalls(bits), within_budget(problem, work)).policy;
+    if (!bounds_prove(problem, closer)) return false;
     policy = std::move(closer);
     return true;
   } catch (const LimitError&) {
@@ -71,16 +69,16 @@ bool decide_more_closely(AttemptsType auto& attempts, Policy& policy, double wor
 }
 
 /// For a pull with choices in floating point.
-void settle_doubts(AttemptsType auto& attempts, Solution& solution) {
+void settle_doubts(const ProblemType auto& problem, Solution& solution) {
   Policy& policy = solution.policy;
   if (solution.has_frontier || solution.cut_short) {  // not all that an action leads to was read
     solution.policy_is_proven = false;
-  } else if (attempts.request().proves_policy) {
-    solution.policy_is_proven = bounds_prove(attempts, policy) ||
-                                decide_exactly(attempts, policy, tuning.followed_policy_work) ||
-                                decide_more_closely(attempts, policy, tuning.followed_policy_work);
+  } else if (problem.proves_policy) {
+    solution.policy_is_proven = bounds_prove(problem, policy) ||
+                                decide_exactly(problem, policy, tuning.followed_policy_work) ||
+                                decide_more_closely(problem, policy, tuning.followed_policy_work);
   } else if (solution.states <= tuning.most_listed_policy_states && has_doubt(policy)) {
-    decide_exactly(attempts, policy, tuning.listed_policy_work);
+    decide_exactly(problem, policy, tuning.listed_policy_work);
   }
 }
 

@@ -6,22 +6,26 @@
 #include "probdp/solve/policy.hpp"
 #include "probdp/solve/truncation.hpp"
 
+#ifndef PROBDP_PREBUILT
+#include "probdp/solve/methods.hpp"
+#endif
+
 namespace probdp::detail {
 
-template <Arithmetic::Kind Kind>
-Solution solve(Process& process, const Request& request) {
+template <Arithmetic::Kind Kind, ProblemType P>
+Solution solve_as(const P& problem) {
   const DefaultFloatingPoint guard;
-  Attempts attempts(process, request);
+  check(problem);
   if constexpr (Kind == Arithmetic::Kind::floating) {
-    if (request.engine == Engine::paths) return list_paths_floating(attempts);
+    if (problem.engine == Engine::paths) return list_paths_floating(problem);
     Solution solution =
-        request.options.negligible > 0 ? solve_truncated(attempts) : solve_floating(attempts);
-    if (attempts.has_choices()) settle_doubts(attempts, solution);
+        problem.options.negligible > 0 ? solve_truncated(problem) : solve_floating(problem);
+    if (problem.has_choices()) settle_doubts(problem, solution);
     return solution;
   } else if constexpr (Kind == Arithmetic::Kind::exact) {
-    return attempts.run(Fractions());
+    return solve_in(Fractions(), problem);
   } else {
-    return solve_modular(attempts);
+    return solve_modular(problem);
   }
 }
 

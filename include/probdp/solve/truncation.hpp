@@ -6,39 +6,42 @@
 #include <queue>
 
 #include "probdp/solve/floating.hpp"
+#include "probdp/solve/monitor.hpp"
+#include "probdp/solve/numbers.hpp"
 
 namespace probdp::detail {
 
 /// Expands states in the order of the chance of their likeliest path.
 class LikeliestFirst {
  public:
-  explicit LikeliestFirst(Task& task) {
-    task.process.starts(rows_);
-    offer(task.process, 0);
+  explicit LikeliestFirst(const Problem& problem)
+      : view_(*problem.source, problem.rules(Question::nothing)), monitor_(problem.options, view_, 0) {
+    view_.starts(rows_);
+    offer(0);
   }
 
   /// Grows the frontier's inside to `count` states. False if the model has no more.
-  bool grow(Task& task, Frontier& frontier, std::uint64_t count) {
+  bool grow(Frontier& frontier, std::uint64_t count) {
     while (size_ < count && !queue_.empty()) {
       const auto [log_chance, state] = queue_.top();
       queue_.pop();
       if (std::exchange(frontier.inside[state], 1) != 0) continue;
       ++size_;
-      if (task.process.absorbing(state)) continue;
+      if (view_.absorbing(state)) continue;
       rows_.clear();
-      task.expand(state, 0, rows_);
-      offer(task.process, log_chance);
-      task.monitor.tick(rows_.edges.size(), [&] { return queue_.size() * 32; });
+      view_.expand(state, 0, rows_);
+      offer(log_chance);
+      monitor_.tick(rows_.edges.size(), [&] { return queue_.size() * 32; });
     }
     return !queue_.empty();
   }
 
  private:
-  void offer(Process& process, double log_chance) {
+  void offer(double log_chance) {
     for (const Edge& edge : rows_.edges) {
-      const double chance = convert(Balls<double>(), process.constants(), edge.chance).mid;
+      const double chance = convert(Balls<double>(), view_.constants(), edge.chance).mid;
       const double onward = log_chance + std::log(std::max(chance, 1e-300));
-      for_each_state(process, edge.target, [&](Node state) {
+      for_each_state(view_, edge.target, [&](Node state) {
         double& best = best_[state];  // 1 less than the logarithm, so that 0 means unseen
         if (best != 0 && best >= onward - 1) return;
         best = onward - 1;
@@ -47,6 +50,8 @@ class LikeliestFirst {
     }
   }
 
+  View view_;
+  Monitor monitor_;
   Rows rows_;
   Table<double> best_;
   std::priority_queue<std::pair<double, Node>> queue_;
@@ -70,14 +75,13 @@ inline void widen_by_dropped(Solution& solution, const std::optional<Bounds>& ra
 }
 
 /// The chance of reaching the frontier; with choices, under `policy`.
-Estimate chance_of_frontier(AttemptsType auto& attempts, const Policy* policy) {
-  Request forward = attempts.request();
+Estimate chance_of_frontier(const ProblemType auto& problem, const Policy* policy) {
+  auto forward = problem;
   forward.engine = Engine::push;
   forward.goal = Goal::stops;
   forward.whole_table = false;
-  if (policy != nullptr) forward.fixed = policy;
-  std::remove_reference_t<decltype(attempts)> pushing(attempts.process(), forward);
-  return std::get<Estimate>(solve_floating(pushing).dropped);
+  if (policy != nullptr) forward.policy = borrow(*policy);
+  return std::get<Estimate>(solve_floating(forward).dropped);
 }
 
 /// Nothing is known, but for a guess.
@@ -121,17 +125,17 @@ class EnclosingColumn final : public Column {
 
 /// Exchanges the minimiser's decisions. From the policies for the low and the high end, that makes
 /// a cautious one, in which each player expects the worst beyond the frontier, and a hopeful one.
-inline void exchange_minimizer(Process& process, Table<Decision>& low, Table<Decision>& high) {
+inline void exchange_minimizer(const Source& source, Table<Decision>& low, Table<Decision>& high) {
   for (const Node state : low.states()) {
-    if (!process.maximizes(state)) std::swap(low[state], high[state]);
+    if (!source.maximizes(state)) std::swap(low[state], high[state]);
   }
 }
 
 /// Only the cautious policy is sure to get a value within the bounds. The hopeful one is what keeps
 /// them apart. Either may be the one that goes far.
-Estimate chance_of_frontier(AttemptsType auto& attempts, Policy& low, Policy& high) {
-  exchange_minimizer(attempts.process(), low[0], high[0]);
-  return std::ranges::max(chance_of_frontier(attempts, &low), chance_of_frontier(attempts, &high),
+Estimate chance_of_frontier(const ProblemType auto& problem, Policy& low, Policy& high) {
+  exchange_minimizer(*problem.source, low[0], high[0]);
+  return std::ranges::max(chance_of_frontier(problem, &low), chance_of_frontier(problem, &high),
                           {}, &Estimate::upper);
 }
 
@@ -151,20 +155,20 @@ inline void enclose_table(Solution& low, const Solution* high, bool choices) {
     accuracy.cancelling = std::make_shared<Accuracy::Terms>();
 }
 
-Solution solve_within(AttemptsType auto& attempts, Frontier& frontier) {
-  const Restriction restriction(attempts.process(), frontier);
+Solution solve_within(ProblemType auto problem, Frontier& frontier) {
+  problem.frontier = &frontier;
   note_method(Method::frontier);
-  frontier.upper_ends = frontier.unbounded = false;
-  Solution solution = solve_floating(attempts);
-  if (attempts.request().goal != Goal::value) return solution;
+  frontier.upper_ends = false;
+  Solution solution = solve_floating(problem);
+  if (problem.goal != Goal::value) return solution;
 
   // What must_stop makes of a run that collects nothing hangs on a positive reward, which may lie
   // beyond the frontier.
   const bool hides_sign = solution.endless_sign != 0 && !solution.reward_signs.positive;
-  const bool choices = attempts.has_choices();
+  const bool choices = problem.has_choices();
   frontier.upper_ends = true;
   std::optional<Solution> high;
-  if (!frontier.unbounded && !hides_sign) high = solve_floating(attempts);
+  if (!solution.met_unbounded && !hides_sign) high = solve_floating(problem);
   solution.value =
       high ? enclosing(solution.value, high->value, choices) : unbounded(solution.value);
 
@@ -172,34 +176,28 @@ Solution solve_within(AttemptsType auto& attempts, Frontier& frontier) {
   if (hides_sign || (choices && !value->width().finite())) {
     solution.dropped = Estimate{1.0, 0.0, 1.0};  // all that lies beyond may matter
   } else if (choices) {
-    solution.dropped = chance_of_frontier(attempts, solution.policy, high->policy);
-  } else if (attempts.request().engine == Engine::pull) {
-    solution.dropped = chance_of_frontier(attempts, nullptr);
+    solution.dropped = chance_of_frontier(problem, solution.policy, high->policy);
+  } else if (problem.engine == Engine::pull) {
+    solution.dropped = chance_of_frontier(problem, nullptr);
   }
-  if (attempts.request().engine == Engine::pull)
+  if (problem.engine == Engine::pull)
     enclose_table(solution, high ? &*high : nullptr, choices);
   return solution;
 }
 
-Solution solve_to_frontier(AttemptsType auto& attempts) {
-  const Options& options = attempts.request().options;
+Solution solve_to_frontier(const ProblemType auto& problem) {
+  const Options& options = problem.options;
   const std::uint64_t most = options.max_states != 0 ? options.max_states / 4 : 1U << 18U;
   Frontier frontier{.range = options.value_range};
   const bool by_model =
-      attempts.request().goal == Goal::value && attempts.process().shape().shortcut;
-  std::optional<LikeliestFirst> explorer;
+      problem.goal == Goal::value && problem.question == Question::value && problem.source->shape().shortcut;
+  LikeliestFirst explorer(problem);
   for (std::uint64_t count = std::min(tuning.first_frontier, most);; count *= 2) {
-    bool open = false;
-    attempts.with_task([&](Task& task) {
-      if (!explorer) explorer.emplace(task);
-      open = explorer->grow(task, frontier, count);
-      return Solution();
-    });
-    if (!open) return solve_floating(attempts);
-    Solution solution = solve_within(attempts, frontier);
+    if (!explorer.grow(frontier, count)) return solve_floating(problem);
+    Solution solution = solve_within(problem, frontier);
     const auto* value = std::get_if<Estimate>(&solution.value);
     if (value == nullptr ||
-        (by_model && value->width() <= attempts.tolerance() * value->least_size()) ||
+        (by_model && value->width() <= problem.tolerance() * value->least_size()) ||
         std::get<Estimate>(solution.dropped).upper <= options.negligible || 2 * count > most) {
       return solution;
     }
@@ -214,21 +212,20 @@ inline void allow_for_dropped(Accuracy& accuracy, const Estimate& dropped, doubl
 }
 
 /// Floating point, with `Options::negligible` set.
-Solution solve_truncated(AttemptsType auto& attempts) {
-  const Request& request = attempts.request();
-  Solution solution = attempts.has_steps() ? solve_floating(attempts) : solve_to_frontier(attempts);
+Solution solve_truncated(const ProblemType auto& problem) {
+  Solution solution = problem.steps() ? solve_floating(problem) : solve_to_frontier(problem);
   const auto* dropped = std::get_if<Estimate>(&solution.dropped);
   const auto* bounds = std::get_if<Estimate>(&solution.value);
   const bool finite = bounds == nullptr || bounds->width().finite();
   if (finite && dropped->upper.zero() && !solution.has_frontier) return solution;
   solution.method += ", truncated";
-  if (request.engine == Engine::push)
-    allow_for_dropped(solution.accuracy, *dropped, request.options.negligible);
-  if (request.goal != Goal::value) return solution;
-  if (attempts.has_steps()) widen_by_dropped(solution, request.options.value_range);
+  if (problem.engine == Engine::push)
+    allow_for_dropped(solution.accuracy, *dropped, problem.options.negligible);
+  if (problem.goal != Goal::value) return solution;
+  if (problem.steps()) widen_by_dropped(solution, problem.options.value_range);
   if (const auto* value = std::get_if<Estimate>(&solution.value)) {
     solution.tight =
-        is_tight(*value, request.arithmetic, attempts.tolerance() * value->least_size());
+        is_tight(*value, problem.arithmetic, problem.tolerance() * value->least_size());
     if (!value->width().finite()) solution.method += " with no finite bound";
   }
   return solution;

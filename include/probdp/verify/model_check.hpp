@@ -2,7 +2,7 @@
 
 #include <ostream>
 
-#include "probdp/engine/session.hpp"
+#include "probdp/engine/problems.hpp"
 #include "probdp/io/decimal.hpp"
 #include "probdp/solve/explorer.hpp"
 
@@ -57,13 +57,11 @@ namespace detail {
 /// Where transitions depend on the step, a state is looked at for each step that reaches it.
 class ModelChecker {
  public:
-  ModelChecker(const Session& session, std::uint64_t most_states)
-      : process_(session.process()),
-        steps_(session.steps()),
+  ModelChecker(const Problem& problem, std::uint64_t most_states)
+      : view_(*problem.source, {.question = problem.question}),
+        steps_(problem.steps()),
         most_(most_states),
-        explorer_(process_, steps_, session.request().options, false, most_states) {
-    session.prepare({.question = session.request().question});
-  }
+        explorer_(view_, steps_, problem.options, false, most_states) {}
 
   ModelCheck run() {
     guarded(Explorer::no_entry, [&] { look_for_dust(Explorer::no_entry, explorer_.start()); });
@@ -85,7 +83,7 @@ class ModelChecker {
   void add(Finding::Kind kind, std::uint32_t at, std::string message) {
     if (std::ranges::count(report_.findings, kind, &Finding::kind) != 0) return;
     std::vector<std::string> path;
-    for (const Node state : explorer_.path_to(at)) path.push_back(process_.name(state));
+    for (const Node state : explorer_.path_to(at)) path.push_back(view_.name(state));
     report_.findings.push_back({kind, path.empty() ? "" : path.back(), path, std::move(message)});
   }
 
@@ -116,7 +114,7 @@ class ModelChecker {
   void look_at(std::uint32_t i) {
     const Node state = explorer_[i].state;
     if (explorer_.stops(i)) {
-      process_.payoff(state);
+      view_.payoff(state);
       return;
     }
     const Rows& rows = explorer_.expand(i);
@@ -132,10 +130,10 @@ class ModelChecker {
   void look_for_dust(std::uint32_t i, const Rows& rows) {
     if (!rows.dust) return;
     const Edge edge = rows.edges[*rows.dust];
-    const Wide chance(process_.constants().exact(edge.chance), 53, MPFR_RNDN);
+    const Wide chance(view_.constants().exact(edge.chance), 53, MPFR_RNDN);
     add(Finding::Kind::rounding_dust, i,
-        (i == Explorer::no_entry ? "in starts()" : "state " + process_.name(explorer_[i].state)) +
-            ": otherwise() leads to " + process_.name(edge.target) + " with the chance " +
+        (i == Explorer::no_entry ? "in starts()" : "state " + view_.name(explorer_[i].state)) +
+            ": otherwise() leads to " + view_.name(edge.target) + " with the chance " +
             decimal(chance, 2) +
             ", which is only what rounding left of the other chances. It still counts as a "
             "transition. Write them as Ratio{3, 10} or 0.3_p, or leave out otherwise()");
@@ -144,17 +142,17 @@ class ModelChecker {
   void look_again(std::uint32_t i) {
     if (!digests_[i] || digest_of(explorer_.read(i)) == digests_[i]) return;
     add(Finding::Kind::inconsistent, i,
-        "state " + process_.name(explorer_[i].state) +
+        "state " + view_.name(explorer_[i].state) +
             ": two calls gave different transitions or rewards. List every outcome with its chance "
             "in place of drawing one at random, and keep all that changes in the State");
   }
 
   void report_growth() {
     const Explorer::Entry last = explorer_[explorer_.size() - 1];
-    if (steps_ || process_.flat_cells() != 0) return;  // then the model is large, but it ends
+    if (steps_ || view_.shape().cells != 0) return;  // then the model is large, but it ends
     add(Finding::Kind::keeps_growing, explorer_.size() - 1,
         "the states keep growing: there are over " + std::to_string(most_) + ", such as " +
-            process_.name(last.state) + " after " + std::to_string(last.step) +
+            view_.name(last.state) + " after " + std::to_string(last.step) +
             " steps. Unless the model is just large, cap the part of the State that grows, make "
             "such states absorbing, or set steps or negligible");
   }
@@ -164,7 +162,7 @@ class ModelChecker {
     for (std::size_t i = 0; i < links_.size(); ++i) {  // grows as the ranges are taken apart
       const Node sum = links_[i].first;
       if (!is_sum(sum) || std::exchange(marks[sum], 1) != 0) continue;
-      for (const Node child : process_.children(sum)) links_.emplace_back(child, sum);
+      for (const Node child : view_.children(sum)) links_.emplace_back(child, sum);
     }
 
     std::vector<Node> pending;
@@ -176,12 +174,12 @@ class ModelChecker {
     while (stuck < explorer_.size() && marks[explorer_[stuck].state] != 0) ++stuck;
     if (stuck == explorer_.size()) return;
     add(Finding::Kind::never_absorbed, stuck,
-        "state " + process_.name(explorer_[stuck].state) +
+        "state " + view_.name(explorer_[stuck].state) +
             " can never be absorbed, so a run that gets there never stops and is paid nothing. If "
             "the process ends there, make absorbing() true; if not, look for a missing transition");
   }
 
-  Process& process_;
+  View view_;
   std::optional<std::int64_t> steps_;
   std::uint64_t most_;
   Explorer explorer_;
@@ -197,8 +195,8 @@ class ModelChecker {
 template <detail::ModelClass M>
 ModelCheck check_model(const M& model, const Options& options = {}) {
   if constexpr (detail::check_trait<M>()) {
-    const auto session = detail::Session::for_search(detail::borrow(model), options);
-    return detail::ModelChecker(session, options.max_states != 0 ? options.max_states : 1'000'000)
+    const auto problem = detail::problem_for_search(model, options);
+    return detail::ModelChecker(problem, options.max_states != 0 ? options.max_states : 1'000'000)
         .run();
   } else {
     return {};

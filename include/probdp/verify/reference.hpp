@@ -1,7 +1,7 @@
 // The truth that a double is compared with.
 #pragma once
 
-#include "probdp/engine/session.hpp"
+#include "probdp/engine/problems.hpp"
 #include "probdp/io/decimal.hpp"
 
 namespace probdp {
@@ -28,16 +28,16 @@ namespace detail {
 inline constexpr long reference_digits = 50;
 
 /// Exact if that takes no more than some seconds, else floating point with bounds of its own.
-Solution solve_reference(const SessionType auto& session, const Request& request) {
-  Request exact = request_exact(request);
+Solution solve_reference(const ProblemType auto& problem) {
+  std::remove_cvref_t<decltype(problem)> exact =  in_fractions(problem);
   exact.budget = 4e8;
   try {
-    if (request.options.negligible == 0) return session.solve(exact);
+    if (problem.options.negligible == 0) return solve(exact);
   } catch (const LimitError&) {  // NOLINT(bugprone-empty-catch): floating point is the handling
   }
-  Request wide = request_digits(request, reference_digits);
+  decltype(exact) wide =  to_digits(problem, reference_digits);
   wide.options.negligible *= 1e-20;
-  Solution solution = session.solve(wide);
+  Solution solution = solve(wide);
   const auto* estimate = std::get_if<Estimate>(&solution.value);
   if (!solution.tight && !(estimate->width() <= estimate->least_size() * 1e-18)) {
     throw Error(

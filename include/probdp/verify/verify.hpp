@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "probdp/engine/engines.hpp"
 #include "probdp/verify/report.hpp"
 
 namespace probdp {
@@ -37,7 +38,7 @@ inline EngineCheck check_engine(Engine engine, const Solution& solution, const A
           discrepancy(value, reference)};
 }
 
-inline StatesCheck check_states(const Process& process, const Solution& pulled,
+inline StatesCheck check_states(const Source& source, const Solution& pulled,
                                 const Solution& reference) {
   const Column& rounded = *pulled.columns[0];
   const Column& truths = *reference.columns[0];
@@ -57,7 +58,7 @@ inline StatesCheck check_states(const Process& process, const Solution& pulled,
       check.bounds_hold = holds;
     }
   }
-  if (worst != no_node) check.worst = process.name(worst);
+  if (worst != no_node) check.worst = source.name(worst);
   return check;
 }
 
@@ -80,12 +81,12 @@ void if_affordable(auto attempt) {
 }
 
 /// Pull has been checked. With choices the other engines follow its policy.
-void check_other_engines(SessionType auto& session, Verification& report, const Answer& reference) {
+void check_other_engines(ProblemType auto& problem, Verification& report, const Answer& reference) {
   const auto run = [&](Engine engine, std::uint64_t most_states) {
-    Request request = session.request();
-    request.engine = engine;
-    if (most_states != 0) request.options.max_states = most_states;
-    report.checks.push_back(check_engine(engine, session.solve(request), reference));
+    auto other = problem;
+    other.engine = engine;
+    if (most_states != 0) other.options.max_states = most_states;
+    report.checks.push_back(check_engine(engine, solve(other), reference));
   };
   try {
     run(Engine::paths, 50'000);
@@ -94,40 +95,39 @@ void check_other_engines(SessionType auto& session, Verification& report, const 
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): too many paths, or an endless one
   }
   if_affordable([&] {
-    Request best = session.request();
+    auto best = problem;
     best.options.max_states = 2'000'000;
-    session.follow_best(best);
+    follow_best(problem, best);
     if (infinite_sign(reference) == 0) {
       if_affordable([&] {
-        report.simulation = Simulator(session, session.request(), {}).run(100'000, 1'000'000);
+        report.simulation = Simulator(problem, {}).run(100'000, 1'000'000);
       });
     }
-    if (session.policy_is_proven()) run(Engine::push, 0);  // any other may miss by a hair
+    if (problem.policy_is_proven) run(Engine::push, 0);  // any other may miss by a hair
   });
 }
 
-Verification verify_session(SessionType auto session, const Inquiry& inquiry) {
+Verification verify_problem(ProblemType auto problem, const Inquiry& inquiry) {
   require_ieee_arithmetic();
   Verification report;
-  report.findings = ModelChecker(session, 200'000).run().findings;
+  report.findings = ModelChecker(problem, 200'000).run().findings;
   if (!report.ok()) return report;
-  if (session.process().shape().shortcut || session.request().options.negligible > 0) {
+  if (problem.source->shape().shortcut || problem.options.negligible > 0) {
     std::erase_if(report.findings,
                   [](const Finding& f) { return f.kind == Finding::Kind::keeps_growing; });
   }
 
-  Request request = session.request();
-  request.engine = inquiry.every_state ? Engine::pull : session.usual_engine();
-  const Solution reference = solve_reference(session, request);
+  problem.engine = inquiry.every_state ? Engine::pull : problem.usual_engine();
+  const Solution reference = solve_reference(problem);
   require_value(reference.has_value);
   describe_reference(report, reference.value);
-  request.engine = Engine::pull;
-  const Solution pulled = session.solve(request);
+  problem.engine = Engine::pull;
+  const Solution pulled = solve(problem);
   report.checks.push_back(check_engine(Engine::pull, pulled, reference.value));
   if (inquiry.every_state) {
-    report.every_state = check_states(session.process(), pulled, reference);
+    report.every_state = check_states(*problem.source, pulled, reference);
   }
-  check_other_engines(session, report, reference.value);
+  check_other_engines(problem, report, reference.value);
   if (inquiry.claim) {
     report.claim = {
         inquiry.claim->bits() > 64 ? decimal(*inquiry.claim, 40) : shortest_decimal(*inquiry.claim),
@@ -137,10 +137,7 @@ Verification verify_session(SessionType auto session, const Inquiry& inquiry) {
   return report;
 }
 
-template <Model M>
-Session session_in_doubles(const M& model, const Options& options) {
-  return {borrow(model), {.arithmetic = arithmetic_of<double>(), .options = options}};
-}
+
 
 }  // namespace detail
 
@@ -151,7 +148,7 @@ Verification verify(const M& model, const Options& options = {}, const Checks& c
   if constexpr (detail::check_trait<M>()) {
     detail::Inquiry inquiry{.tolerance = checks.tolerance, .every_state = checks.every_state};
     if (checks.claim) inquiry.claim = *checks.claim;
-    return detail::verify_session(detail::session_in_doubles(model, options), inquiry);
+    return detail::verify_problem(detail::problem_in<double>(model, options), inquiry);
   } else {
     return {};
   }
@@ -191,10 +188,9 @@ std::optional<Disagreement<Parameter>> verify(const Parameters& parameters, Mode
   if constexpr (detail::check_trait<std::invoke_result_t<ModelFor&, const Parameter&>>()) {
     for (const Parameter& parameter : parameters) {
       const auto model = model_for(parameter);
-      const detail::Session session = detail::session_in_doubles(model, trial.options);
-      detail::Request request = session.request();
-      request.engine = session.usual_engine();
-      const detail::Solution truth = detail::solve_reference(session, request);
+      detail::Problem problem = detail::problem_in<double>(model, trial.options);
+      problem.engine = problem.usual_engine();
+      const detail::Solution truth = detail::solve_reference(problem);
       detail::require_value(truth.has_value);
       const auto claim = static_cast<double>(function(parameter));
       const Discrepancy error = detail::discrepancy(claim, truth.value);

@@ -1,0 +1,165 @@
+// Who can go where within one component, without the numbers.
+#pragma once
+
+#include <numeric>
+#include <ranges>
+
+#include "probdp/graph/tarjan.hpp"
+
+namespace probdp::detail {
+
+/// A node, a row or an entry of a Graph.
+using Local = std::uint32_t;
+inline constexpr Local none = no_node;
+
+using Flags = std::vector<std::uint8_t>;
+
+inline auto interval(const std::vector<Local>& begins, Local i) {
+  return std::views::iota(begins[i], begins[i + 1]);
+}
+
+/// Nodes have rows, and rows have entries: their edges to other nodes. Self-loops are left out.
+struct Graph {
+  std::vector<Local> row_begin{0};
+  std::vector<Local> entry_begin{0};
+  std::vector<Local> targets;
+
+  Local size() const { return static_cast<Local>(row_begin.size() - 1); }
+  Local row_count() const { return static_cast<Local>(entry_begin.size() - 1); }
+  bool has_choices() const { return row_count() != size(); }
+  auto nodes() const { return std::views::iota(Local{0}, size()); }
+  auto rows(Local node) const { return interval(row_begin, node); }
+  auto entries(Local row) const { return interval(entry_begin, row); }
+  std::span<const Local> successors(Local row) const {
+    return {targets.data() + entry_begin[row], entry_begin[row + 1] - entry_begin[row]};
+  }
+  /// The entries of all the rows of a node.
+  EdgeRange all_entries(Local node) const {
+    return {entry_begin[row_begin[node]], entry_begin[row_begin[node + 1]]};
+  }
+
+  /// Keeps its storage.
+  void clear() {
+    row_begin.resize(1);
+    entry_begin.resize(1);
+    targets.clear();
+  }
+  void close_row() { entry_begin.push_back(static_cast<Local>(targets.size())); }
+  void close_node() { row_begin.push_back(row_count()); }
+};
+
+/// One row for each node. Where no node has a choice, it may be left empty.
+using Strategy = std::vector<Local>;
+
+inline Local row_of(const Strategy& strategy, Local node) { return strategy.empty() ? node : strategy[node]; }
+
+/// Backward searches on a graph. Each takes the rows that may be used.
+class GraphSearch {
+ public:
+  explicit GraphSearch(const Graph& graph)
+      : graph_(graph),
+        owners_(graph.row_count()),
+        in_begin_(graph.size() + 2),
+        in_rows_(graph.targets.size()) {
+    for (const Local target : graph.targets) ++in_begin_[target + 2];
+    std::partial_sum(in_begin_.begin(), in_begin_.end(), in_begin_.begin());
+    for (const Local node : graph.nodes()) {
+      for (const Local row : graph.rows(node)) {
+        owners_[row] = node;
+        for (const Local target : graph.successors(row)) in_rows_[in_begin_[target + 1]++] = row;
+      }
+    }
+  }
+
+  Local owner(Local row) const { return owners_[row]; }
+
+  /// Extends `chosen` to every node that can reach one that has a row already, giving it a row that
+  /// leads closer. Returns the nodes, nearest first.
+  std::vector<Local> attract(Strategy& chosen, const Flags& usable) const {
+    std::vector<Local> found;
+    for (const Local node : graph_.nodes()) {
+      if (chosen[node] != none) found.push_back(node);
+    }
+    for (std::size_t next = 0; next < found.size(); ++next) {
+      for (const Local i : interval(in_begin_, found[next])) {
+        const Local row = in_rows_[i];
+        if (usable[row] == 0 || chosen[owners_[row]] != none) continue;
+        chosen[owners_[row]] = row;
+        found.push_back(owners_[row]);
+      }
+    }
+    return found;
+  }
+
+  /// Drops each row that can lead to a node with no usable row, until none does.
+  void prune(Flags& usable) const {
+    std::vector<Local> left(graph_.size());
+    std::vector<Local> stuck;
+    for (const Local node : graph_.nodes()) {
+      for (const Local row : graph_.rows(node)) left[node] += usable[row];
+      if (left[node] == 0) stuck.push_back(node);
+    }
+    while (!stuck.empty()) {
+      const Local node = stuck.back();
+      stuck.pop_back();
+      for (const Local i : interval(in_begin_, node)) {
+        const Local row = in_rows_[i];
+        if (std::exchange(usable[row], 0) != 0 && --left[owners_[row]] == 0) {
+          stuck.push_back(owners_[row]);
+        }
+      }
+    }
+  }
+
+  /// The maximal sets in which a run can stay for ever and visit every node. Returns each node's
+  /// set, named by one member, or `none`; `usable` keeps the rows that stay in their set.
+  std::vector<Local> end_components(Flags& usable) const {
+    for (;;) {
+      prune(usable);
+      const std::vector<Local> sets = components(usable);
+      bool changed = false;
+      for (Local row = 0; row < graph_.row_count(); ++row) {
+        const auto leaves = [&](Local target) { return sets[target] != sets[owners_[row]]; };
+        if (usable[row] == 0 || std::ranges::none_of(graph_.successors(row), leaves)) continue;
+        usable[row] = 0;
+        changed = true;
+      }
+      if (!changed) return sets;
+    }
+  }
+
+ private:
+  struct Usable {
+    const Graph& graph;
+    Flags entries;
+    std::vector<Local> sets;
+    std::vector<NodeMark> marks = std::vector<NodeMark>(graph.size());
+
+    NodeMark& mark(Local node) { return marks[node]; }
+    std::optional<EdgeRange> open(Local node) const { return graph.all_entries(node); }
+    Local target(Local entry) const { return entries[entry] != 0 ? graph.targets[entry] : none; }
+    void close(const Members& members) {
+      for (const Local node : members.nodes) sets[node] = members.nodes.back();
+    }
+  };
+
+  /// Of the nodes that have a usable row, which after `prune` lead to no others.
+  std::vector<Local> components(const Flags& usable) const {
+    Usable view{graph_, Flags(graph_.targets.size()), std::vector<Local>(graph_.size(), none)};
+    for (Local row = 0; row < graph_.row_count(); ++row) {
+      for (const Local entry : graph_.entries(row)) view.entries[entry] = usable[row];
+    }
+    Tarjan tarjan(view);
+    for (Local row = 0; row < graph_.row_count(); ++row) {
+      if (usable[row] != 0) tarjan.search(owners_[row]);
+    }
+    return std::move(view.sets);
+  }
+
+  const Graph& graph_;
+  std::vector<Local> owners_;
+  std::vector<Local> in_begin_;
+  std::vector<Local> in_rows_;
+};
+
+}  // namespace probdp::detail

@@ -1,0 +1,246 @@
+// Settles all that the graph of a component decides, before any arithmetic: which nodes are worth
+// an infinity, and which can circle among themselves for free and so share one value. What remains
+// has a policy that leaves, and any policy that does not is infinitely bad, so policy iteration
+// works.
+//
+// "Good" is the infinity that the player wants, "bad" the other. A chain counts as maximising.
+#pragma once
+
+#include "probdp/solve/absorbing/endless.hpp"
+#include "probdp/graph/graph.hpp"
+
+namespace probdp::detail {
+
+/// Who has had a real choice, and whether a run can go on for ever. Together they are an error.
+struct Players {
+  bool maximizer = false;
+  bool minimizer = false;
+  Node endless = no_node;
+
+  void add(bool maximizes) { (maximizes ? maximizer : minimizer) = true; }
+
+  void check(const View& view) const {
+    if (endless != no_node && maximizer && minimizer) reject(view);
+  }
+
+ private:
+  [[noreturn, gnu::noinline]] void reject(const View& view) const {
+    throw Error("this game need not end: the players can keep it circling through state " +
+                view.name(endless) +
+                ". Set a step limit, or give every cycle a chance of ending whatever they choose");
+  }
+};
+
+class Analysis {
+ public:
+  /// Stands for the row of a free loop that is never left.
+  static constexpr Local stay = none - 1;
+
+  /// `rows` are all those of the members. `status_of(node)` is asked for any other node.
+  template <Field F>
+  Analysis(Context<F>& context, const auto& component, const typename Context<F>::Rows& rows, Players& players, auto status_of)
+      : view_(context.view), must_stop_(context.options().must_stop),
+        endless_worth_([&context](Signs rewards) { return endless_worth(context, rewards); }),
+        component_(component), graph_(read(component, rows, players, status_of)), search_(graph_) {
+    find_end_components(players);
+    find_safe_rows();
+    find_infinities();
+  }
+
+  /// Node i is member i, and its rows are numbered as they were given.
+  const Graph& graph() const { return graph_; }
+  
+
+  Status status(Local node) const { return statuses_[node]; }
+  /// +1 or -1 for a node that maximises or minimises.
+  int side(Local node) const { return sides_[node] != 0 ? sides_[node] : side_; }
+  /// The node that stands for all those of the same free loop.
+  Local leader(Local node) const { return free_loops_[node] == none ? node : free_loops_[node]; }
+  bool may_stay(Local node) const {
+    return free_loops_[node] != none && !must_stop_;
+  }
+
+  /// Whether a row of a finite node is worth considering: safe, and not confined to its own loop.
+  bool useful(Local row) const {
+    const auto moves_on = [&](Local to) { return leader(to) != leader(search_.owner(row)); };
+    return safe_[row] != 0 &&
+           (facts_[row].exits || std::ranges::any_of(graph_.successors(row), moves_on));
+  }
+
+  /// For each leader of finite nodes, a row (or `stay`) such that together they leave for sure.
+  const Strategy& way_out() const { return way_out_; }
+
+  /// A row for every node: the first that attains its value, unless that would keep a run in a free
+  /// loop that it should leave. `best` marks the useful rows that attain it, and `stays` the
+  /// leaders for which staying does.
+  Strategy complete(const Flags& best, const Flags& stays) const {
+    Strategy chosen = toward_good_;
+    Flags firsts(graph_.row_count());
+    for (const Local node : graph_.nodes()) {
+      if (statuses_[node] == infinity_of(-side_)) chosen[node] = graph_.row_begin[node];
+      if (statuses_[node] != Status::finite) continue;
+      const Local row = std::min(first_of(node, best), first_of(node, free_rows_));
+      firsts[row] = 1;
+      if (best[row] != 0 || stays[leader(node)] != 0) chosen[node] = row;
+    }
+    search_.attract(chosen, firsts);
+    for (const Local node : graph_.nodes()) {
+      if (chosen[node] == none) chosen[node] = first_of(node, best);
+    }
+    search_.attract(chosen, free_rows_);
+    return chosen;
+  }
+
+ private:
+  struct Facts {
+    bool exits = false;
+    Infinities beyond;
+    Signs rewards;
+  };
+
+  Graph read(const auto& component, const auto& rows, Players& players, auto status_of) {
+    Graph graph;
+    for (Local node = 0; node < component_.size(); ++node) {
+      const RowSpan span = rows.span(node);
+      for (std::uint32_t r = span.first; r < span.last; ++r) {
+        Facts& facts = facts_.emplace_back();
+        facts.rewards = rows.rows[r].rewards;
+        for (const auto& edge : rows.edges_of(rows.rows[r])) {
+          if (const Local to = component.local(edge.target); to == none) {
+            facts.exits = true;
+            facts.beyond.add(status_of(edge.target));
+          } else if (to != node) {
+            graph.targets.push_back(to);
+          }
+        }
+        graph.close_row();
+      }
+      graph.close_node();
+      sides_.push_back(0);
+      if (span.size() == 1) continue;
+      side_ = sides_.back() = view_.source().maximizes(component_.nodes[node]) ? 1 : -1;
+      players.add(side_ > 0);
+    }
+    return graph;
+  }
+
+  Local first_of(Local node, const Flags& flags) const {
+    for (const Local row : graph_.rows(node)) {
+      if (flags[row] != 0) return row;
+    }
+    return none;
+  }
+
+  /// Sets toward_good_ in the end components that are good to stay in, and finds the free loops.
+  void find_end_components(Players& players) {
+    Flags inside(graph_.row_count());
+    for (Local row = 0; row < graph_.row_count(); ++row) inside[row] = facts_[row].exits ? 0 : 1;
+    const std::vector<Local> sets = search_.end_components(inside);
+    std::vector<Signs> rewards(graph_.size());
+    std::vector<Node> states(graph_.size(), no_node);
+    for (Local row = 0; row < graph_.row_count(); ++row) {
+      const Local node = search_.owner(row);
+      if (inside[row] == 0 || is_sum(component_.nodes[node])) continue;
+      rewards[sets[node]] |= facts_[row].rewards;
+      players.endless = states[sets[node]] = component_.nodes[node];
+    }
+    players.check(view_);
+
+    toward_good_.assign(graph_.size(), none);
+    free_rows_.assign(graph_.row_count(), 0);
+    for (Local row = 0; row < graph_.row_count(); ++row) {
+      if (inside[row] == 0) continue;
+      const Local node = search_.owner(row);
+      require_one_sign(view_, states[sets[node]], rewards[sets[node]]);
+      const Signs own = facts_[row].rewards;
+      free_rows_[row] = own.any() ? 0 : 1;
+      if (own.any() && endless_worth_( own) == side_) toward_good_[node] = row;
+    }
+    search_.attract(toward_good_, inside);
+    free_loops_ = players.endless == no_node ? sets : search_.end_components(free_rows_);
+    for (const Local node : graph_.nodes()) {
+      const bool may_idle = free_loops_[node] != none && toward_good_[node] == none;
+      if (may_idle && endless_worth_( {}) == side_)
+        toward_good_[node] = first_of(node, free_rows_);
+    }
+    search_.attract(toward_good_, inside);
+  }
+
+  /// The rows that a policy can use and still be sure to avoid the bad infinity.
+  void find_safe_rows() {
+    safe_.resize(graph_.row_count());
+    for (Local row = 0; row < graph_.row_count(); ++row) {
+      safe_[row] = facts_[row].beyond.has(-side_) ? 0 : 1;
+    }
+    Strategy chosen;
+    std::vector<Local> nearest_first;
+    do {
+      search_.prune(safe_);
+      chosen = toward_good_;
+      for (const Local node : graph_.nodes()) {
+        for (const Local row : graph_.rows(node)) {
+          if (safe_[row] != 0 && facts_[row].exits) chosen[node] = row;
+        }
+        if (may_stay(node)) chosen[node] = stay;
+      }
+      nearest_first = search_.attract(chosen, safe_);
+    } while (drop_rows_of_unreached(chosen));
+    way_out_.assign(graph_.size(), none);
+    for (const Local node : std::views::reverse(nearest_first)) {
+      way_out_[leader(node)] = chosen[node];
+    }
+  }
+
+  bool drop_rows_of_unreached(const Strategy& chosen) {
+    bool dropped = false;
+    for (Local row = 0; row < graph_.row_count(); ++row) {
+      if (chosen[search_.owner(row)] == none && std::exchange(safe_[row], 0) != 0) dropped = true;
+    }
+    return dropped;
+  }
+
+  /// Adds to `chosen` the nodes from which these rows can lead to the good infinity.
+  void reach_good(Strategy& chosen, const Flags& usable) const {
+    for (Local row = 0; row < graph_.row_count(); ++row) {
+      Local& choice = chosen[search_.owner(row)];
+      if (usable[row] != 0 && facts_[row].beyond.has(side_) && choice == none) choice = row;
+    }
+    search_.attract(chosen, usable);
+  }
+
+  void find_infinities() {
+    Strategy at_any_risk = toward_good_;
+    reach_good(at_any_risk, Flags(graph_.row_count(), 1));
+    reach_good(toward_good_, safe_);
+    statuses_.assign(graph_.size(), Status::finite);
+    for (const Local node : graph_.nodes()) {
+      if (toward_good_[node] != none) {
+        statuses_[node] = infinity_of(side_);
+      } else if (first_of(node, safe_) == none) {
+        const bool has_both = at_any_risk[node] != none;
+        const Node at = component_.nodes[node];
+        if (has_both && !is_sum(at)) reject_both_infinities("state " + view_.name(at));
+        statuses_[node] = has_both ? Status::both_infinities : infinity_of(-side_);
+      }
+    }
+  }
+
+  const View& view_;
+  bool must_stop_;
+  std::function<int(Signs)> endless_worth_;
+  const Members& component_;
+  std::vector<Facts> facts_;  // by row
+  std::vector<int> sides_;    // 0 for a node with one row
+  int side_ = 1;
+  Graph graph_;
+  GraphSearch search_;
+
+  Strategy toward_good_;
+  Flags free_rows_;
+  std::vector<Local> free_loops_;
+  Flags safe_;
+  Strategy way_out_;
+  std::vector<Status> statuses_;
+};
+
+}  // namespace probdp::detail

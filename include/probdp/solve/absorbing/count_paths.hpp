@@ -1,0 +1,92 @@
+// Counts paths until absorption. With a step limit the usual methods count, as every chance is 1.
+#pragma once
+
+#include "probdp/solve/absorbing/search.hpp"
+
+namespace probdp::detail {
+
+template <Field F>
+class PathCounter {
+ public:
+  using Rows = typename Context<F>::Rows;
+
+  explicit PathCounter(Context<F>& context) : context_(context) {}
+
+  Solution run() {
+    Rows starts;
+    context_.read_starts(starts);
+    ComponentSearch<F, Values<F>, PathCounter> search(context_, *counts_, *this);
+    for (const auto& edge : starts.edges) search.search(edge.target);
+    Count all;
+    add(all, starts.edges);
+    Solution solution;
+    solution.value = all.endless ? Infinity{sign_of_endless(all)} : context_.field.answer(all.paths);
+    solution.method = "count, memoised search";
+    solution.columns = {counts_};
+    solution.loop = loop_;
+    return solution;
+  }
+
+  // As the search's visitor.
+
+  void stop(Node state) {
+    counts_->set(state, context_.payoff(state));
+    signs_[state] = context_.view.constants().signs(context_.view.payoff(state));
+  }
+
+  static bool settle(Node /*node*/, const Rows& /*rows*/, RowSpan /*span*/) { return false; }
+
+  /// A path can go round a cycle any number of times, which matters if it can then be paid.
+  std::uint64_t solve(const Component<F, Values<F>>& component) {
+    Count count;
+    std::uint64_t edges = 0;
+    component.for_each_member([&](Local /*i*/, const Rows& rows, RowSpan span) {
+      add(count, rows.edges_of(span));
+      edges += rows.edges_of(span).size();
+    });
+    if (!count.endless && count.signs.any() && count.circles) {
+      count.endless = true;
+      if (context_.problem.names_loop) loop_ = {context_.view.name(component.some_state())};
+    }
+    for (const Node node : component.nodes) {
+      signs_[node] = count.signs;
+      count.endless ? counts_->set_infinite(node, infinity_of(sign_of_endless(count)))
+                    : counts_->set(node, count.paths);
+    }
+    return edges * context_.cost(count.paths);
+  }
+
+  std::size_t bytes() const { return signs_.bytes(); }
+
+ private:
+  struct Count {
+    typename F::Value paths{};
+    Signs signs;  // of the payoffs that they reach
+    bool endless = false;
+    bool circles = false;
+  };
+
+  static int sign_of_endless(const Count& count) {
+    if (!count.signs.both()) return count.signs.positive ? 1 : -1;
+    throw Error("endlessly many paths end in payoffs of both signs; set a step limit");
+  }
+
+  /// An edge to a node that is not solved stays in the component.
+  void add(Count& count, const auto& edges) const {
+    for (const auto& edge : edges) {
+      const Status status = counts_->status(edge.target);
+      count.circles = count.circles || status == Status::unsolved;
+      if (status == Status::unsolved) continue;
+      context_.field.add(count.paths, (*counts_)[edge.target]);
+      count.signs |= signs_.get(edge.target);
+      count.endless = count.endless || status != Status::finite;
+    }
+  }
+
+  Context<F>& context_;
+  std::shared_ptr<Values<F>> counts_ = std::make_shared<Values<F>>(context_.field);
+  Table<Signs> signs_;
+  std::optional<Loop> loop_;
+};
+
+}  // namespace probdp::detail

@@ -1,0 +1,304 @@
+// Forward push until absorption, the transpose of pull: mass flows through the components, first to
+// last. In a box whose edges all lead one way, that order needs no search.
+#pragma once
+
+#include "probdp/solve/absorbing/endless.hpp"
+#include "probdp/solve/absorbing/search.hpp"
+#include "probdp/solve/absorbing/sweep_order.hpp"
+#include "probdp/solve/absorbing/system_solver.hpp"
+#include "probdp/solve/arrivals.hpp"
+
+namespace probdp::detail {
+
+/// The nodes that can be reached, last first, and which of them form cycles.
+template <Field F>
+class FlowOrder {
+ public:
+  using Rows = typename Context<F>::Rows;
+
+  FlowOrder(Context<F>& context, const Rows& starts, const std::optional<Sweep>& sweep) {
+    if (sweep && context.may_flatten(sizeof(NodeMark))) sweep->flatten(marks_.table, context.view.shape().cells);
+    ComponentSearch<F, NodeMarks, FlowOrder> search(context, marks_, *this);
+    const auto search_from = [&](std::span<const Node> states) {
+      for (const Node state : states) search.search(state);
+    };
+    if (sweep) sweep->order.for_each_batch(sweep->reached, false, search_from);
+    for (const auto& edge : starts.edges) search.search(edge.target);
+    marks_ = {};
+  }
+
+  Buffer<Node> nodes;
+  std::vector<std::pair<std::size_t, std::size_t>> cycles;  // from where to where in `nodes`
+
+  // As the search's visitor.
+
+  void stop(Node state) { nodes.push_back(state); }
+  bool settle(Node node, const Rows& rows, RowSpan span) {
+    const auto is_done = [&](const auto& edge) {
+      return edge.target == node || marks_.mark_of(edge.target) >= first_closed;
+    };
+    if (!std::ranges::all_of(rows.edges_of(span), is_done)) return false;
+    nodes.push_back(node);
+    return true;
+  }
+  std::uint64_t solve(const Members& members) {
+    cycles.emplace_back(nodes.size(), nodes.size() + members.size());
+    for (const Node node : members.nodes) nodes.push_back(node);
+    return members.size();
+  }
+  std::size_t bytes() const { return nodes.bytes() + vector_bytes(cycles); }
+
+ private:
+  NodeMarks marks_;
+};
+
+template <Field F>
+class PushAbsorbing {
+ public:
+  using Value = typename F::Value;
+  using Rows = typename Context<F>::Rows;
+  using Row = typename Context<F>::Row;
+
+  explicit PushAbsorbing(Context<F>& context) : context_(context) { context.read_starts(starts_); }
+
+  /// In one pass over the box. Nothing if mass ever goes against the order, or into a wide range.
+  std::optional<Solution> sweep() {
+    const SweepOrder order(context_, starts_);
+    if (!order.is_unanimous()) return std::nullopt;
+    const std::size_t cells = context_.view.shape().cells;
+    if (context_.may_flatten(2 * sizeof(Value))) mass_.flatten(cells);
+    StateSet pending(cells);
+    bool is_ordered = true;
+    const auto reach = [&](Node to) {
+      if (to < cells) {
+        pending.insert(to);
+      } else {
+        is_ordered = reach_outside(to, pending) && is_ordered;
+      }
+      return true;
+    };
+    spread(context_.numbers.count(1), starts_, starts_.rows[0], reach);
+    std::uint64_t expanded = 0;
+    order.for_each_batch(pending, true, [&](std::span<const Node> states) {
+      if (!is_ordered) return;
+      context_.for_each_row(states, 0, rows_, [&](Node state, RowSpan span) {
+        if (span.size() == 0) return;
+        flow(state, rows_.rows[span.first], reach);
+        pending.erase(state);
+        ++expanded;
+      });
+      context_.monitor.hold_states(expanded);
+      tick(4 * states.size());
+    });
+    order.for_each_batch(pending, false, [&](std::span<const Node> states) {
+      for (const Node state : states) {
+        is_ordered = is_ordered && context_.view.stops(state);
+        stops_.push_back(state);
+      }
+    });
+    if (!is_ordered) return std::nullopt;
+    context_.monitor.hold_states(expanded + stops_.size());
+    return finish("push, ordered sweep");
+  }
+
+  /// In any model. `in_box` lets a sweep guide the search, which keeps it shallow.
+  Solution search(bool in_box) {
+    std::optional<Sweep> sweep;
+    if (in_box) sweep.emplace(context_, starts_);
+    FlowOrder<F> order(context_, starts_, sweep);
+    if (sweep && context_.may_flatten(2 * sizeof(Value))) sweep->flatten(mass_, context_.view.shape().cells);
+    order_bytes_ = order.bytes();
+    const auto anywhere = [](Node /*to*/) { return true; };
+    spread(context_.numbers.count(1), starts_, starts_.rows[0], anywhere);
+    for (std::span<Node> left(order.nodes); !left.empty();) {
+      const std::size_t first_alone = order.cycles.empty() ? 0 : order.cycles.back().second;
+      const std::span<Node> alone = left.subspan(first_alone);
+      std::ranges::reverse(alone);
+      context_.for_each_row(alone, 0, rows_, [&](Node node, RowSpan span) {
+        span.size() == 0 ? stops_.push_back(node) : flow(node, rows_.rows[span.first], anywhere);
+        tick(4);
+      });
+      if (order.cycles.empty()) break;
+      const std::size_t first = order.cycles.back().first;
+      flow_through(left.subspan(first, first_alone - first));
+      left = left.first(first);
+      order.cycles.pop_back();
+    }
+    return finish("push, ordered by a search");
+  }
+
+ private:
+  /// The workspace for cycles, which many pushes never need.
+  struct Cycles {
+    explicit Cycles(Context<F>& context) : solver(context, cycle) {}
+    Cycle<F> cycle;
+    SystemSolver<F> solver;
+    Rows rows;
+    Table<Local> places;  // in the cycle in hand, from 1
+    CycleNote note;
+  };
+
+  void tick(std::uint64_t work) {
+    context_.monitor.tick(work, [&] {
+      return mass_.bytes() + arrivals_.mass->bytes() + heap_bytes_ + order_bytes_ + stops_.bytes();
+    });
+  }
+
+  /// Any state outside the box is one where runs stop. False for a sum node.
+  [[gnu::noinline]] bool reach_outside(Node node, StateSet& met) {
+    if (is_sum(node)) return false;
+    if (met.insert(node) && context_.view.stops(node)) stops_.push_back(node);
+    return true;
+  }
+
+  Solution finish(const char* method) {
+    for (const Node state : stops_) {
+      context_.is_cut(state) ? collected_.add_product(mass_[state], context_.stop_value(state))
+                             : arrivals_.mass->set(state, std::move(mass_[state]));
+    }
+    arrivals_.collected = collected_.total();
+    arrivals_.infinite = infinities_.sign();
+    Solution solution = solution_of(context_, arrivals_, method);
+    if (cycles_) cycles_->note.write(solution);
+    solution.loop = loop_;
+    return solution;
+  }
+
+  /// For a node that is a component by itself. `reach(to)` sees each other that its mass goes to.
+  void flow(Node node, const Row& row, auto reach) {
+    const auto loops = std::ranges::count(rows_.edges_of(row), node, &Context<F>::Edge::target);
+    if (loops == row.last - row.first) return flow_through({&node, 1});
+    Value visits = take(node);
+    if (loops != 0) {
+      context_.divide_by_leaving(visits, node, rows_, row);
+      note_loop(node, false, false);
+    }
+    context_.field.settle(visits);
+    note_visits(node, visits);
+    spread(visits, rows_, row, [&](Node to) { return to != node && reach(to); });
+    if constexpr (!HasOwnWeights<F>) tick((row.last - row.first) * context_.cost(visits));
+  }
+
+  [[gnu::noinline]] void flow_through(std::span<const Node> nodes) {
+    if (!cycles_) cycles_ = std::make_unique<Cycles>(context_);
+    Rows& rows = cycles_->rows;
+    Table<Local>& places = cycles_->places;
+    rows.clear();
+    while (rows.size() < nodes.size()) context_.read(nodes.subspan(rows.size()), 0, rows);
+    for (Local i = 0; i < nodes.size(); ++i) places[nodes[i]] = i + 1;
+    const auto is_outside = [&](Node node) { return places.get(node) == 0; };
+    if (std::ranges::none_of(rows.edges, is_outside, &Context<F>::Edge::target)) {
+      trap(nodes);
+    } else {
+      note_loop(some_state(nodes), false, false);
+      const Vector<F>& visits = visits_to(nodes, no_node, [&](Node node) { return take_whole(node); });
+      for (Local i = 0; i < nodes.size(); ++i) {
+        note_visits(nodes[i], visits[i]);
+        spread(visits[i], rows, rows.rows[i], is_outside);
+      }
+    }
+    for (const Node node : nodes) places[node] = 0;
+    tick(rows.edges.size());
+  }
+
+  static Node some_state(std::span<const Node> nodes) { return Members{nodes}.some_state(); }
+
+  /// The expected visits to the nodes of the cycle in hand, given the mass that enters each. A step
+  /// to `gate`, if that is one of them, counts as leaving.
+  const Vector<F>& visits_to(std::span<const Node> nodes, Node gate, auto entering) {
+    System<F>& system = cycles_->cycle.system;
+    const auto place = [&](Node node) { return node == gate ? none : cycles_->places.get(node) - 1; };
+    system.clear();
+    for (Local i = 0; i < nodes.size(); ++i) {
+      system.add_row(context_, cycles_->rows, cycles_->rows.rows[i], place, [](const auto& /*out*/) {});
+      system.close_node();
+      system.gains.push_back(entering(nodes[i]));
+    }
+    cycles_->note.add(system, cycles_->solver.solve(Direction::visits));
+    return cycles_->cycle.x;
+  }
+
+  /// Mass that enters a closed class never stops. In the long run, the class shares it as one round
+  /// trip shares its visits. That holds for a periodic class too.
+  void trap(std::span<const Node> nodes) {
+    const F& field = context_.field;
+    const Node gate = some_state(nodes);
+    Signs rewards;
+    for (const Row& row : cycles_->rows.rows) rewards |= row.rewards;
+    if (goal_ == Goal::value) {
+      require_one_sign(context_.view, gate, rewards);
+      infinities_.add(endless_worth(context_, rewards));
+    }
+    note_loop(gate, true, rewards.any());
+
+    Value mass{};
+    for (const Node node : nodes) {
+      field.add(mass, take_whole(node));
+      if (goal_ == Goal::visits && !is_sum(node)) arrivals_.mass->set_infinite(node, Status::plus_infinity);
+    }
+    field.add(arrivals_.endless, mass);
+    if (goal_ != Goal::long_run) return;
+    const Vector<F>& visits =
+        visits_to(nodes, gate, [&](Node node) { return context_.numbers.count(node == gate ? 1 : 0); });
+    PairwiseSum<F> length(field);
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+      if (!is_sum(nodes[i])) length.add(visits[i]);
+    }
+    field.divide(mass, length.total());
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+      if (!is_sum(nodes[i])) arrivals_.mass->set(nodes[i], product(field, mass, visits[i]));
+    }
+  }
+
+  /// Keeps the first of those that do the most to prolong a run.
+  void note_loop(Node state, bool closed, bool collects) {
+    if (!context_.problem.names_loop) return;
+    if (loop_ && std::pair(loop_->closed, loop_->collects) >= std::pair(closed, collects)) return;
+    loop_ = {context_.view.name(state), closed, collects};
+  }
+
+  void note_visits(Node node, const Value& visits) {
+    if (goal_ == Goal::visits && !is_sum(node)) arrivals_.mass->set(node, visits);
+  }
+
+  Value take(Node node) {
+    heap_bytes_ -= context_.field.heap_bytes(mass_[node]) - empty_bytes_;
+    return std::exchange(mass_[node], {});
+  }
+
+  /// Counting every state of a range.
+  Value take_whole(Node node) {
+    if (!is_sum(node)) return take(node);
+    return product(context_.field, take(node), context_.numbers.count(context_.view.width(node)));
+  }
+
+  /// Sends `visits` along the edges whose targets are `wanted`, and collects the reward for them.
+  void spread(const Value& visits, const Rows& rows, const Row& row, auto wanted) {
+    const Share<F> share(context_.numbers, visits);
+    for (const auto& edge : rows.edges_of(row)) {
+      if (!wanted(edge.target)) continue;
+      Value& mass = mass_[edge.target];
+      heap_bytes_ -= context_.field.heap_bytes(mass);
+      share.add_to(mass, edge.chance);
+      heap_bytes_ += context_.field.heap_bytes(mass);
+    }
+    if (context_.has_reward(row)) collected_.add_product(context_.reward(rows, row), visits);
+  }
+
+  Context<F>& context_;
+  Goal goal_ = context_.problem.goal;
+  Arrivals<F> arrivals_{context_.field};
+  Rows starts_;
+  Rows rows_;
+  Table<Value> mass_;
+  Buffer<Node> stops_;
+  std::unique_ptr<Cycles> cycles_;
+  Infinities infinities_;
+  std::optional<Loop> loop_;
+  PairwiseSum<F> collected_{context_.field};
+  std::size_t heap_bytes_ = 0;
+  std::size_t order_bytes_ = 0;
+  std::size_t empty_bytes_ = context_.field.heap_bytes({});
+};
+
+}  // namespace probdp::detail

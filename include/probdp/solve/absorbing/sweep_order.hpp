@@ -1,0 +1,172 @@
+// An order of the cells of a box in which edges tend to lead one way. It is a guess from the first
+// few rows: a sweep is quick where it holds, and right whether or not it does.
+#pragma once
+
+#include <ranges>
+
+#include "probdp/solve/context.hpp"
+#include "probdp/solve/layered_search.hpp"
+
+namespace probdp::detail {
+
+class SweepOrder {
+ public:
+  /// The way that runs go, from the rows nearest to `starts`.
+  template <Field F>
+  SweepOrder(Context<F>& context, const typename Context<F>::Rows& starts) {
+    std::int64_t stride = 1;
+    for (const std::uint64_t extent : std::views::reverse(context.view.shape().extents)) {
+      axes_.insert(axes_.begin(), {stride, static_cast<std::int64_t>(extent)});
+      stride *= static_cast<std::int64_t>(extent);
+    }
+    sample(context, starts);
+    choose_directions();
+  }
+
+  /// Whether every edge that was sampled follows it.
+  bool is_unanimous() const { return unanimous_; }
+
+  void reverse() {
+    for (Axis& axis : axes_) axis.step = -axis.step;
+  }
+
+  /// Calls `visit(batch)` with the cells of `set`, in order. Under
+  /// `may_grow`, `visit` may add cells, so a batch has no gap that one could fall into.
+  void for_each_batch(const StateSet& set, bool may_grow, auto visit) const {
+    std::array<Node, longest_batch> batch{};
+    for_each_line(set, 0, 0, [&](std::int64_t cell, std::int64_t end, std::int64_t step) {
+      while ((cell = next_in(set, cell, end, step)) != end) {
+        
+        std::size_t size = 0;
+        for (std::size_t tried = 0; cell != end && tried < longest_batch; ++tried, cell += step) {
+          const auto node = static_cast<Node>(cell);
+          const bool present = set.contains(node);
+          if (may_grow && !present) break;
+          batch[size] = node;
+          size += present ? 1 : 0;
+        }
+        visit(std::span<const Node>(batch.data(), size));
+      }
+    });
+  }
+
+  static constexpr std::size_t longest_batch = 256;
+
+ private:
+  /// Enough to see each kind of move in most models.
+  static constexpr std::size_t sampled_states = 48;
+  static constexpr std::size_t sampled_edges = 400;
+
+  struct Axis {
+    std::int64_t stride;
+    std::int64_t extent;
+    std::int64_t step = 1;
+    /// Of the edges for which this is the first axis to change.
+    int ups = 0;
+    int downs = 0;
+  };
+
+  template <Field F>
+  void sample(Context<F>& context, const typename Context<F>::Rows& starts) {
+    View& view = context.view;
+    std::vector<Node> states;
+    const auto some_state = [&](Node node) {
+      while (is_sum(node)) node = view.children(node)[0];
+      return node;
+    };
+    const auto is_live_cell = [&](Node state) { return state < view.shape().cells && !view.stops(state); };
+    for (const auto& edge : starts.edges) {
+      if (states.size() < sampled_states && is_live_cell(some_state(edge.target)))
+        states.push_back(some_state(edge.target));
+    }
+    typename Context<F>::Rows rows;
+    for (std::size_t i = 0; i < states.size() && rows.edges.size() < sampled_edges; ++i) {
+      const auto edges = rows.edges_of(context.read(states[i], 0, rows));
+      for (const auto& edge : edges.first(std::min(edges.size(), sampled_edges))) {
+        const Node to = some_state(edge.target);
+        if (to == states[i] || !is_live_cell(to)) continue;
+        vote(states[i], to);
+        if (states.size() < sampled_states && std::ranges::count(states, to) == 0) states.push_back(to);
+      }
+    }
+  }
+
+  void vote(Node from, Node to) {
+    for (Axis& axis : axes_) {
+      if (from / axis.stride == to / axis.stride) continue;
+      ++(to > from ? axis.ups : axis.downs);
+      return;
+    }
+  }
+
+  /// Neighbouring axes that go the same way become one, so an undecided axis follows the last.
+  void choose_directions() {
+    std::vector<Axis> merged;
+    for (Axis axis : axes_) {
+      unanimous_ = unanimous_ && (axis.ups == 0 || axis.downs == 0);
+      const bool undecided = axis.ups <= 2 * axis.downs && axis.downs <= 2 * axis.ups;
+      axis.step = axis.ups >= axis.downs ? 1 : -1;
+      if (merged.empty() || (!undecided && axis.step != merged.back().step)) {
+        merged.push_back(axis);
+      } else {
+        merged.back().stride = axis.stride;
+        merged.back().extent *= axis.extent;
+      }
+    }
+    axes_ = std::move(merged);
+  }
+
+  /// The first cell of the set from `cell` on, going by `step`; or `end`.
+  static std::int64_t next_in(const StateSet& set, std::int64_t cell, std::int64_t end, std::int64_t step) {
+    constexpr auto last_bit = static_cast<std::int64_t>(StateSet::word_bits) - 1;
+    while ((end - cell) * step > 0) {
+      const std::uint64_t word = set.word_of(static_cast<Node>(cell));
+      if ((word & StateSet::bit(static_cast<Node>(cell))) != 0) return cell;
+      if (word == 0) cell = step > 0 ? cell | last_bit : cell & ~last_bit;
+      cell += step;
+    }
+    return end;
+  }
+
+  /// The recursion is as deep as there are axes.
+  void for_each_line(const StateSet& set, std::size_t depth, std::int64_t base, const auto& visit) const {
+    const Axis& axis = axes_[depth];
+    const std::int64_t size = axis.stride * axis.extent;
+    const std::int64_t end = axis.step > 0 ? base + size : base - 1;
+    std::int64_t cell = axis.step > 0 ? base : base + size - 1;
+    if (depth + 1 == axes_.size()) return visit(cell, end, axis.step);
+    while ((cell = next_in(set, cell, end, axis.step)) != end) {
+      const std::int64_t slab = cell - (cell - base) % axis.stride;
+      for_each_line(set, depth + 1, slab, visit);
+      cell = axis.step > 0 ? slab + axis.stride : slab - 1;
+    }
+  }
+
+  std::vector<Axis> axes_;
+  bool unanimous_ = true;
+};
+
+/// The states of a box that can be reached, and an order in which each follows its successors.
+struct Sweep {
+  template <Field F>
+  Sweep(Context<F>& context, const typename Context<F>::Rows& starts)
+      : order(context, starts), reached(0) {
+    order.reverse();
+    LayeredSearch search(context.view, context.monitor);
+    states = search.finish();
+    reached = std::move(search.seen());
+  }
+
+  SweepOrder order;
+  StateSet reached;
+  std::uint64_t states = 0;
+
+  /// Gives a table one array for the box, unless few of its cells are reached.
+  void flatten(auto& table, std::size_t cells) const {
+    constexpr std::uint64_t sparse = 32;
+    constexpr std::uint64_t dense = 3;
+    if (states * sparse >= cells) table.flatten(cells, states * dense >= cells);
+  }
+};
+
+}  // namespace probdp::detail

@@ -1,0 +1,90 @@
+// Finds the states that can be reached, a step at a time. It holds a bit for each, and no edges.
+#pragma once
+
+#include <cstring>
+
+#include "probdp/solve/monitor.hpp"
+
+namespace probdp::detail {
+
+class LayeredSearch {
+ public:
+  /// The first layer is the starts.
+  LayeredSearch(View& view, Monitor& monitor) : view_(view), monitor_(monitor) {
+    rows_.keeps_ranges_whole = true;
+    if (const Node start = view.source().only_start(); start != no_node) {
+      marking_.add(start);
+    } else {
+      view.starts(rows_);
+      add_targets();
+    }
+  }
+
+  /// The states that are met and not yet expanded.
+  std::span<const Node> layer() const { return std::span(marking_.queue).subspan(marking_.next); }
+
+  /// Makes a new layer of the states that the current one leads to, and that are not yet met.
+  void advance(std::int64_t step) {
+    expand(marking_.queue.size(), step);
+    drop_expanded();
+  }
+
+  /// Lets states be met again, so that the next layer is all that the current one leads to.
+  void forget(std::span<const Node> states) { marking_.forget(states); }
+
+  /// Goes on to the end, for rows that do not change. Returns how many states there are.
+  std::uint64_t finish() {
+    while (!layer().empty()) {
+      expand(marking_.next + batch, 0);
+      monitor_.hold_states(dropped_ + marking_.queue.size());
+      if (marking_.next > layer().size()) drop_expanded();
+    }
+    return dropped_ + marking_.queue.size();
+  }
+
+  StateSet& seen() { return marking_.seen; }
+  std::size_t bytes() const { return marking_.bytes(); }
+
+ private:
+  /// Between looks at the limits.
+  static constexpr std::size_t batch = 2048;
+  
+
+  void expand(std::size_t last, std::int64_t step) {
+    while (marking_.next < std::min(last, marking_.queue.size())) {
+      const std::size_t first = marking_.next;
+      if (view_.follows_source() && !fast_math_in_program)
+        view_.source().mark(marking_, std::min(last, first + batch), step, view_);
+      if (marking_.next == first) expand_exactly(marking_.queue[marking_.next++], step);
+      monitor_.tick(marking_.next - first, [&] { return bytes(); });
+    }
+  }
+
+  void expand_exactly(Node state, std::int64_t step) {
+    if (view_.stops(state)) return;
+    rows_.clear();
+    view_.expand(state, step, rows_);
+    add_targets();
+  }
+
+  void add_targets() {
+    for (const Edge& edge : rows_.edges) {
+      is_sum(edge.target) ? view_.mark(rows_.range_of(edge.target), marking_) : marking_.add(edge.target);
+    }
+  }
+
+  void drop_expanded() {
+    const std::size_t waiting = layer().size();
+    std::memmove(marking_.queue.begin(), layer().data(), waiting * sizeof(Node));
+    marking_.queue.shrink(waiting);
+    dropped_ += std::exchange(marking_.next, 0);
+  }
+
+  View& view_;
+  Monitor& monitor_;
+  Marking marking_{view_.shape().cells};
+  Rows rows_;
+  std::uint64_t dropped_ = 0;
+};
+
+}  // namespace probdp::detail

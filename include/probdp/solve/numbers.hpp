@@ -1,0 +1,173 @@
+// From a view's constants and a row's weights to the numbers of a field.
+#pragma once
+
+#include "probdp/number/balls.hpp"
+#include "probdp/source/view.hpp"
+#include "probdp/source/weights.hpp"
+
+namespace probdp::detail {
+
+/// Rows hold doubles and residues themselves. In a slower field it pays to convert each distinct
+/// number only once, so there they hold constants.
+template <class F>
+concept HasOwnWeights = std::same_as<F, Balls<double>> || ResidueField<F>;
+
+template <Field F>
+using WeightOf = std::conditional_t<ResidueField<F>, std::uint64_t,
+                                    std::conditional_t<HasOwnWeights<F>, double, Id>>;
+
+template <Field F>
+typename F::Value convert(const F& field, const Constants& constants, Id id) {
+  return field.from(constants.exact(id));
+}
+
+template <class Word>
+Word convert(const ResiduesIn<Word>& field, const Constants& constants, Id id) {
+  const Constant& x = constants[id];
+  std::uint64_t residue = 0;
+  const bool found = x.kind == Constant::Kind::ratio &&
+                     ResidueWeights{field.modulus()}.of(RatioParts{x.whole(0), x.whole(1)}, residue);
+  return static_cast<Word>(found ? residue : constants.residue_modulo(id, field.prime()));
+}
+
+template <class T>
+Ball<T> ball_of(RatioParts x) {
+  const T quotient = static_cast<T>(x.num) / static_cast<T>(x.den);
+  if ((std::abs(x.num) | x.den) >> 53 != 0) return Balls<T>::rounded(quotient, Roundings(3));
+  const bool exact = std::has_single_bit(static_cast<std::uint64_t>(x.den)) || x.num % x.den == 0;
+  return exact ? Ball<T>{quotient, 0} : Balls<T>::rounded(quotient, Roundings(1));
+}
+
+template <class T>
+Ball<T> convert(const Balls<T>& field, const Constants& constants, Id id) {
+  const Constant& x = constants[id];
+  switch (x.kind) {
+    case Constant::Kind::ratio: return ball_of<T>({x.whole(0), x.whole(1)});
+    case Constant::Kind::real: return {x.real(0), 0};
+    case Constant::Kind::share:
+      return field.rounded(x.real(0) / ((T{x.real(1)} + x.real(2)) * static_cast<T>(x.words[3])),
+                           Roundings(4));
+    case Constant::Kind::rest: {
+      Ball<T> rest{1, 0};
+      field.add(rest, {-x.real(0), 0});
+      field.add(rest, {-x.real(1), 0});
+      if (Balls<T>::roundings_in(rest) < weight_roundings) return rest;
+      [[fallthrough]];
+    }
+    default: return field.from(constants.exact(id));
+  }
+}
+
+template <Field F>
+class Numbers {
+ public:
+  using Value = typename F::Value;
+  using Weight = WeightOf<F>;
+  static constexpr Weight one = 1;
+  static_assert(Constants::one == 1 && Constants::zero == 0);
+
+  /// Under `absolute`, every amount counts by its size.
+  Numbers(const F& its_field, View& view, bool absolute)
+      : field(its_field), view_(view), absolute_(absolute) {}
+
+  const F& field;
+
+  /// Converted on first use, as an unused one may have no residue.
+  const Value& constant(Id id) {
+    Converted& entry = constants_[id];
+    if (!entry.ready) [[unlikely]] {
+      fill(entry, id);
+    }
+    return entry.value;
+  }
+
+  decltype(auto) of(Weight weight) {
+    if constexpr (ResidueField<F>) {
+      return static_cast<Value>(weight);
+    } else if constexpr (HasOwnWeights<F>) {
+      return weight == 0 ? Value{} : field.rounded(weight, weight_roundings);
+    } else {
+      return constant(weight);
+    }
+  }
+
+  /// A constant as rows hold it. Sets `faint` if it is a double smaller than `least_clear`.
+  Weight weigh(Id id, [[maybe_unused]] double least_clear, [[maybe_unused]] bool& faint) {
+    if constexpr (std::same_as<Weight, double>) {
+      if (id == Constants::zero) return 0;
+      const double x = constant(id).mid;
+      faint = faint || std::abs(x) < least_clear;
+      constexpr double least = F::tiny / 4;  // so that it is neither 0 nor subnormal
+      if (std::abs(x) >= least) return x;
+      return view_.constants().signs(id).negative && !absolute_ ? -least : least;
+    } else if constexpr (HasOwnWeights<F>) {
+      return constant(id);
+    } else {
+      return id;
+    }
+  }
+
+  Value count(std::uint64_t n) {
+    if constexpr (ResidueField<F>) {
+      return static_cast<Value>(n < field.prime() ? n : n % field.prime());
+    } else if constexpr (HasOwnWeights<F>) {
+      return {static_cast<double>(n), 0};
+    } else {
+      return constant(view_.constants().ratio({static_cast<std::int64_t>(n), 1}));
+    }
+  }
+
+  Value payoff(Node state) {
+    if constexpr (HasOwnWeights<F>) {
+      if (view_.rules().frontier == nullptr && !absolute_) {
+        if (Value x{}; convert_payoff(view_.given_payoff(state), x)) return x;
+      }
+    }
+    return constant(view_.payoff(state));
+  }
+
+  void forget_constants() {
+    view_.forget_constants();
+    constants_ = {};
+  }
+
+ private:
+  struct Converted {
+    Value value{};
+    bool ready = false;
+  };
+
+  /// False for one that is left to become a constant, which also reports any fault.
+  bool convert_payoff(const Given& given, Value& x) {
+    if (given.kind() == Given::Kind::ratio) {
+      const RatioParts parts = unreduced_parts(given.ratio());
+      if constexpr (ResidueField<F>) {
+        Weight residue = 0;
+        if (!ResidueWeights{field.modulus()}.of(parts, residue)) return false;
+        x = of(residue);
+      } else {
+        x = ball_of<double>(parts);
+      }
+      view_.note_payoff(signs_of(parts));
+      return true;
+    }
+    if constexpr (BallField<F>) {
+      if (given.kind() != Given::Kind::real) return false;
+      x = {given.real(), 0};
+      view_.note_payoff(signs_of(given.real()));
+      return true;
+    }
+    return false;
+  }
+
+  [[gnu::noinline]] void fill(Converted& entry, Id id) {
+    entry = {convert(field, view_.constants(), id), true};
+    if (absolute_ && view_.constants().signs(id).negative) field.negate(entry.value);
+  }
+
+  View& view_;
+  bool absolute_;
+  Table<Converted> constants_;
+};
+
+}  // namespace probdp::detail

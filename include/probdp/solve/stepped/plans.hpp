@@ -1,0 +1,265 @@
+// Which states a pull under a step limit must solve at each step. A plan has
+//   horizon()     the last step at which any state is occupied, at most the limit
+//   absorbing()   the absorbing states that are reached
+//   layer(step)   the other states of that step, valid until the next call
+//   work()        about how many edges all the layers have
+#pragma once
+
+#include "probdp/solve/context.hpp"
+#include "probdp/solve/layered_search.hpp"
+
+namespace probdp::detail {
+
+/// For transitions that change with the step: keeps each step's states, as runs of nodes.
+class TimedPlan {
+ public:
+  TimedPlan(View& view, Monitor& monitor, std::int64_t steps) {
+    constexpr std::int64_t long_run = 1 << 16;  // a run that gets here is taken to go on to the limit
+    LayeredSearch search(view, monitor);
+    StateSet live(view.shape().cells);
+    std::uint64_t states = 0;
+    for (std::int64_t step = 0;; search.advance(step++)) {
+      layer_.clear();
+      for (const Node state : search.layer()) {
+        const bool is_new = !live.contains(state);
+        if (is_new) monitor.hold_states(++states);
+        if (is_new && view.absorbing(state)) {
+          absorbing_.push_back(state);
+        } else {
+          live.insert(state);
+          layer_.push_back(state);
+        }
+      }
+      monitor.tick(layer_.size() + 1, [&] { return bytes() + search.bytes(); });
+      record_layer(search.seen(), live);
+      if (step == steps || layer_.empty()) break;
+      if (step == long_run) {
+        monitor.reserve(sizeof(std::size_t) * 2 * static_cast<double>(steps));
+        monitor.foresee(work_ / static_cast<double>(step) * static_cast<double>(steps));
+      }
+      search.forget(layer_);
+    }
+  }
+
+  std::int64_t horizon() const { return static_cast<std::int64_t>(layer_ends_.size()) - 2; }
+  std::span<const Node> absorbing() const { return absorbing_; }
+  double work() const { return work_; }
+  std::size_t bytes() const { return vector_bytes(runs_) + vector_bytes(layer_ends_) + layer_.bytes(); }
+
+  std::span<const Node> layer(std::int64_t step) {
+    const auto at = static_cast<std::size_t>(step);
+    layer_.clear();
+    for (std::size_t r = layer_ends_[at]; r < layer_ends_[at + 1]; ++r) {
+      for (Node state = runs_[r].first; state < runs_[r].second; ++state) layer_.push_back(state);
+    }
+    return layer_;
+  }
+
+ private:
+  /// The layer is also what the two sets share, which gives a dense one in order with no sorting.
+  void record_layer(const StateSet& seen, const StateSet& live) {
+    constexpr std::size_t sparse = 8;
+    constexpr double edges_per_state = 2;
+    const auto record = [&](Node state) {
+      if (runs_.size() == layer_ends_.back() || runs_.back().second != state) runs_.emplace_back(state, state);
+      ++runs_.back().second;
+    };
+    if (!layer_.empty()) {
+      const auto [first, last] = std::ranges::minmax(layer_);
+      if (last - first > sparse * layer_.size()) {
+        std::ranges::sort(layer_);
+        std::ranges::for_each(layer_, record);
+      } else {
+        for (Node state = first; state <= last; ++state) {
+          if (seen.contains(state) && live.contains(state)) record(state);
+        }
+      }
+    }
+    layer_ends_.push_back(runs_.size());
+    work_ += edges_per_state * static_cast<double>(layer_.size());
+  }
+
+  Buffer<Node> layer_;
+  std::vector<Node> absorbing_;
+  std::vector<std::pair<Node, Node>> runs_;
+  std::vector<std::size_t> layer_ends_{0};
+  double work_ = 0;
+};
+
+/// For transitions that do not change: expands each state once, breadth first, and solves it from
+/// the length of the shortest path to it to that of the longest.
+class SteadyPlan {
+ public:
+  /// Throws LimitError beyond `most_edges`.
+  template <Field F>
+  explicit SteadyPlan(Context<F>& context, std::size_t most_edges = no_node)
+      : view_(context.view), monitor_(context.monitor), steps_(*context.steps) {
+    typename Context<F>::Rows rows;
+    context.read_starts(rows);
+    reach(rows.edges);
+    for (std::int64_t step = 0; expanded() < size(); ++step) {
+      within_.push_back(size());
+      if (step == steps_) break;
+      const std::vector<Node> layer(states_.begin() + expanded(), states_.end());
+      context.for_each_row(layer, 0, rows, [&](Node /*state*/, RowSpan span) {
+        reach(rows.edges_of(span));
+        if (targets_.size() > most_edges) throw LimitError("over 2^32 transitions would be held at once");
+      });
+    }
+    find_latest();
+    slots_ = {};
+  }
+
+  std::int64_t horizon() const { return horizon_; }
+  std::span<const Node> absorbing() const { return absorbing_; }
+  double work() const { return work_; }
+  std::size_t bytes() const {
+    return slots_.bytes() + targets_.bytes() + vector_bytes(states_) + vector_bytes(ends_) + vector_bytes(latest_);
+  }
+
+  /// Those that are not absorbing, nearest first. The last may be first met at the limit, and so
+  /// not be expanded.
+  std::span<const Node> states() const { return states_; }
+  std::uint32_t size() const { return static_cast<std::uint32_t>(states_.size()); }
+  std::uint32_t expanded() const { return static_cast<std::uint32_t>(ends_.size() - 1); }
+  bool is_closed() const { return expanded() == size(); }
+  /// How many of them are at most so many steps from a start.
+  std::uint32_t within(std::int64_t steps) const {
+    return steps < std::ssize(within_) ? within_[static_cast<std::size_t>(steps)] : size();
+  }
+  /// Of all the rows of one that is expanded.
+  std::span<const Node> targets(std::uint32_t i) const {
+    return std::span(targets_).subspan(ends_[i], ends_[i + 1] - ends_[i]);
+  }
+
+  /// How many times the work it would be to solve every state for every step.
+  double cost_of_whole() const { return work_of_whole() / std::max(work_, 1.0); }
+
+  /// Where every reachable state has been expanded, a whole table often costs little more.
+  void solve_everywhere_if_cheap(double most_cost) {
+    if (!is_closed() || (cost_of_whole() > most_cost && work_of_whole() > tuning.whole_table_work)) return;
+    is_whole_ = true;
+    work_ = work_of_whole();
+    if (size() != 0) horizon_ = steps_;
+  }
+
+  std::span<const Node> layer(std::int64_t step) {
+    if (is_whole_) return states_;
+    const std::span<const Node> near = states().first(within(step));
+    if (step <= least_latest_) return near;
+    layer_.clear();
+    const auto first = std::ranges::lower_bound(latest_, step, {}, &Latest::so_far) - latest_.begin();
+    for (auto i = static_cast<std::size_t>(first); i < near.size(); ++i) {
+      if (latest_[i].own >= step) layer_.push_back(near[i]);
+    }
+    return layer_;
+  }
+
+ private:
+  struct Slot {
+    std::uint32_t place = 0;    // in states_, from 1
+    std::uint32_t waiting = 0;  // edges into the node that `find_latest` has yet to pass
+    std::uint32_t longest = 0;
+  };
+  /// The last step at which a state can be occupied, and the same for it and all before it.
+  struct Latest {
+    std::int64_t own;
+    std::int64_t so_far;
+  };
+
+  double work_of_whole() const {
+    return static_cast<double>(targets_.size() - ends_[0]) * static_cast<double>(steps_);
+  }
+
+  void reach(const auto& edges) {
+    const auto fresh = [&](Node node) { return slots_[node].waiting++ == 0; };
+    const auto visit = [&](Node state) {
+      if (view_.absorbing(state)) {
+        absorbing_.push_back(state);
+      } else {
+        states_.push_back(state);
+        slots_[state].place = size();
+      }
+      monitor_.hold_states(states_.size() + absorbing_.size());
+      monitor_.tick(1, [&] { return bytes(); });
+    };
+    for (const auto& edge : edges) {
+      targets_.push_back(edge.target);
+      for_each_fresh_state(view_, edge.target, fresh, visit);
+    }
+    ends_.push_back(static_cast<std::uint32_t>(targets_.size()));
+    monitor_.tick(edges.size(), [&] { return bytes(); });
+  }
+
+  /// Longest paths in topological order. A state on or after a cycle keeps the step limit.
+  void find_latest() {
+    latest_.assign(size(), {steps_, 0});
+    std::vector<Node> ready;
+    const auto pass = [&](Node node, std::uint32_t length) {
+      Slot& slot = slots_[node];
+      slot.longest = std::max(slot.longest, length);
+      if (--slot.waiting == 0) ready.push_back(node);
+    };
+    for (const Node start : std::span(targets_).first(ends_[0])) pass(start, 0);
+    while (!ready.empty()) {
+      const Node node = ready.back();
+      ready.pop_back();
+      const Slot slot = slots_[node];
+      if (is_sum(node)) {
+        for (const Node child : view_.children(node)) pass(child, slot.longest);
+      } else if (slot.place != 0) {
+        latest_[slot.place - 1].own = std::min<std::int64_t>(slot.longest, steps_);
+        if (slot.place > expanded()) continue;
+        for (const Node target : targets(slot.place - 1)) pass(target, slot.longest + 1);
+      }
+    }
+    sum_up();
+  }
+
+  void sum_up() {
+    std::int64_t so_far = -1;
+    std::int64_t earliest = 0;
+    for (std::uint32_t i = 0; i < size(); ++i) {
+      while (i >= within(earliest)) ++earliest;
+      latest_[i].so_far = so_far = std::max(so_far, latest_[i].own);
+      least_latest_ = std::min(least_latest_, latest_[i].own);
+      if (i < expanded())
+        work_ += static_cast<double>(targets(i).size()) * (static_cast<double>(latest_[i].own - earliest) + 1);
+    }
+    horizon_ = std::min(steps_ - 1, so_far) + 1;
+  }
+
+  View& view_;
+  Monitor& monitor_;
+  std::int64_t steps_;
+  std::int64_t horizon_ = 0;
+  std::int64_t least_latest_ = steps_;
+  double work_ = 0;
+  bool is_whole_ = false;
+  std::vector<Node> states_;
+  std::vector<Node> absorbing_;
+  std::vector<std::uint32_t> within_;
+  Buffer<Node> targets_;             // of the starts, and then of each state that is expanded
+  std::vector<std::uint32_t> ends_;  // of each of those
+  std::vector<Latest> latest_;
+  Table<Slot> slots_;
+  Buffer<Node> layer_;
+};
+
+/// Nothing if the model has more states or edges than these. It counts none as held.
+template <Field F>
+std::optional<SteadyPlan> plan_if_small(Context<F>& context, std::uint64_t most_states,
+                                        std::size_t most_edges = no_node) {
+  const Monitor before = context.monitor;
+  std::optional<SteadyPlan> plan;
+  try {
+    context.monitor.limit_states(most_states);
+    plan.emplace(context, most_edges);
+  } catch (const LimitError&) {
+    plan.reset();
+  }
+  context.monitor = before;
+  return plan;
+}
+
+}  // namespace probdp::detail

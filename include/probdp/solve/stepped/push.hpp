@@ -1,0 +1,229 @@
+// Forward push under a step limit, for any model. Holds the mass of this step and of the next.
+#pragma once
+
+#include "probdp/solve/arrivals.hpp"
+#include "probdp/solve/stepped/step_rows.hpp"
+
+namespace probdp::detail {
+
+/// Mass on a changing set of nodes, in the order that they first received some.
+template <Field F>
+class Layer {
+ public:
+  using Value = typename F::Value;
+
+  std::size_t size() const { return nodes_.size(); }
+  Node node(std::size_t i) const { return nodes_[i]; }
+  Value& mass(std::size_t i) { return mass_[i]; }
+  bool has(Node node) const { return slots_.get(node) != 0; }
+  std::span<const Node> nodes() const { return nodes_; }
+  std::size_t bytes() const { return slots_.bytes() + nodes_.bytes() + vector_bytes(mass_); }
+
+  void flatten(std::size_t cells) { slots_.flatten(cells); }
+
+  Value& operator[](Node node) {
+    std::uint32_t& slot = slots_[node];
+    if (slot == 0) {
+      nodes_.push_back(node);
+      slot = static_cast<std::uint32_t>(nodes_.size());
+      if (mass_.size() < slot) [[unlikely]] {
+        mass_.emplace_back();
+      }
+    }
+    return mass_[slot - 1];
+  }
+
+  /// Keeps the numbers' storage for the next step.
+  void clear(const F& field) {
+    for (std::size_t i = 0; i < size(); ++i) {
+      slots_[nodes_[i]] = 0;
+      field.clear(mass_[i]);
+    }
+    nodes_.clear();
+  }
+
+  void renumber(std::span<const Node> nodes) {
+    nodes_.clear();
+    for (const Node node : nodes) nodes_.push_back(node);
+    slots_ = {};
+    for (std::uint32_t i = 0; i < size(); ++i) slots_[nodes_[i]] = i + 1;
+  }
+
+ private:
+  Table<std::uint32_t> slots_;
+  Buffer<Node> nodes_;
+  std::vector<Value> mass_;
+};
+
+template <Field F>
+class PushSteps {
+ public:
+  using Value = typename F::Value;
+
+  using Rows = typename Context<F>::Rows;
+
+  explicit PushSteps(Context<F>& context) : context_(context), field_(context.field) {
+    if (const std::size_t cells = context.view.shape().cells; cells <= tuning.most_banded_cells && context.may_flatten(8 * sizeof(Node))) {
+      now_.flatten(cells);
+      next_.flatten(cells);
+    }
+  }
+
+  Solution run() {
+    if (drops_mass_) note_method(Method::dropping_mass);
+    const std::int64_t steps = *context_.steps;
+    Rows starts;
+    context_.read_starts(starts);
+    spread(context_.numbers.count(1), starts, starts.rows[0]);
+    bool any_running = false;
+    std::int64_t step = 0;
+    for (std::uint64_t last_work = 0; finish_layer() && step < steps; ++step) {
+      context_.monitor.set_step(step);
+      const std::uint64_t work = advance(step);
+      if (context_.monitor.is_long_run(step) && work >= std::exchange(last_work, work)) {
+        context_.monitor.foresee(Monitor::layer_cost(static_cast<double>(work)) *
+                             static_cast<double>(steps - step));
+      }
+    }
+    for (std::size_t i = 0; i < now_.size(); ++i) {
+      const bool running = !context_.view.absorbing(now_.node(i)) && goal_ == Goal::times;
+      field_.add(running ? arrivals_.running : stop(now_.node(i), step), now_.mass(i));
+      any_running = any_running || running;
+    }
+    for (std::size_t i = 0; i < stopped_.size(); ++i) {
+      arrivals_.mass->set(stopped_.node(i), std::move(stopped_.mass(i)));
+    }
+    arrivals_.collected = collected_.total();
+    Solution solution = solution_of(context_, arrivals_, "push, two layers");
+    solution.running = any_running;
+    return solution;
+  }
+
+ private:
+  std::size_t bytes() const {
+    return now_.bytes() + next_.bytes() + stopped_.bytes() + sums_.bytes() + rows_.bytes() +
+           heap_bytes_ * (now_.size() + next_.size() + stopped_.size() + sums_.size());
+  }
+
+  /// The entry of the table that counts a state at a step. Under Goal::times it is the step's.
+  Value& stop(Node state, std::int64_t step) {
+    return stopped_[goal_ == Goal::times ? static_cast<Node>(step) : state];
+  }
+
+  /// Shares out what is negligible among the steps and the states.
+  bool drop([[maybe_unused]] const Value& mass) {
+    if constexpr (BallField<F>) {
+      const double share = static_cast<double>(*context_.steps) * static_cast<double>(now_.size());
+      if (mass.mid < context_.options().negligible / share) {
+        field_.add(arrivals_.dropped, mass);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /// A state whose mass is dropped is not read, so that the model is not asked about it.
+  std::uint64_t advance(std::int64_t step) {
+    if (!drops_mass_) return advance(step, 0, now_.size());
+    std::uint64_t work = 0;
+    for (std::size_t i = 0; i < now_.size(); ++i) {
+      if (context_.view.absorbing(now_.node(i)) || !drop(now_.mass(i))) work += advance(step, i, 1);
+    }
+    return work;
+  }
+
+  /// Moves the mass of `count` states from the `first` on, and returns the work.
+  std::uint64_t advance(std::int64_t step, std::size_t first, std::size_t count) {
+    std::uint64_t total_work = 0;
+    rows_.for_each(now_.nodes().subspan(first, count), step, [&](std::size_t i, const Rows& rows, RowSpan span) {
+      Value& mass = now_.mass(first + i);
+      field_.settle(mass);
+      if (span.size() == 0 || goal_ == Goal::visits) [[unlikely]] {
+        field_.add(stop(now_.node(first + i), step), mass);
+        if (span.size() == 0) return;
+      }
+      const auto& row = rows.rows[span.first];
+      spread(mass, rows, row);
+      if constexpr (!HasOwnWeights<F>) heap_bytes_ = std::max(heap_bytes_, field_.heap_bytes(mass));
+      const std::uint64_t work = (row.last - row.first) * context_.cost(mass);
+      total_work += work;
+      context_.monitor.tick(work, [&] { return bytes(); });
+    });
+    return total_work;
+  }
+
+  Value& mass_at(Node node) { return is_sum(node) ? sum_mass(node) : next_[node]; }
+
+  [[gnu::noinline]] Value& sum_mass(Node sum) {
+    by_rank_.resize(SumNodes::ranks);
+    if (!sums_.has(sum)) by_rank_[context_.view.rank(sum)].push_back(sum);
+    return sums_[sum];
+  }
+
+  void spread(const Value& mass, const Rows& rows, const typename Context<F>::Row& row) {
+    const Share<F> share(context_.numbers, mass);
+    for (const auto& edge : rows.edges_of(row)) share.add_to(mass_at(edge.target), edge.chance);
+    if (context_.has_reward(row)) collected_.add_product(context_.reward(rows, row), mass);
+  }
+
+  /// Hands the mass of each range down to its states, parents before children.
+  void drain_sums() {
+    if (sums_.size() == 0) return;
+    for (std::vector<Node>& nodes : std::views::reverse(by_rank_)) {
+      for (const Node node : nodes) {
+        const Value mass = sums_[node];
+        for (const Node child : context_.view.children(node)) field_.add(mass_at(child), mass);
+        context_.monitor.tick(context_.cost(mass), [&] { return bytes(); });
+      }
+      nodes.clear();
+    }
+    sums_.clear(field_);
+  }
+
+  /// Makes the next layer the current one. False if it is empty.
+  bool finish_layer() {
+    drain_sums();
+    now_.clear(field_);
+    std::swap(now_, next_);
+    context_.monitor.hold_states(now_.size());
+    context_.monitor.hold_states(stopped_.size());
+    if (context_.source().discovered() > 4 * (now_.size() + stopped_.size()) + tuning.spare_states &&
+        !context_.problem.policy)
+      forget_states();
+    if (context_.view.constant_count() > tuning.most_constants) {
+      context_.numbers.forget_constants();
+      if constexpr (!HasOwnWeights<F>) rows_.clear();
+    }
+    return now_.size() != 0;
+  }
+
+  /// States of earlier steps would otherwise pile up in the store.
+  void forget_states() {
+    note_method(Method::forgetting_states);
+    std::vector<Node> kept(now_.nodes().begin(), now_.nodes().end());
+    const bool by_state = goal_ != Goal::times;
+    if (by_state) kept.insert(kept.end(), stopped_.nodes().begin(), stopped_.nodes().end());
+    context_.view.retain(kept);
+    if (by_state) stopped_.renumber(std::span(kept).subspan(now_.size()));
+    now_.renumber(std::span(kept).first(now_.size()));
+    next_.renumber({});
+    sums_.renumber({});
+    rows_.clear();
+  }
+
+  Context<F>& context_;
+  const F& field_;
+  Goal goal_ = context_.problem.goal;
+  Arrivals<F> arrivals_{field_};
+  bool drops_mass_ = context_.problem.drops_mass();
+  StepRows<F> rows_{context_, false};
+  Layer<F> now_;
+  Layer<F> next_;
+  Layer<F> stopped_;
+  Layer<F> sums_;
+  std::vector<std::vector<Node>> by_rank_;  // the sum nodes that hold mass
+  PairwiseSum<F> collected_{field_};
+  std::size_t heap_bytes_ = 0;  // of the largest number seen
+};
+
+}  // namespace probdp::detail

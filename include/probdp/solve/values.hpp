@@ -1,0 +1,137 @@
+// The table that a solver fills: a number for each node, beside the mark that a search leaves.
+#pragma once
+
+#include "probdp/graph/tarjan.hpp"
+#include "probdp/number/residues.hpp"
+#include "probdp/solve/solution.hpp"
+
+namespace probdp::detail {
+
+/// Only the sum of a range may hold both infinities. That is no error while a player can avoid it.
+enum class Status : std::uint8_t {
+  unsolved,
+  plus_infinity,
+  minus_infinity,
+  both_infinities,
+  finite
+};
+
+constexpr int infinite_sign(Status status) {
+  return static_cast<int>(status == Status::plus_infinity) -
+         static_cast<int>(status == Status::minus_infinity);
+}
+constexpr Status infinity_of(int sign) {
+  return sign > 0 ? Status::plus_infinity : Status::minus_infinity;
+}
+
+/// A search is done with a mark once it is `first_closed` or more. That leaves its low 31 bits for
+/// a part of a finite number, but for the last few marks: `last_closed` less any other Status.
+template <Field F>
+struct Entry {
+  NodeMark mark = unseen;
+  typename F::Value value{};
+
+  const typename F::Value& get() const { return value; }
+  void set(typename F::Value x) {
+    mark = first_closed;
+    value = std::move(x);
+  }
+};
+
+template <>
+struct Entry<Residues> {
+  NodeMark mark = unseen;
+
+  std::uint32_t get() const { return mark - first_closed; }
+  void set(std::uint32_t x) { mark = first_closed + x; }
+};
+
+/// The mark holds the high half of the radius, rounded up: by under one part in a million.
+template <>
+struct Entry<Balls<double>> {
+  NodeMark mark = unseen;
+  std::array<std::uint32_t, 2> mid{};  // so aligned that no padding is needed
+
+  Ball<double> get() const {
+    return {std::bit_cast<double>(mid), std::bit_cast<double>(std::uint64_t{mark << 1U} << 31U)};
+  }
+  void set(Ball<double> x) {
+    constexpr auto infinite = std::bit_cast<std::uint64_t>(std::numeric_limits<double>::infinity());
+    const std::uint64_t radius = std::min(std::bit_cast<std::uint64_t>(std::abs(x.rad)), infinite);
+    mark = first_closed + static_cast<NodeMark>((radius + ~NodeMark{0}) >> 32U);
+    mid = std::bit_cast<decltype(mid)>(x.mid);
+  }
+};
+
+template <Field F>
+class Values final : public Column {
+ public:
+  using Value = typename F::Value;
+
+  explicit Values(F field) : field_(std::move(field)) {}
+
+  /// See `Table::flatten`.
+  void flatten(std::size_t count, bool dense) { entries_.flatten(count, dense); }
+  static constexpr std::size_t entry_bytes = sizeof(Entry<F>);
+
+  /// Null unless the node has a finite number.
+  const Entry<F>* finite(Node node) const {
+    const Entry<F>* entry = entries_.find(node);
+    return entry != nullptr && is_finite(entry->mark) ? entry : nullptr;
+  }
+  /// For a node that is solved; 0 if it is infinite.
+  decltype(auto) operator[](Node node) const {
+    static const Entry<F> zero = [] {
+      Entry<F> entry;
+      entry.set({});
+      return entry;
+    }();
+    const Entry<F>* entry = finite(node);
+    return (entry != nullptr ? entry : &zero)->get();
+  }
+  Status status(Node node) const { return status_of(mark_of(node)); }
+  std::size_t bytes() const { return entries_.bytes() + heap_bytes_; }
+
+  NodeMark& mark(Node node) { return entries_[node].mark; }
+  NodeMark mark_of(Node node) const {
+    const Entry<F>* entry = entries_.find(node);
+    return entry == nullptr ? unseen : entry->mark;
+  }
+
+  void set(Node node, Value value) {
+    heap_bytes_ += field_.heap_bytes(value);
+    entries_[node].set(std::move(value));
+  }
+  void erase(Node node) { mark(node) = unseen; }
+  void set_infinite(Node node, Status infinity) { mark(node) = last_closed - underlying(infinity); }
+
+  bool has(Node state) const override { return status(state) != Status::unsolved; }
+  std::vector<Node> states() const override {
+    return entries_.states([](const Entry<F>& x) { return status_of(x.mark) != Status::unsolved; });
+  }
+  Answer at(Node state) const override {
+    if (const int sign = infinite_sign(status(state)); sign != 0) return Infinity{sign};
+    return field_.answer((*this)[state]);
+  }
+  std::optional<Ball<double>> ball([[maybe_unused]] Node state) const override {
+    if constexpr (std::same_as<F, Balls<double>>) {
+      if (const Entry<F>* entry = finite(state)) return entry->get();
+    }
+    return std::nullopt;
+  }
+
+ private:
+  static bool is_finite(NodeMark mark) {
+    return mark >= first_closed && mark <= last_closed - underlying(Status::finite);
+  }
+  static Status status_of(NodeMark mark) {
+    if (is_finite(mark)) return Status::finite;
+    return mark < first_closed ? Status::unsolved : static_cast<Status>(last_closed - mark);
+  }
+
+  F field_;
+  Table<Entry<F>> entries_;
+  std::size_t heap_bytes_ = 0;
+};
+
+}  // namespace probdp::detail

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <new>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "probdp/source/pages.hpp"
+
+namespace probdp::detail {
+
+/// A vector of plain data that grows in place, where the system can move pages without copying
+/// them. So it never holds its contents twice.
+template <class T>
+  requires std::is_trivially_copyable_v<T>
+class Buffer {
+ public:
+  Buffer() = default;
+  /// Zeros, most of which are to be written.
+  explicit Buffer(std::size_t count)
+      : first_(static_cast<T*>(allocate_zeros(count * sizeof(T), true))),
+        last_(first_ + count),
+        limit_(last_) {}
+  Buffer(Buffer&& other) noexcept { swap(other); }
+  Buffer& operator=(Buffer&& other) noexcept {
+    swap(other);
+    return *this;
+  }
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+  ~Buffer() { std::free(first_); }
+
+  std::size_t size() const { return static_cast<std::size_t>(last_ - first_); }
+  bool empty() const { return last_ == first_; }
+  std::size_t bytes() const { return size() * sizeof(T); }
+  T* begin() const { return first_; }
+  T* end() const { return last_; }
+  T& operator[](std::size_t i) const { return first_[i]; }
+  T& back() const { return last_[-1]; }
+
+  void push_back(T item) {
+    if (last_ == limit_) [[unlikely]] {
+      grow(size() + 1);
+    }
+    std::construct_at(last_++, item);
+  }
+
+  void pop_back() { --last_; }
+  void clear() { last_ = first_; }
+  void shrink(std::size_t count) { last_ = first_ + count; }
+
+  /// Gives back the memory of a large buffer that is mostly empty.
+  void release_spare() {
+    constexpr std::size_t large = (std::size_t{1} << 22U) / sizeof(T);
+    if (const auto room = static_cast<std::size_t>(limit_ - first_); room > large && size() < room / 4)
+      grow(0);
+  }
+
+  /// New items are zeros.
+  void extend(std::size_t count) {
+    if (count > static_cast<std::size_t>(limit_ - first_)) grow(count);
+    for (; last_ < first_ + count; ++last_) std::construct_at(last_);
+  }
+
+ private:
+  /// As much as the allocator keeps at hand.
+  static constexpr std::size_t first_bytes = 960;
+
+  void swap(Buffer& other) noexcept {
+    std::swap(first_, other.first_);
+    std::swap(last_, other.last_);
+    std::swap(limit_, other.limit_);
+  }
+
+  [[gnu::noinline]] void grow(std::size_t least) {
+    const std::size_t count = size();
+    const std::size_t room = std::max(least, count + count / 2 + first_bytes / sizeof(T) + 1);
+    T* moved = static_cast<T*>(std::realloc(static_cast<void*>(first_), room * sizeof(T)));
+    if (moved == nullptr) throw std::bad_alloc();
+    first_ = moved;
+    last_ = moved + count;
+    limit_ = moved + room;
+    prefer_large_pages(first_, room * sizeof(T));
+  }
+
+  T* first_ = nullptr;
+  T* last_ = nullptr;
+  T* limit_ = nullptr;
+};
+
+template <class T>
+struct StackType : std::type_identity<std::vector<T>> {};
+template <class T>
+  requires std::is_trivially_copyable_v<T> && (alignof(T) <= alignof(std::max_align_t))
+struct StackType<T> : std::type_identity<Buffer<T>> {};
+
+/// A Buffer where T allows one.
+template <class T>
+using Stack = typename StackType<T>::type;
+
+}  // namespace probdp::detail

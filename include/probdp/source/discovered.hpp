@@ -1,0 +1,163 @@
+// Numbers states in the order they are met.
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
+#include <memory>
+#include <vector>
+
+#include "probdp/model/coordinates.hpp"
+#include "probdp/source/buffer.hpp"
+#include "probdp/source/table.hpp"
+
+namespace probdp::detail {
+
+/// Any state. The set holds numbers only and looks the states up in the list.
+template <class State>
+class HashedStates {
+ public:
+  std::size_t size() const { return states_->size(); }
+  State state(Node number) const { return (*states_)[number]; }
+  std::size_t bytes() const { return vector_bytes(*states_) + size() * 24 + heap_bytes_; }
+
+  Node find(const State& state) const {
+    const auto place = entries_.find(Query{&state, hash_state(state)});
+    return place == entries_.end() ? no_node : place->number;
+  }
+
+  Node insert(const State& state) {
+    const Query query{&state, hash_state(state)};
+    if (const auto place = entries_.find(query); place != entries_.end()) return place->number;
+    const auto number = static_cast<Node>(size());
+    states_->push_back(state);
+    entries_.insert({number, static_cast<std::uint32_t>(query.hash)});
+    heap_bytes_ += state_heap_bytes(state);
+    return number;
+  }
+
+ private:
+  struct Entry {
+    Node number;
+    std::uint32_t hash;
+  };
+  struct Query {
+    const State* state;
+    std::uint64_t hash;
+  };
+  struct Hash {
+    using is_transparent = void;
+    using is_avalanching = void;
+    std::size_t operator()(const auto& key) const {
+      return mix(0, static_cast<std::uint32_t>(key.hash));
+    }
+  };
+  struct Equal {
+    using is_transparent = void;
+    const std::vector<State>* states = nullptr;
+
+    bool operator()(Entry a, Entry b) const { return a.number == b.number; }
+    bool operator()(Query a, Entry b) const {
+      return static_cast<std::uint32_t>(a.hash) == b.hash && *a.state == (*states)[b.number];
+    }
+    bool operator()(Entry a, Query b) const { return (*this)(b, a); }
+  };
+
+  std::unique_ptr<std::vector<State>> states_ = std::make_unique<std::vector<State>>();
+  boost::unordered_flat_set<Entry, Hash, Equal> entries_{0, Hash{}, Equal{states_.get()}};
+  std::size_t heap_bytes_ = 0;
+};
+
+/// States of a few integers. Sixteen neighbours share one hashed tile, a cache line of numbers, so
+/// the map is small and most lookups hit a tile that was just used.
+template <Lattice State>
+class TiledStates {
+ public:
+  std::size_t size() const { return states_.size(); }
+  State state(Node number) const { return states_[number]; }
+  std::size_t bytes() const {
+    return size() * sizeof(State) + tiles_.bytes() + tiles_.size() * 3 * (sizeof(Key) + 8);
+  }
+
+  Node find(const State& state) const {
+    const auto [key, slot] = locate(state);
+    const auto place = numbers_.find(key);
+    return place == numbers_.end() ? no_node : tiles_[place->second][slot] - 1;
+  }
+
+  Node insert(const State& state) {
+    const auto [key, slot] = locate(state);
+    Recent& recent = recent_[recent_place(key)];
+    if (recent.tile == no_node || !Equal{}(key, recent.key)) [[unlikely]] {
+      recent = {key, tile_of(state)};
+    }
+    Node& entry = tiles_[recent.tile][slot];
+    if (entry == 0) {
+      states_.push_back(state);
+      entry = static_cast<Node>(size());
+    }
+    return entry - 1;
+  }
+
+ private:
+  using Key = Coordinates<State>;
+  using Tile = std::array<Node, 16>;  // each number plus one; 0 is empty
+
+  struct Hash {
+    using is_avalanching = void;
+    std::size_t operator()(const Key& key) const { return hash_state(key); }
+  };
+  struct Equal {
+    bool operator()(const Key& a, const Key& b) const { return all_axes(a, b, std::equal_to()); }
+  };
+
+  struct Recent {
+    Key key{};
+    Node tile = no_node;
+  };
+
+  /// Neighbouring tiles never share a place.
+  static std::size_t recent_place(const Key& key) {
+    std::size_t place = 0;
+    all_axes(key, key,
+             [&](Coordinate x, Coordinate /*same*/) { return (place = place * 5 + x), true; });
+    return place % 64;
+  }
+
+  [[gnu::noinline]] Node tile_of(State state) {
+    const auto [place, fresh] =
+        numbers_.try_emplace(locate(state).first, static_cast<Node>(tiles_.size()));
+    if (fresh) tiles_.push_back({});
+    return place->second;
+  }
+
+  static std::pair<Key, std::size_t> locate(const State& state) {
+    constexpr std::size_t tiled_axes = axes<State> == 1 ? 1 : 2;
+    constexpr std::size_t side = tiled_axes == 1 ? 16 : 4;
+    Key key = coordinates(state);
+    std::size_t slot = 0;
+#pragma GCC unroll 2
+    for (std::size_t axis = axes<State> - tiled_axes; axis < axes<State>; ++axis) {
+      slot = slot * side + key[axis] % side;
+      key[axis] /= side;
+    }
+    return {key, slot};
+  }
+
+  Stack<State> states_;
+  Buffer<Tile> tiles_;
+  boost::unordered_flat_map<Key, Node, Hash, Equal> numbers_;
+  std::array<Recent, 64> recent_{};
+};
+
+template <class State>
+concept Tileable = NarrowLattice<State> && axes<State> <= 3 && (Scalar<State> || !StdHashed<State>);
+
+template <class State>
+struct DiscoveredType : std::type_identity<HashedStates<State>> {};
+template <Tileable State>
+struct DiscoveredType<State> : std::type_identity<TiledStates<State>> {};
+
+template <class State>
+using Discovered = typename DiscoveredType<State>::type;
+
+}  // namespace probdp::detail

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <span>
+
+#include "probdp/source/sum_nodes.hpp"
+
+namespace probdp::detail {
+
+/// A set of states, one bit each.
+class StateSet {
+ public:
+  static constexpr std::uint64_t word_bits = 64;
+
+  /// `cells` are those of the flat box.
+  explicit StateSet(std::size_t cells) { words_.flatten(cells / word_bits + 1); }
+
+  /// Whether it is new.
+  bool insert(Node state) {
+    std::uint64_t& word = words_[state / word_bits];
+    if ((word & bit(state)) != 0) return false;
+    word |= bit(state);
+    return true;
+  }
+  bool contains(Node state) const { return (word_of(state) & bit(state)) != 0; }
+  void erase(Node state) { words_[state / word_bits] &= ~bit(state); }
+
+  /// The bits of `state` and its neighbours.
+  std::uint64_t word_of(Node state) const { return words_.get(state / word_bits); }
+  static std::uint64_t bit(Node state) { return std::uint64_t{1} << state % word_bits; }
+
+  std::size_t bytes() const { return words_.bytes(); }
+
+ private:
+  Table<std::uint64_t> words_;
+};
+
+/// The states that a search by breadth has met, and those that it has yet to expand.
+class Marking {
+ public:
+  explicit Marking(std::size_t cells) : seen(cells) {}
+
+  StateSet seen;
+  Buffer<Node> queue;
+  std::size_t next = 0;  // in the queue
+
+  void add(Node state) {
+    if (seen.insert(state)) queue.push_back(state);
+  }
+
+  /// Costs little where the range overlaps the last on its line. `state_at(position)` gives a node.
+  void add_range(const Run& run, auto state_at) {
+    Cover& cover = run.line == box_line ? box_cover_ : covers_[run.line];
+    Run& known = cover.run;
+    const auto before = static_cast<std::int64_t>(known.first - run.first);
+    const auto width = static_cast<std::int64_t>(run.width);
+    const auto known_width = static_cast<std::int64_t>(known.width);
+    if (cover.round != round_ || before > width || before < -known_width) {
+      cover = {run, round_};
+      return add_each(run, state_at);
+    }
+    if (before > 0) {
+      add_each(run.split(static_cast<std::uint64_t>(before))[0], state_at);
+      known = {run.line, run.first, known.width + static_cast<std::uint64_t>(before)};
+    }
+    if (const std::int64_t after = width - before - known_width; after > 0) {
+      add_each(run.split(static_cast<std::uint64_t>(width - after))[1], state_at);
+      known.width += static_cast<std::uint64_t>(after);
+    }
+  }
+
+  /// Lets these states be met again.
+  void forget(std::span<const Node> states) {
+    for (const Node state : states) seen.erase(state);
+    ++round_;
+  }
+
+  std::size_t bytes() const { return seen.bytes() + queue.bytes() + covers_.bytes(); }
+
+ private:
+  /// States that were all added since the last `forget`.
+  struct Cover {
+    Run run;
+    std::uint64_t round = 0;
+  };
+
+  void add_each(const Run& run, auto state_at) {
+    for (std::uint64_t i = 0; i < run.width; ++i) {
+      const Node state = state_at(run.first + i);
+      if (run.line == box_line && seen.word_of(state) == ~std::uint64_t{0}) {
+        i += StateSet::word_bits - 1 - state % StateSet::word_bits;
+      } else {
+        add(state);
+      }
+    }
+  }
+
+  Cover box_cover_;
+  Table<Cover> covers_;  // by line
+  std::uint64_t round_ = 1;
+};
+
+}  // namespace probdp::detail

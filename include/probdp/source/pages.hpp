@@ -1,0 +1,31 @@
+#pragma once
+
+#include <sys/mman.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <new>
+
+namespace probdp::detail {
+
+/// A hint for memory not yet written. The first write to a page is slow, and large ones are fewer.
+/// It covers the whole allocation, since one that is split could no longer grow in place.
+inline void prefer_large_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  const std::size_t before = reinterpret_cast<std::uintptr_t>(data) % 4096;
+  if (bytes >= std::size_t{1} << 22U)
+    madvise(static_cast<char*>(data) - before, bytes + before + 8, MADV_HUGEPAGE);
+#endif
+}
+
+/// Memory for `std::free`, whose pages the system provides only when they are written. `dense` asks
+/// for large ones, which are wasted if little is written.
+inline void* allocate_zeros(std::size_t bytes, bool dense) {
+  void* data = std::calloc(bytes + 1, 1);
+  if (data == nullptr) throw std::bad_alloc();
+  if (dense) prefer_large_pages(data, bytes);
+  return data;
+}
+
+}  // namespace probdp::detail

@@ -1,0 +1,116 @@
+// A model with its type erased: states are Nodes, and transitions are rows. Solvers see only this,
+// so each is compiled once for each field, however many models a program has.
+#pragma once
+
+#include <string>
+
+#include "probdp/number/residues.hpp"
+#include "probdp/source/marking.hpp"
+#include "probdp/source/rows.hpp"
+
+namespace probdp::detail {
+
+class View;
+
+/// What a model declares.
+struct Shape {
+  std::optional<std::int64_t> steps = std::nullopt;
+  bool timed = false;
+  bool choices = false;
+  bool shortcut = false;
+  bool payoffs = false;
+  bool state_rewards = false;
+  bool edge_rewards = false;
+  bool moves = false;
+  bool box_too_large = false;
+
+  /// The first nodes are the cells of the flat box, row by row. It may have none.
+  std::size_t cells = 0;
+  std::span<const std::uint64_t> extents = {};
+};
+
+/// A cell counted from the first corner of the box; unused leading axes are 0.
+using Place = std::array<std::int64_t, 3>;
+
+/// `moves()` in a box of up to three axes.
+struct Moves {
+  Place extent{1, 1, 1};
+  std::vector<Place> offsets = {};
+  std::vector<Id> chances = {};
+};
+
+struct Cell {
+  bool absorbing = false;
+  Id payoff = Constants::zero;
+  Id reward = Constants::zero;
+};
+
+/// Reading a source changes nothing but the states that it has numbered. What is asked of it, and
+/// what was seen in it, belong to a View.
+class Source {
+ public:
+  Source() = default;
+  Source(const Source&) = delete;
+  Source& operator=(const Source&) = delete;
+  virtual ~Source() = default;
+
+  const Shape& shape() const { return shape_; }
+
+  /// Throws for a state that is not absorbing and lies outside the box.
+  virtual bool absorbing(Node state) const = 0;
+  virtual Given payoff(Node state) const = 0;
+  virtual bool maximizes(Node state) const = 0;
+  virtual std::optional<Bounds> shortcut(Node state) const = 0;
+
+  /// `no_node` unless the model has one `start()`.
+  virtual Node only_start() const = 0;
+  /// Appends one row: the distribution of the first state.
+  virtual void read_starts(View& view, Rows& rows) const = 0;
+  /// Appends a row for each action of a state that is not absorbing. Any fault is reported here.
+  virtual void read_exactly(Node state, std::int64_t step, View& view, Rows& rows) const = 0;
+
+  /// The next three are short cuts, which a source need not have. Each stops at the first node that
+  /// it cannot take, and leaves that to `read_exactly`. The first two read some of `nodes`, each
+  /// into a span of its own, and return how many.
+  virtual std::size_t read_doubles(std::span<const Node> /*nodes*/, std::int64_t /*step*/,
+                                   View& /*view*/, RowsOf<double>& /*rows*/) const {
+    return 0;
+  }
+  virtual std::size_t read_residues(std::span<const Node> /*nodes*/, std::int64_t /*step*/,
+                                    View& /*view*/, Modulus& /*modulus*/,
+                                    RowsOf<std::uint64_t>& /*rows*/) const {
+    return 0;
+  }
+  /// Expands the states of the queue, up to its place `last` or its end.
+  virtual void mark(Marking& /*marking*/, std::size_t /*last*/, std::int64_t /*step*/,
+                    View& /*view*/) const {}
+
+  /// A state of a range that is not on `box_line`.
+  virtual Node state_on_line(Node line, Coordinate position) const = 0;
+
+  virtual std::string name(Node state) const = 0;
+  virtual std::string action_name(Node state, std::uint32_t action) const = 0;
+  /// The integers that make up a state; none if it holds anything else.
+  virtual std::vector<std::int64_t> position(Node state) const = 0;
+  /// Whether `space()` holds the state, or the model has none.
+  virtual bool in_space(Node state) const = 0;
+
+  /// The next three need `moves()`. `probe` fills `cells` along the last axis.
+  virtual std::optional<Moves> moves(View& view) const = 0;
+  virtual void probe(Place first, View& view, std::span<Cell> cells) const = 0;
+  virtual Node node_at(const Place& place) const = 0;
+  virtual std::optional<Place> place_of(Node state) const = 0;
+
+  /// States that had to be discovered, as no flat box holds them.
+  virtual std::size_t discovered() const = 0;
+  virtual std::size_t bytes() const = 0;
+  /// Forgets every discovered state but these, which get new numbers.
+  virtual void retain(std::span<Node> states) const = 0;
+  /// How often that was done. Nodes from before the last time mean nothing.
+  virtual std::uint64_t renumberings() const = 0;
+
+ protected:
+  Shape shape_;
+};
+
+}  // namespace probdp::detail

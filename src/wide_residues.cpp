@@ -1,0 +1,7 @@
+#include "probdp/solve/methods.hpp"
+
+namespace probdp::detail {
+
+template Solution solve_in(const WideResidues&, const Problem&);
+
+}  // namespace probdp::detail
