@@ -19,6 +19,7 @@ inline detail::Tuning random_tuning(Random& random) {
   vary(tuning.least_swept_cells, {0});
   vary(tuning.most_held_edges, {0, 6});
   vary(tuning.least_waited_targets, {1});
+  vary(tuning.most_choosing_block, {2});
   vary(tuning.most_kept_bytes, {0, 300});
   vary(tuning.least_iterated_component, {0});
   vary(tuning.few_roundings, {detail::Roundings(0)});

@@ -6,10 +6,9 @@
 namespace probdp {
 namespace detail {
 
-template <Number T, class M>
-Solved<StateOf<M>> solve_model(const M& model, const Options& options, Engine engine, Goal goal = Goal::value) {
-  Problem problem = problem_in<T>(model, options);
-  problem.engine = engine;
+template <Number T, Engine Which, class M>
+Solved<StateOf<M>> solve_model(const M& model, const Options& options, Goal goal = Goal::value) {
+  Problem problem = problem_in<T, Which>(model, options);
   problem.goal = goal;
   problem.whole_table = goal == Goal::visits || goal == Goal::long_run;
   return {solve_as<kind_of<T>()>(problem), source_of<M>(problem).store()};
@@ -34,7 +33,7 @@ template <Number T, class M>
 std::function<Solved<StateOf<M>>()> push_without_shortcut(const M& model, Options options) {
   if constexpr (HasBounds<M> && std::copy_constructible<M>) {
     options.progress = nullptr;
-    return [model, options] { return solve_model<T>(model, options, Engine::push, Goal::stops); };
+    return [model, options] { return solve_model<T, Engine::push>(model, options, Goal::stops); };
   } else {
     return []() -> Solved<StateOf<M>> {
       throw Error("bounds() hid where runs end; make the model copyable, or leave bounds() out");
@@ -55,7 +54,7 @@ auto push(const M& model, const Options& options = {}) {
                   "probdp: push cannot choose actions. Use pull, or push(with_policy(model, f))");
     return push<T>(detail::Placeholder{});
   } else {
-    detail::Solved solved = detail::solve_model<T>(model, options, detail::Engine::push);
+    detail::Solved solved = detail::solve_model<T, detail::Engine::push>(model, options);
     auto again =
         solved.solution.cut_short ? detail::push_without_shortcut<T>(model, options) : nullptr;
     return PushResult<detail::StateOf<M>, T>(std::move(solved), std::move(again));
@@ -71,7 +70,7 @@ auto pull(const M& model, const Options& options = {}) {
   } else {
     using State = detail::StateOf<M>;
     const auto solved = detail::share<detail::Solved<State>>(
-        detail::solve_model<T>(model, options, detail::Engine::pull));
+        detail::solve_model<T, detail::Engine::pull>(model, options));
     if constexpr (detail::HasAction<M>) {
       return ChoiceResult<State, detail::ActionOf<M>, T>(
           solved, detail::list_offers(detail::fitted(model, options), *solved));
@@ -89,7 +88,7 @@ Result<T> paths(const M& model, const Options& options = {}) {
     return paths<T>(detail::Placeholder{});
   } else {
     return Result<T>(detail::share<detail::Solution>(
-        detail::solve_model<T>(model, options, detail::Engine::paths).solution));
+        detail::solve_model<T, detail::Engine::paths>(model, options).solution));
   }
 }
 

@@ -1,11 +1,12 @@
 // From a user's model to a Problem, and from one problem to the next.
 #pragma once
 
+#include "probdp/engine/quick_source.hpp"
 #include "probdp/engine/result.hpp"
 #include "probdp/model/adapters.hpp"
 #include "probdp/solve/entry.hpp"
 #include "probdp/solve/monitor.hpp"
-#include "probdp/source/quick_source.hpp"
+
 
 namespace probdp::detail {
 
@@ -35,37 +36,35 @@ decltype(auto) fitted(const M& model, [[maybe_unused]] const Options& options) {
   }
 }
 
-/// In place of a number type: one that is chosen at run time, and none, for code that only reads
-/// rows.
-struct AnyNumber {};
-struct NoNumber {};
+/// Any source can be solved in any type. These are the readers that make it quick in T: others
+/// would only take time to compile. Residues leave choices to doubles.
+template <Number T, class M>
+constexpr Readers readers_for(Engine engine) {
+  return {.doubles = std::same_as<T, double> || (prime_of<T> != 0 && HasAction<M>),
+          .residues = prime_of<T> != 0,
+          .folds = engine == Engine::pull};
+}
 
-/// Any source can be solved in any type. This one has the readers that make it quick in T, and no
-/// others, which would only take time to compile. Residues leave choices to doubles.
-template <class T, class M>
-using SourceFor = std::conditional_t<
-    std::same_as<T, NoNumber>, ModelSource<M>,
-    QuickSource<M, std::same_as<T, double> || std::same_as<T, AnyNumber> || (prime_of<T> != 0 && HasAction<M>),
-                std::same_as<T, AnyNumber> || prime_of<T> != 0>>;
+inline constexpr Readers all_readers{.doubles = true, .residues = true, .folds = true};
 
-/// Gives `problem` a fresh source on the model.
-template <class T, class M>
+/// Gives `problem` a fresh source of type S on the model.
+template <std::derived_from<Source> S, class M>
 Problem posed(std::shared_ptr<const M> model, Problem problem) {
   if constexpr (FitsRules<M>) model = std::make_shared<const M>(fitted(*model, problem.options));
-  problem.source = std::make_shared<const SourceFor<T, M>>(
+  problem.source = std::make_shared<const S>(
       std::move(model), [&](std::uint64_t cells) { return may_be_flat(problem.options, cells); });
   return problem;
 }
 
-/// A pull for the value in T. `model` must outlive it.
-template <Number T, class M>
+/// For the value in T. `model` must outlive it.
+template <Number T, Engine Which = Engine::pull, class M>
 Problem problem_in(const M& model, const Options& options) {
-  return posed<T>(borrow(model), {.arithmetic = arithmetic_of<T>(), .options = options});
+  return posed<QuickSource<M, readers_for<T, M>(Which)>>(borrow(model), {.engine = Which, .arithmetic = arithmetic_of<T>(), .options = options});
 }
 
 template <class M>
 Problem problem_for_search(const M& model, const Options& options) {
-  return posed<NoNumber>(borrow(model), {.options = options});
+  return posed<ModelSource<M>>(borrow(model), {.options = options});
 }
 
 /// M is the type of the problem's model.
@@ -77,9 +76,9 @@ const ModelSource<M>& source_of(const Problem& problem) {
 /// A model of any type: poses a problem on it.
 using AnyModel = std::function<Problem(Problem)>;
 
-template <class T = AnyNumber, Model M>
+template <Readers Has = all_readers, Model M>
 AnyModel any_model(std::shared_ptr<const M> model) {
-  return [model](Problem problem) { return posed<T>(model, std::move(problem)); };
+  return [model](Problem problem) { return posed<QuickSource<M, Has>>(model, std::move(problem)); };
 }
 
 /// If the model has choices, makes `problem` follow the policy that is best for `best`.

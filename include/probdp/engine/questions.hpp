@@ -33,7 +33,7 @@ namespace detail {
 template <Number T, class M>
 auto tabulate(const M& model, const Options& options, Goal goal) {
   if constexpr (check_chain<M>()) {
-    return StateTable<StateOf<M>, T>(solve_model<T>(model, options, Engine::push, goal));
+    return StateTable<StateOf<M>, T>(solve_model<T, Engine::push>(model, options, goal));
   } else {
     return tabulate<T>(Placeholder{}, options, goal);
   }
@@ -46,7 +46,7 @@ template <Number T = double, detail::ModelClass M>
 Result<T> variance(const M& model, const Options& options = {}) {
   if constexpr (detail::check_chain<M>()) {
     return Result<T>(detail::share<detail::Solution>(
-        detail::solve_model<T>(model, options, detail::Engine::pull, detail::Goal::variance)
+        detail::solve_model<T, detail::Engine::pull>(model, options, detail::Goal::variance)
             .solution));
   } else {
     return variance<T>(detail::Placeholder{});

@@ -220,7 +220,7 @@ Histogram<std::int64_t> tally_rewards(const ProblemType auto& problem,
   tracking.options.steps = problem.steps();
   tracking.policy = nullptr;
   tracking.frontier = nullptr;
-  tracking = posed<AnyNumber>(borrow(tracker), tracking);
+  tracking = posed<QuickSource<Tracker, Readers{.doubles = true, .residues = true}>>(borrow(tracker), tracking);
   bool passed = false;
   Histogram all = group_states<std::int64_t, Tracker>(tracking,  [&](auto state) {
     passed = passed || state.node == no_node;

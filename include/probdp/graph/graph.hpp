@@ -14,15 +14,15 @@ inline constexpr Local none = no_node;
 
 using Flags = std::vector<std::uint8_t>;
 
-inline auto interval(const std::vector<Local>& begins, Local i) {
+auto interval(const auto& begins, Local i) {
   return std::views::iota(begins[i], begins[i + 1]);
 }
 
 /// Nodes have rows, and rows have entries: their edges to other nodes. Self-loops are left out.
 struct Graph {
-  std::vector<Local> row_begin{0};
-  std::vector<Local> entry_begin{0};
-  std::vector<Local> targets;
+  Buffer<Local> row_begin{0};
+  Buffer<Local> entry_begin{0};
+  Buffer<Local> targets;
 
   Local size() const { return static_cast<Local>(row_begin.size() - 1); }
   Local row_count() const { return static_cast<Local>(entry_begin.size() - 1); }
@@ -31,7 +31,7 @@ struct Graph {
   auto rows(Local node) const { return interval(row_begin, node); }
   auto entries(Local row) const { return interval(entry_begin, row); }
   std::span<const Local> successors(Local row) const {
-    return {targets.data() + entry_begin[row], entry_begin[row + 1] - entry_begin[row]};
+    return {targets.begin() + entry_begin[row], entry_begin[row + 1] - entry_begin[row]};
   }
   /// The entries of all the rows of a node.
   EdgeRange all_entries(Local node) const {

@@ -38,7 +38,7 @@ PROBDP_DETECT(NamesName, name);
 // NOLINTEND(bugprone-macro-parentheses)
 
 enum class Flaw : std::uint8_t {
-  none,
+  absent,
   no_state,
   state_kind,
   start,
@@ -73,7 +73,7 @@ consteval Flaw flaw_in_required_members() {
   if (chooses && !Timed<M> && !Untimed<M>) return Flaw::choice_transitions;
   if (NamesMoves<M> && !HasMoves<M>) return Flaw::moves;
   if (!HasMoves<M> && !Timed<M> && !Untimed<M>) return Flaw::transitions;
-  return Flaw::none;
+  return Flaw::absent;
 }
 
 template <class M>
@@ -85,7 +85,7 @@ consteval Flaw flaw_in_optional_members() {
   if (NamesReward<M> && !HasStateReward<M> && !HasActionReward<M>) return Flaw::reward;
   if (NamesBounds<M> && !HasBounds<M>) return Flaw::bounds;
   if (NamesName<M> && !HasName<M>) return Flaw::name;
-  return Flaw::none;
+  return Flaw::absent;
 }
 
 template <class M>
@@ -97,7 +97,7 @@ consteval Flaw first_flaw() {
     return Flaw::state_kind;
   } else {
     const Flaw flaw = flaw_in_required_members<M>();
-    return flaw != Flaw::none ? flaw : flaw_in_optional_members<M>();
+    return flaw != Flaw::absent ? flaw : flaw_in_optional_members<M>();
   }
 }
 
@@ -149,7 +149,7 @@ consteval bool check_trait() {
                 "member");
   static_assert(flaw != Flaw::name,
                 "probdp: write `std::string name(State) const`, or rename the member");
-  return flaw == Flaw::none;
+  return flaw == Flaw::absent;
 }
 
 /// What entry points accept. Its members are checked inside, where the errors can be short.
@@ -162,6 +162,6 @@ namespace probdp {
 
 /// Whether a struct meets the trait described in docs/trait.md.
 template <class M>
-concept Model = detail::ModelClass<M> && detail::first_flaw<M>() == detail::Flaw::none;
+concept Model = detail::ModelClass<M> && detail::first_flaw<M>() == detail::Flaw::absent;
 
 }  // namespace probdp

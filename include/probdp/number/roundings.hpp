@@ -26,7 +26,7 @@ class Roundings {
   /// Whether `error` holds. So few roundings of a double compound by less than the margin.
   constexpr bool are_few() const { return count_ < 0x1p40; }
 
-  constexpr auto error(const auto& field) const { return field.in_roundings(count_ * margin); }
+  constexpr auto error(const auto& field) const { return field.in_roundings(margin) * count_; }
 
  private:
   static constexpr double margin = 1 + 0x1p-10;

@@ -4,25 +4,6 @@
 
 namespace probdp::detail {
 
-/// The sign of a number; of its midpoint, in floating point.
-template <Field F>
-int sign_of(const typename F::Value& x) {
-  if constexpr (BallField<F>) {
-    return static_cast<int>(x.mid > 0.0) - static_cast<int>(x.mid < 0.0);
-  } else if constexpr (std::same_as<F, Fractions>) {
-    return Fractions::sign(x);
-  } else {
-    throw Error("residues have no order");
-  }
-}
-
-/// Whether `sign_of` is proven.
-template <Field F>
-bool sign_is_sure(const typename F::Value& x) {
-  if constexpr (BallField<F>) return x.mid > x.rad || -x.mid > x.rad || F::is_zero(x);
-  return true;
-}
-
 /// The best of the values offered. In floating point the ball encloses both the true optimum and
 /// the value of the action taken. Of equal values the first wins.
 template <Field F>
@@ -30,33 +11,47 @@ class Best {
  public:
   using Value = typename F::Value;
 
-  Best(const F& field, bool maximize) : field_(field), sign_(maximize ? 1 : -1) {}
+  Best(const F& field, bool maximize) : field_(&field), maximize_(maximize) {}
 
   void offer(Value candidate) {
     if (offered_++ == 0) {
       value = std::move(candidate);
       return;
     }
-    const Value gain = difference(field_, candidate, value);
-    const bool sure = sign_is_sure<F>(gain);
-    if (sign_ * sign_of<F>(gain) > 0) {
+    if (beats(candidate)) {
       std::swap(value, candidate);
       decision = {.action = offered_ - 1, .made = true};
     }
-    if constexpr (BallField<F>) {
-      if (sure) return;
-      decision.doubtful = true;
-      if (candidate.rad > value.rad) value.rad = candidate.rad;
-      if (!(candidate.rad >= 0.0) || !(gain.rad >= 0.0)) value.rad = gain.rad;  // NaN spreads
-    }
+    if constexpr (BallField<F>) cover(candidate);
   }
 
   Value value{};
   Decision decision{.made = true};
 
  private:
-  const F& field_;
-  int sign_;
+  bool beats(const Value& candidate) const {
+    if constexpr (BallField<F>) {
+      return maximize_ ? candidate.mid > value.mid : candidate.mid < value.mid;
+    } else if constexpr (std::same_as<F, Fractions>) {
+      return (maximize_ ? 1 : -1) * Fractions::sign(difference(*field_, candidate, value)) > 0;
+    } else {
+      throw Error("residues have no order");
+    }
+  }
+
+  /// Unless the bounds show that `loser` is no better, widens the value to cover it.
+  void cover(const Value& loser) {
+    using std::abs;
+    constexpr double rounding_room = 1 + 0x1p-40;
+    const auto doubt = (value.rad + loser.rad) * rounding_room;
+    if (abs(value.mid - loser.mid) > doubt || doubt == 0.0) return;
+    decision.doubtful = true;
+    if (loser.rad > value.rad) value.rad = loser.rad;
+    if (!(doubt >= 0.0)) value.rad = doubt;  // NaN spreads
+  }
+
+  const F* field_;
+  bool maximize_;
   std::uint32_t offered_ = 0;
 };
 

@@ -45,7 +45,7 @@ class Context {
   const Source& source() const { return view.source(); }
 
   /// Whether a pull may take a range's sum from prefix sums.
-  bool sums_ranges() const { return HasOwnWeights<F> && problem.goal != Goal::variance; }
+  bool sums_ranges() const { return HasOwnWeights<F> && !mean_from; }
 
   /// Appends one row: the distribution of the first state. Its ranges are sum nodes.
   void read_starts(Rows& rows) {
@@ -71,6 +71,23 @@ class Context {
   RowSpan read(Node node, std::int64_t step, Rows& rows) {
     read(std::span(&node, 1), step, rows);
     return rows.span(rows.ends.size() - 1);
+  }
+
+  /// Has the source fold some of `nodes`, if it can, and returns how many.
+  std::size_t fold_quickly([[maybe_unused]] std::span<const Node> nodes, [[maybe_unused]] Fold<F>& fold) {
+    if constexpr (std::same_as<F, Balls<double>> || std::same_as<F, Residues>) {
+      if (reads_batches_ && !mean_from) return source().fold({nodes, 0, view}, fold);
+    }
+    return 0;
+  }
+
+  /// Of all the rows of a node; none if runs stop there. Valid until the next call.
+  std::span<const Node> targets_of(Node node) {
+    scratch_.clear();
+    read(node, 0, scratch_);
+    targets_.clear();
+    for (const Edge& edge : scratch_.edges) targets_.push_back(edge.target);
+    return targets_;
   }
 
   /// Calls `visit(node, span)` for each node, with its rows in `scratch`.
@@ -119,11 +136,11 @@ class Context {
     }
     sum.add(row.reward);
     rows.for_each_edge_reward(
-        row, [&](Edge edge, Weight reward) { sum.add(edge.chance, numbers.of(reward)); });
+        row, [&](Edge edge, Weight reward) { sum.add_reward(edge.chance, reward); });
   }
 
   Value reward(const Rows& rows, const Row& row) {
-    RowSum<F> sum(numbers, row);
+    RowSum<F> sum(numbers, row.faint);
     add_reward(sum, rows, row);
     return sum.total();
   }
@@ -136,19 +153,15 @@ class Context {
 
   /// Divides `x` by the chance of leaving `state`, summed from the other edges: never 1 - stay.
   void divide_by_leaving(Value& x, Node state, const Rows& rows, const Row& row) {
-    RowSum<F> sum(numbers, row);
+    RowSum<F> sum(numbers, row.faint);
     for (const Edge& edge : rows.edges_of(row)) {
       if (is_sum(edge.target)) [[unlikely]] {
         sum.add(edge.chance, numbers.count(width(rows, edge.target)));
       } else {
-        sum.add_chance(edge.target == state ? Weight{} : edge.chance);
+        sum.add(edge.target == state ? Weight{} : edge.chance);
       }
     }
-    const Value leaving = sum.total();
-    if constexpr (ResidueField<F>) {
-      if (leaving == 0) throw NoInverse(field.prime(), "the loop at state " + view.name(state));
-    }
-    field.divide(x, leaving);
+    field.divide(x, sum.total());
   }
 
   /// What one operation on `x` costs, in units of the cheapest.
@@ -167,9 +180,9 @@ class Context {
   std::size_t read_quickly([[maybe_unused]] std::span<const Node> nodes,
                            [[maybe_unused]] std::int64_t step, [[maybe_unused]] Rows& rows) {
     if constexpr (ResidueField<F>) {
-      return source().read_residues(nodes, step, view, field.modulus(), rows);
+      return source().read({nodes, step, view}, field.modulus(), rows);
     } else if constexpr (HasOwnWeights<F>) {
-      return source().read_doubles(nodes, step, view, rows);
+      return source().read({nodes, step, view}, rows);
     } else {
       return 0;
     }
@@ -214,7 +227,7 @@ class Context {
 
   /// (r + X)^2 = X^2 + r (r + 2 X), for the reward r of this step and the total X after it.
   [[gnu::noinline]] Value square_reward(const Rows& rows, const Row& row) {
-    RowSum<F> sum(numbers, row);
+    RowSum<F> sum(numbers, row.faint);
     for (std::size_t e = row.first; e < row.last; ++e) {
       const Edge& edge = rows.edges[e];
       Value reward = numbers.of(row.reward);
@@ -242,6 +255,8 @@ class Context {
                            (ResidueField<F> || !fast_math_in_program);
   bool reads_batches_ = may_read_quickly_ && view.follows_source();
   RowsOf<Id> exact_;
+  Rows scratch_;
+  Buffer<Node> targets_;
 };
 
 template <Field F>

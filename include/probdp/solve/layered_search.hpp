@@ -25,24 +25,32 @@ class LayeredSearch {
 
   /// Makes a new layer of the states that the current one leads to, and that are not yet met.
   void advance(std::int64_t step) {
-    expand(marking_.queue.size(), step);
+    const std::size_t last = marking_.queue.size();
+    while (marking_.next < last) expand(last, step);
     drop_expanded();
+    marking_.stops.clear();
   }
 
   /// Lets states be met again, so that the next layer is all that the current one leads to.
   void forget(std::span<const Node> states) { marking_.forget(states); }
 
-  /// Goes on to the end, for rows that do not change. Returns how many states there are.
+  /// Goes on to the end, for rows that do not change, or until it has met every cell of the box.
+  /// Returns how many states it met.
   std::uint64_t finish() {
-    while (!layer().empty()) {
+    while (!layer().empty() && !has_whole_box()) {
       expand(marking_.next + batch, 0);
       monitor_.hold_states(dropped_ + marking_.queue.size());
       if (marking_.next > layer().size()) drop_expanded();
+    }
+    for (const Node state : layer()) {
+      if (view_.stops(state)) marking_.stops.push_back(state);
     }
     return dropped_ + marking_.queue.size();
   }
 
   StateSet& seen() { return marking_.seen; }
+  /// After `finish`.
+  Buffer<Node>& stops() { return marking_.stops; }
   std::size_t bytes() const { return marking_.bytes(); }
 
  private:
@@ -50,18 +58,26 @@ class LayeredSearch {
   static constexpr std::size_t batch = 2048;
   
 
-  void expand(std::size_t last, std::int64_t step) {
-    while (marking_.next < std::min(last, marking_.queue.size())) {
-      const std::size_t first = marking_.next;
-      if (view_.follows_source() && !fast_math_in_program)
-        view_.source().mark(marking_, std::min(last, first + batch), step, view_);
-      if (marking_.next == first) expand_exactly(marking_.queue[marking_.next++], step);
-      monitor_.tick(marking_.next - first, [&] { return bytes(); });
+  bool has_whole_box() {
+    const std::size_t cells = view_.shape().cells;
+    while (full_cells_ < cells && marking_.seen.contains(full_cells_)) {
+      if (marking_.seen.word_of(full_cells_) == ~std::uint64_t{0}) full_cells_ |= StateSet::word_bits - 1;
+      ++full_cells_;
     }
+    return full_cells_ >= cells;
+  }
+
+  /// One state at least, and none from the place `last` on.
+  void expand(std::size_t last, std::int64_t step) {
+    const std::size_t first = marking_.next;
+    if (view_.follows_source() && !fast_math_in_program)
+      view_.source().mark(marking_, std::min(last - first, batch), step, view_);
+    if (marking_.next == first) expand_exactly(marking_.queue[marking_.next++], step);
+    monitor_.tick(marking_.next - first, [&] { return bytes(); });
   }
 
   void expand_exactly(Node state, std::int64_t step) {
-    if (view_.stops(state)) return;
+    if (view_.stops(state)) return marking_.stops.push_back(state);
     rows_.clear();
     view_.expand(state, step, rows_);
     add_targets();
@@ -85,6 +101,7 @@ class LayeredSearch {
   Marking marking_{view_.shape().cells};
   Rows rows_;
   std::uint64_t dropped_ = 0;
+  Node full_cells_ = 0;  // all before this one are met
 };
 
 }  // namespace probdp::detail

@@ -107,7 +107,7 @@ class Monitor {
     check(work, bytes());
   }
 
-  void check(std::uint64_t work, std::size_t solver_bytes) {
+  [[gnu::noinline, gnu::cold]] void check(std::uint64_t work, std::size_t solver_bytes) {
     spent_ += static_cast<double>(work) + interval;
     credit_ = interval;
     foresee(0);
@@ -142,7 +142,7 @@ class Monitor {
  private:
   static constexpr std::uint64_t interval = 1U << 14U;
 
-  [[noreturn]] void too_many_states(std::uint64_t limit) const {
+  [[noreturn, gnu::noinline]] void too_many_states(std::uint64_t limit) const {
     throw LimitError("the model has more than the limit of " + std::to_string(limit) + " states. " +
                      why_ + ", or raise max_states (--max-states)");
   }

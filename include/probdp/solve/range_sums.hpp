@@ -75,8 +75,7 @@ class RangeSums {
       const auto [near, far] = first >= 0 ? std::pair(first, end) : std::pair(-end, -first);
       total = side[index(far)].since(field_, side[index(near)]);
       if (side[index(near)].drowns(total, run.width)) [[unlikely]] {
-        stretch.begin_at(run);
-        return sum(run, total, find);
+        return sum_afresh(stretch, run, total, find);
       }
     }
     field_.settle(total);
@@ -88,12 +87,12 @@ class RangeSums {
 
   std::size_t bytes() const {
     std::size_t total = 0;
-    for (const Stretch& each : stretches_) total += vector_bytes(each.above) + vector_bytes(each.below);
+    for (const Stretch& each : stretches_) total += (each.above.size() + each.below.size()) * sizeof(PrefixSum<F>);
     return total;
   }
 
  private:
-  using Prefixes = std::vector<PrefixSum<F>>;
+  using Prefixes = Stack<PrefixSum<F>>;
 
   /// Neighbouring states, summed outward both ways from an origin.
   struct Stretch {
@@ -103,7 +102,7 @@ class RangeSums {
     Prefixes below;  // and here of the i states before it
     std::uint64_t widest = 0;
 
-    void begin_at(const Run& run) {
+    [[gnu::noinline]] void begin_at(const Run& run) {
       line = run.line;
       origin = run.first;
       widest = run.width;
@@ -125,6 +124,11 @@ class RangeSums {
   static constexpr std::uint64_t short_stretch = 4096;
 
   static std::size_t index(std::int64_t i) { return static_cast<std::size_t>(i); }
+
+  [[gnu::noinline]] bool sum_afresh(Stretch& stretch, const Run& run, Value& total, auto find) {
+    stretch.begin_at(run);
+    return sum(run, total, find);
+  }
 
   Stretch& stretch_for(const Run& run) {
     if (last_ >= used_ || !stretches_[last_].touches(run)) [[unlikely]] {

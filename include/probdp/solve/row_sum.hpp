@@ -13,8 +13,8 @@ class RowSum {
   using Value = typename F::Value;
   using Weight = WeightOf<F>;
 
-  /// Of weights from `row`.
-  RowSum(Numbers<F>& numbers, const RowOf<Weight>& /*row*/) : numbers_(numbers) {}
+  /// `faint` is as the row has it.
+  RowSum(Numbers<F>& numbers, bool /*faint*/) : numbers_(numbers) {}
 
   void add(Weight weight, const Value& x) {
     numbers_.field.add_product(sum_, numbers_.of(weight), x);
@@ -22,8 +22,15 @@ class RowSum {
   void add(Weight amount) {
     if (amount != Weight{}) numbers_.field.add(sum_, numbers_.of(amount));
   }
-  void add_chance(Weight chance) { add(chance); }
+  void add_reward(Weight chance, Weight reward) { add(chance, numbers_.of(reward)); }
+  /// That each weight went through, beyond `weight_roundings`. Only doubles have any.
+  static void add_roundings(Roundings /*more*/) {}
+
   Value total() { return std::move(sum_); }
+  Value divided_by(RowSum& chances) {
+    numbers_.field.divide(sum_, chances.sum_);
+    return total();
+  }
 
  private:
   Numbers<F>& numbers_;
@@ -34,19 +41,24 @@ class RowSum {
 template <>
 class RowSum<Residues> {
  public:
-  RowSum(Numbers<Residues>& numbers, const RowOf<std::uint64_t>& /*row*/)
+  RowSum(Numbers<Residues>& numbers, bool /*faint*/)
       : modulus_(numbers.field.modulus()) {}
 
   void add(std::uint64_t weight, std::uint32_t x) { add(weight * x); }
   void add(std::uint64_t amount) { sum_ += amount; }
-  void add_chance(std::uint64_t chance) { add(chance); }
+  void add_reward(std::uint64_t chance, std::uint64_t reward) { add(chance * reward); }
+  static void add_roundings(Roundings /*more*/) {}
+
+  std::uint32_t divided_by(const RowSum& chances) const {
+    return static_cast<std::uint32_t>(modulus_.reduce(total() * modulus_.invert(chances.total())));
+  }
   std::uint32_t total() const {
     return static_cast<std::uint32_t>(
         sum_ >> 64U == 0 ? modulus_.reduce(static_cast<std::uint64_t>(sum_)) : sum_ % modulus_.prime());
   }
 
  private:
-  const Modulus& modulus_;
+  Modulus& modulus_;
   UInt128 sum_ = 0;
 };
 
@@ -56,7 +68,7 @@ class RowSum<Balls<double>> {
  public:
   using Doubles = Balls<double>;
 
-  RowSum(Numbers<Doubles>& /*numbers*/, const RowOf<double>& row) : faint_(row.faint) {}
+  RowSum(Numbers<Doubles>& /*numbers*/, bool faint) : faint_(faint) {}
 
   void add(double weight, Ball<double> x) {
     sum_ += weight * x.mid;
@@ -73,27 +85,46 @@ class RowSum<Balls<double>> {
     ++terms_;
     if (faint_ && amount != 0) carried_ += Doubles::tiny;
   }
-  void add_chance(double chance) { add(chance); }
+  void add_reward(double chance, double reward) { add(chance, Doubles::rounded(reward, weight_roundings)); }
+  void add_roundings(Roundings more) { more_ = more; }
+
+  Ball<double> total() const { return bounded(sum_, size_, carried_, roundings()); }
+
+  /// A sum of chances that are not faint has no error but its roundings.
+  Ball<double> divided_by(const RowSum& chances) const {
+    if (faint_) {
+      Ball<double> x = total();
+      Doubles::divide(x, chances.total());
+      return x;
+    }
+    const double scale = 1 / chances.sum_;
+    // A product that underflowed lost less than this, which the scale may enlarge.
+    const double lost = size_ + carried_ != 0 && size_ < near_underflow ? Doubles::tiny : 0;
+    return bounded(sum_ * scale, size_ * scale, (carried_ + lost) * scale, roundings() + chances.roundings());
+  }
+
+ private:
+  static constexpr double near_underflow = 0x1p-800;
 
   /// A term is rounded in its weight, in the product and in each addition. One more rounding is for
-  /// this function, and covers any underflow unless the result is near it.
-  Ball<double> total() const {
-    const double error = (weight_roundings + Roundings(terms_ + 2)).error(Doubles());
-    Ball<double> x{sum_, size_ * error + carried_ * (1 + 2 * error)};
-    if (std::abs(sum_) < near_underflow && size_ + carried_ != 0) [[unlikely]] {
+  /// the bound itself, and covers any underflow unless the result is near it.
+  Roundings roundings() const { return Roundings(terms_) + (weight_roundings + Roundings(2)) + more_; }
+
+  static Ball<double> bounded(double sum, double size, double carried, Roundings roundings) {
+    const double error = roundings.error(Doubles());
+    Ball<double> x{sum, size * error + carried * (1 + 2 * error)};
+    if (std::abs(sum) < near_underflow && size + carried != 0) [[unlikely]] {
       x.rad += Doubles::tiny;
       Doubles::settle(x);
     }
     return x;
   }
 
- private:
-  static constexpr double near_underflow = 0x1p-800;
-
   double sum_ = 0;
   double size_ = 0;     // the same sum of the sizes of the terms
   double carried_ = 0;  // and of their radii
   std::int64_t terms_ = 0;
+  Roundings more_;
   bool faint_;
 };
 

@@ -42,7 +42,7 @@ template <>
 struct Entry<Residues> {
   NodeMark mark = unseen;
 
-  std::uint32_t get() const { return mark - first_closed; }
+  std::uint32_t get() const { return mark & ~first_closed; }
   void set(std::uint32_t x) { mark = first_closed + x; }
 };
 
@@ -73,6 +73,27 @@ class Values final : public Column {
   /// See `Table::flatten`.
   void flatten(std::size_t count, bool dense) { entries_.flatten(count, dense); }
   static constexpr std::size_t entry_bytes = sizeof(Entry<F>);
+
+  /// The same table, for a loop that can keep this in registers.
+  class Reader {
+   public:
+    explicit Reader(Values& values) : values_(values), flat_(values.entries_.flat()) {}
+
+    const Entry<F>* finite(Node node) const {
+      if (node >= flat_.size()) return values_.finite(node);
+      return is_finite(flat_[node].mark) ? &flat_[node] : nullptr;
+    }
+    NodeMark mark_of(Node node) const { return node < flat_.size() ? flat_[node].mark : values_.mark_of(node); }
+    NodeMark& mark(Node node) const { return node < flat_.size() ? flat_[node].mark : values_.mark(node); }
+    void set(Node node, Value value) const {
+      node < flat_.size() ? flat_[node].set(std::move(value)) : values_.set(node, std::move(value));
+    }
+
+   private:
+    Values& values_;
+    std::span<Entry<F>> flat_;
+  };
+  Reader reader() { return Reader(*this); }
 
   /// Null unless the node has a finite number.
   const Entry<F>* finite(Node node) const {
@@ -122,7 +143,7 @@ class Values final : public Column {
 
  private:
   static bool is_finite(NodeMark mark) {
-    return mark >= first_closed && mark <= last_closed - underlying(Status::finite);
+    return std::bit_cast<std::int32_t>(mark) < -underlying(Status::finite);
   }
   static Status status_of(NodeMark mark) {
     if (is_finite(mark)) return Status::finite;

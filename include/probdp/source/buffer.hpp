@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <initializer_list>
 #include <memory>
 #include <new>
 #include <type_traits>
@@ -13,7 +14,7 @@
 namespace probdp::detail {
 
 /// A vector of plain data that grows in place, where the system can move pages without copying
-/// them. So it never holds its contents twice.
+/// them. So it never holds its contents twice. Adding an item takes a few instructions and no call.
 template <class T>
   requires std::is_trivially_copyable_v<T>
 class Buffer {
@@ -24,14 +25,18 @@ class Buffer {
       : first_(static_cast<T*>(allocate_zeros(count * sizeof(T), true))),
         last_(first_ + count),
         limit_(last_) {}
+  Buffer(std::initializer_list<T> items) { copy(items); }
+  Buffer(const Buffer& other) { copy(other); }
   Buffer(Buffer&& other) noexcept { swap(other); }
+  Buffer& operator=(const Buffer& other) {
+    if (this != &other) copy(other);
+    return *this;
+  }
   Buffer& operator=(Buffer&& other) noexcept {
     swap(other);
     return *this;
   }
-  Buffer(const Buffer&) = delete;
-  Buffer& operator=(const Buffer&) = delete;
-  ~Buffer() { std::free(first_); }
+  ~Buffer() { std::free(static_cast<void*>(first_)); }
 
   std::size_t size() const { return static_cast<std::size_t>(last_ - first_); }
   bool empty() const { return last_ == first_; }
@@ -41,33 +46,44 @@ class Buffer {
   T& operator[](std::size_t i) const { return first_[i]; }
   T& back() const { return last_[-1]; }
 
-  void push_back(T item) {
+  [[gnu::always_inline]] void push_back(T item) {
     if (last_ == limit_) [[unlikely]] {
       grow(size() + 1);
     }
     std::construct_at(last_++, item);
   }
-
   void pop_back() { --last_; }
   void clear() { last_ = first_; }
   void shrink(std::size_t count) { last_ = first_ + count; }
 
+  /// New items are zeros.
+  void resize(std::size_t count) {
+    if (count > room()) grow(count);
+    if (count > size()) std::uninitialized_value_construct(last_, first_ + count);
+    shrink(count);
+  }
+  void assign(std::size_t count, T item) {
+    resize(count);
+    std::fill(first_, last_, item);
+  }
+
   /// Gives back the memory of a large buffer that is mostly empty.
   void release_spare() {
     constexpr std::size_t large = (std::size_t{1} << 22U) / sizeof(T);
-    if (const auto room = static_cast<std::size_t>(limit_ - first_); room > large && size() < room / 4)
-      grow(0);
-  }
-
-  /// New items are zeros.
-  void extend(std::size_t count) {
-    if (count > static_cast<std::size_t>(limit_ - first_)) grow(count);
-    for (; last_ < first_ + count; ++last_) std::construct_at(last_);
+    if (room() > large && size() < room() / 4) grow(0);
   }
 
  private:
   /// As much as the allocator keeps at hand.
   static constexpr std::size_t first_bytes = 960;
+
+  std::size_t room() const { return static_cast<std::size_t>(limit_ - first_); }
+
+  void copy(const auto& items) {
+    clear();
+    if (items.size() > room()) grow(items.size());
+    last_ = std::uninitialized_copy(items.begin(), items.end(), first_);
+  }
 
   void swap(Buffer& other) noexcept {
     std::swap(first_, other.first_);
@@ -75,15 +91,15 @@ class Buffer {
     std::swap(limit_, other.limit_);
   }
 
-  [[gnu::noinline]] void grow(std::size_t least) {
+  [[gnu::noinline, gnu::cold]] void grow(std::size_t least) {
     const std::size_t count = size();
-    const std::size_t room = std::max(least, count + count / 2 + first_bytes / sizeof(T) + 1);
-    T* moved = static_cast<T*>(std::realloc(static_cast<void*>(first_), room * sizeof(T)));
+    const std::size_t wanted = std::max(least, count + count / 2 + first_bytes / sizeof(T) + 1);
+    T* moved = static_cast<T*>(std::realloc(static_cast<void*>(first_), wanted * sizeof(T)));
     if (moved == nullptr) throw std::bad_alloc();
     first_ = moved;
     last_ = moved + count;
-    limit_ = moved + room;
-    prefer_large_pages(first_, room * sizeof(T));
+    limit_ = moved + wanted;
+    prefer_large_pages(first_, wanted * sizeof(T));
   }
 
   T* first_ = nullptr;

@@ -14,13 +14,25 @@ class StateSet {
   /// `cells` are those of the flat box.
   explicit StateSet(std::size_t cells) { words_.flatten(cells / word_bits + 1); }
 
+  /// For a loop, which can keep it in registers.
+  class Inserter {
+   public:
+    explicit Inserter(StateSet& set) : set_(set), flat_(set.words_.flat()) {}
+    bool insert(Node state) const {
+      const std::size_t place = state / word_bits;
+      std::uint64_t& word = place < flat_.size() ? flat_[place] : set_.words_[state / word_bits];
+      if ((word & bit(state)) != 0) return false;
+      word |= bit(state);
+      return true;
+    }
+
+   private:
+    StateSet& set_;
+    std::span<std::uint64_t> flat_;
+  };
+
   /// Whether it is new.
-  bool insert(Node state) {
-    std::uint64_t& word = words_[state / word_bits];
-    if ((word & bit(state)) != 0) return false;
-    word |= bit(state);
-    return true;
-  }
+  bool insert(Node state) { return Inserter(*this).insert(state); }
   bool contains(Node state) const { return (word_of(state) & bit(state)) != 0; }
   void erase(Node state) { words_[state / word_bits] &= ~bit(state); }
 
@@ -42,6 +54,18 @@ class Marking {
   StateSet seen;
   Buffer<Node> queue;
   std::size_t next = 0;  // in the queue
+  Buffer<Node> stops;    // among those that were expanded
+
+  /// The next states of the queue, as many as it has when they are asked for, up to `most`.
+  struct Upcoming {
+    const Buffer<Node>& queue;
+    std::size_t first;
+    std::size_t most;
+
+    std::size_t size() const { return std::min(most, queue.size() - first); }
+    Node operator[](std::size_t i) const { return queue[first + i]; }
+  };
+  Upcoming upcoming(std::size_t most) const { return {queue, next, most}; }
 
   void add(Node state) {
     if (seen.insert(state)) queue.push_back(state);
@@ -59,11 +83,11 @@ class Marking {
       return add_each(run, state_at);
     }
     if (before > 0) {
-      add_each(run.split(static_cast<std::uint64_t>(before))[0], state_at);
+      add_few(run.split(static_cast<std::uint64_t>(before))[0], state_at);
       known = {run.line, run.first, known.width + static_cast<std::uint64_t>(before)};
     }
     if (const std::int64_t after = width - before - known_width; after > 0) {
-      add_each(run.split(static_cast<std::uint64_t>(width - after))[1], state_at);
+      add_few(run.split(static_cast<std::uint64_t>(width - after))[1], state_at);
       known.width += static_cast<std::uint64_t>(after);
     }
   }
@@ -74,7 +98,7 @@ class Marking {
     ++round_;
   }
 
-  std::size_t bytes() const { return seen.bytes() + queue.bytes() + covers_.bytes(); }
+  std::size_t bytes() const { return seen.bytes() + queue.bytes() + stops.bytes() + covers_.bytes(); }
 
  private:
   /// States that were all added since the last `forget`.
@@ -83,7 +107,9 @@ class Marking {
     std::uint64_t round = 0;
   };
 
-  void add_each(const Run& run, auto state_at) {
+  void add_few(const Run& run, auto state_at) { run.width == 1 ? add(state_at(run.first)) : add_each(run, state_at); }
+
+  [[gnu::noinline]] void add_each(const Run& run, auto state_at) {
     for (std::uint64_t i = 0; i < run.width; ++i) {
       const Node state = state_at(run.first + i);
       if (run.line == box_line && seen.word_of(state) == ~std::uint64_t{0}) {

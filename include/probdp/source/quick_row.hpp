@@ -7,90 +7,120 @@
 
 namespace probdp::detail {
 
-/// The Sink of a `next`. An Output has `add_edge(target, chance, reward)`, `add_range(range,
-/// chance)`, and `rescale(sum)`, which divides the row's chances. Where it ignores the numbers, or
-/// the caller the verdict, the compiler drops the arithmetic.
-template <class M, class Weights, class Output>
+/// What the rows of one batch share.
+template <class M>
+struct QuickReading {
+  using State = StateOf<M>;
+
+  QuickReading(const ModelSource<M>& its_source, const View& view)
+      : source(its_source), counts_rewards(view.counts_rewards()), counts_steps(view.asks(Question::steps)),
+        widest(view.rules().widest) {}
+
+  const ModelSource<M>& source;
+  const M& model = source.model();
+  StateStore<State>& store = *source.store();
+  BoxCells<State> box = store.cells();
+  bool counts_rewards;
+  bool counts_steps;
+  std::uint64_t widest;
+  Signs rewards;
+
+  bool in_flat_box([[maybe_unused]] Node node) const { return HasSpace<M> && node < box.count; }
+
+  State state(Node node) const {
+    if constexpr (HasSpace<M>) {
+      if (node < box.count) [[likely]] {
+        return box.state(node);
+      }
+    }
+    return store.discovered_state(node);
+  }
+
+  Node node_of(const State& state) const {
+    if constexpr (HasSpace<M>) {
+      if (std::uint64_t cell = 0; box.find(state, cell)) [[likely]] {
+        return static_cast<Node>(cell);
+      }
+      return store.discover_apart(state);
+    } else {
+      return store.discover(state);
+    }
+  }
+};
+
+/// The Sink of a `next`. It hands a row to the Row of an Output, which is of one of three kinds: it
+/// stores all as it is; or it has a `sum` for rewards to join, and takes no faint row; or it takes
+/// no numbers. What that kind ignores, the compiler drops.
+template <class M, class Weights, class Row>
 class QuickRow {
  public:
   using State = StateOf<M>;
   using Weight = typename Weights::Weight;
 
-  QuickRow(const ModelSource<M>& source, StateStore<State>& store, const View& view,
-           Weights& weights, Output& output, const State& from)
-      : source_(source), store_(store), view_(view), weights_(weights), output_(output), from_(from) {}
+  QuickRow(QuickReading<M>& reading, Weights& weights, Row& row, const State& from)
+      : reading_(reading), weights_(weights), row_(row), from_(from) {}
 
-  Signs rewards;
-  bool faint = false;
-
-  /// The weight of a reward that counts.
-  template <class R>
-  Weight reward(const R& given) {
-    Weight weight{};
-    if constexpr (has_weights && !std::same_as<R, NoReward>) {
-      if (view_.counts_rewards()) weight = counted(given);
+  /// Returns whether the row was a common one.
+  bool read(const ActionOf<M>& action, std::int64_t step) {
+    Weight own{};
+    if constexpr (has_weights) {
+      if (reading_.counts_steps) own = counted(1);
+      if (HasReward<M> && reading_.counts_rewards) own = reward(call_reward(reading_.model, from_, action, step));
     }
-    return weight;
+    Next<State, QuickRow> next(*this);
+    reading_.source.transitions(from_, action, step, next);
+    // A search need not check rows that do not change: that is done when their numbers are read.
+    if (!has_weights && !Timed<M> && !has_rest_) return common_;
+    if (!finish() || (sums && faint_)) return false;
+    reading_.rewards |= rewards_;
+    if constexpr (sums) {
+      if (HasReward<M> || reading_.counts_steps) row_.sum.add(own);
+    } else if constexpr (has_weights) {
+      std::tie(row_.reward, row_.rewards, row_.faint) = std::tuple(own, rewards_, faint_);
+    }
+    return true;
   }
 
   template <class R>
-  Weight counted(const R& given) {
-    Weight weight{};
-    common_ &= take_apart(given, [&](auto... parts) {
-      rewards |= signs_of(parts...);
-      if constexpr (in_doubles && std::same_as<std::tuple<decltype(parts)...>, std::tuple<double>>)
-        faint |= ((parts != 0 && std::abs(parts) < least_clear_reward) && ...);
-      return weights_.of(parts..., weight);
-    });
-    return weight;
-  }
-
-  void edge(const State& target, const auto& chance, const auto& given) {
-    if (Weight weight{}; count(chance, weight))
-      output_.add_edge(store_.insert(target), weight, reward(given));
+  void edge(const State& target, const auto& chance, const R& given) {
+    if (Weight weight{}; count(chance, weight)) add_edge(target, weight, reward(given));
   }
 
   /// The reward's sign is noted only once it is known to have a chance.
   void rest(const State& target, const auto& given) {
     common_ &= !std::exchange(has_rest_, true);
     rest_ = target;
-    const Signs others = std::exchange(rewards, {});
+    const Signs others = std::exchange(rewards_, {});
     rest_reward_ = reward(given);
-    rest_signs_ = std::exchange(rewards, others);
+    rest_signs_ = std::exchange(rewards_, others);
   }
 
   void range(const State& first, const State& last, const auto& total) {
     Weight weight{};
     if (!count(total, weight)) return;
     const auto distance = static_cast<std::uint64_t>(distance_along(first, last));
-    if (!NarrowLattice<State> || distance >= view_.rules().widest || !on_one_line(first, last) ||
+    if (!NarrowLattice<State> || distance >= reading_.widest || !on_one_line(first, last) ||
         !Box<State>{first, last}.contains(first)) {
       common_ = false;
       return;
     }
     weight = weights_.spread(weight, distance + 1);
-    if constexpr (in_doubles) faint |= weight < least_clear_chance;
+    if constexpr (in_doubles) faint_ |= weight < least_clear_chance;
     if (distance >= tuning.widest_listed_range)
-      return output_.add_range(source_.range_of(first, last, distance + 1, &from_), weight);
-    for (std::uint64_t i = 0; i <= distance; ++i)
-      output_.add_edge(store_.insert(along(first, static_cast<std::int64_t>(i))), weight, {});
-  }
-
-  /// Whether all so far was common. The chances may still miss 1.
-  bool is_common() const { return common_; }
-  bool has_rest() const { return has_rest_; }
-
-  /// Checks the sum of the chances, and gives otherwise() what they leave. Returns whether the row
-  /// was a common one.
-  bool finish() {
-    if (!common_ || !ratios_.exact) return false;
-    if (prime_ != 0) return finish_residues();
-    return reals_count_ != 0 ? finish_reals() : finish_ratios();
+      return add_range(reading_.source.range_of(first, last, distance + 1, &from_), weight);
+    for (std::uint64_t i = 0; i <= distance; ++i) add_edge(along(first, static_cast<std::int64_t>(i)), weight, {});
   }
 
  private:
   static constexpr bool in_doubles = std::same_as<Weights, DoubleWeights>;
   static constexpr bool has_weights = !std::same_as<Weights, NoWeights>;
+  static constexpr bool sums = requires(Row& row) { row.sum; };
+  static constexpr bool stores = has_weights && !sums;
+
+  /// Chances that miss 1 by no more than this are within four roundings of their shares.
+  static constexpr double unnoticed = 0x1p-51;
+  /// A smaller chance could underflow when it is spread over a range.
+  static constexpr double least_exact_real = 0x1p-980;
 
   /// With nothing there at first, g++ warns users of a read that never happens.
   static std::optional<State> placeholder() {
@@ -98,25 +128,79 @@ class QuickRow {
     return std::nullopt;
   }
 
-  /// Adds a chance to the row's sum and gives its weight. False if it makes no edge.
-  bool count(const auto& chance, Weight& weight) {
-    bool positive = false;
-    common_ &= take_apart(chance, [&](auto... parts) {
-      positive = signs_of(parts...).positive;
-      return add_to_sum(parts...) && weights_.of(parts..., weight);
-    });
-    return positive && common_;
+  void add_edge(const State& target, Weight chance, [[maybe_unused]] Weight its_reward) {
+    if constexpr (stores) {
+      row_.add_edge(reading_.node_of(target), chance, its_reward);
+    } else {
+      row_.add_edge(reading_.node_of(target), chance);
+      if constexpr (sums) {
+        if (its_reward != Weight{}) row_.sum.add_reward(chance, its_reward);
+      }
+    }
   }
 
+  void add_range(const Range& range, Weight chance) {
+    if constexpr (stores) {
+      row_.add_range(range, chance);
+    } else if (!sums || range.own_place >= range.run.width) {
+      row_.add_range(range.run, chance);
+    } else {
+      const auto [before, rest] = range.run.split(range.own_place);
+      for (const Run& part : {before, rest.split(1)[1]}) {
+        if (part.width != 0) row_.add_range(part, chance);
+      }
+      add_edge(from_, chance, {});
+    }
+  }
+
+  /// The weight of a reward, if it counts.
+  template <class R>
+  Weight reward([[maybe_unused]] const R& given) {
+    if constexpr (has_weights && !std::same_as<R, NoReward>) {
+      if (reading_.counts_rewards) return counted(given);
+    }
+    return {};
+  }
+
+  Weight counted(const auto& given) {
+    Weight weight{};
+    common_ &= take_apart(given, [&](auto... parts) {
+      rewards_ |= signs_of(parts...);
+      faint_ |= is_faint_reward(parts...);
+      return weights_.of(parts..., weight);
+    });
+    return weight;
+  }
+
+  static bool is_faint_reward(double x) { return x != 0 && std::abs(x) < least_clear_reward; }
+  static bool is_faint_reward(const auto&... /*exact*/) { return false; }
+
+  /// Adds a chance to the row's sum and gives its weight. False if it makes no edge.
+  bool count(const auto& chance, Weight& weight) {
+    bool makes_edge = false;
+    const bool is_common = take_apart(chance, [&](auto... parts) {
+      if (!signs_of(parts...).positive) return is_zero(parts...);
+      return makes_edge = add_to_sum(parts...) && weights_.of(parts..., weight);
+    });
+    if (!is_common) [[unlikely]] {
+      common_ = false;
+    }
+    return makes_edge;
+  }
+
+  static bool is_zero(RatioParts x) { return x.num == 0; }
+  static bool is_zero(double x) { return x == 0; }
+  static bool is_zero(Residue x, std::uint64_t /*prime*/) { return x.value == 0; }
+
   bool add_to_sum(RatioParts x) {
-    if (x.num > 0) ratios_.add(x);
-    return x.num >= 0;
+    ratios_.add(x);
+    return true;
   }
 
   bool add_to_sum(double x) {
     if (x < least_clear_chance) [[unlikely]] {
-      faint |= x != 0;
-      if (x < least_exact_real) return x == 0;
+      faint_ = true;
+      if (x < least_exact_real) return false;
     }
     reals_.add(x);
     ++reals_count_;
@@ -130,65 +214,60 @@ class QuickRow {
     return true;
   }
 
-  void add_rest(Weight chance) {
-    rewards |= rest_signs_;
-    output_.add_edge(store_.insert(*rest_), chance, rest_reward_);
-  }
-
-  bool finish_ratios() {
-    const auto [num, den] = ratios_.sum;
-    if (num == den) return true;
-    Weight left{};
-    if (!has_rest_ || num > den || !weights_.of(RatioParts{den - num, den}, left)) return false;
-    add_rest(left);
+  /// Checks the sum of the chances, and gives otherwise() what they leave.
+  bool finish() {
+    if (!common_ || !ratios_.exact) return false;
+    std::optional<Weight> left;
+    const bool sums_to_one = prime_ != 0 ? finish_residues(left)
+                             : reals_count_ != 0 ? finish_reals(left) : finish_ratios(left);
+    if (!sums_to_one || !left) return sums_to_one;
+    rewards_ |= rest_signs_;
+    add_edge(*rest_, *left, rest_reward_);
     return true;
   }
 
-  bool finish_reals() {
-    if (ratios_.sum.num != 0 || (has_rest_ && !reals_.exact)) return false;
-    const double left = reals_.shortfall();
-    if (has_rest_ && left > 0) {
-      // 1 - high is exact or nearly so; a low part far below the result keeps it accurate.
-      Weight chance{};
-      if (left < least_clear_chance || std::abs(reals_.low) > left || !weights_.of(left, chance))
-        return false;
-      add_rest(chance);
-      return true;
-    }
-    if (std::abs(left) <= unnoticed) return true;
-    output_.rescale(1 - left);
-    return std::abs(left) < (reals_count_ - 0.5) * RowBuilder::slack_per_chance;
+  bool finish_ratios(std::optional<Weight>& left) {
+    const auto [num, den] = ratios_.sum;
+    return num == den || (has_rest_ && num < den && weights_.of(RatioParts{den - num, den}, left.emplace()));
   }
 
-  bool finish_residues() {
+  bool finish_reals(std::optional<Weight>& left) {
+    if (ratios_.sum.num != 0 || (has_rest_ && !reals_.exact)) return false;
+    const double missing = reals_.shortfall();
+    if (has_rest_ && missing > 0) {
+      // 1 - high is exact or nearly so; a low part far below the result keeps it accurate.
+      return missing >= least_clear_chance && std::abs(reals_.low) <= missing && weights_.of(missing, left.emplace());
+    }
+    if (std::abs(missing) <= unnoticed) return true;
+    if constexpr (stores) row_.rescale(1 - missing);
+    if constexpr (sums) row_.add_roundings(Roundings(std::abs(missing) / Balls<double>::unit));
+    return std::abs(missing) < (reals_count_ - 0.5) * RowBuilder::slack_per_chance;
+  }
+
+  bool finish_residues(std::optional<Weight>& left) {
     const auto [num, den] = ratios_.sum;
-    std::uint64_t left = 1;
+    std::uint64_t missing = 1;
     if constexpr (std::same_as<Weights, ResidueWeights>) {
-      if (!weights_.of(RatioParts{den - num, den}, left)) return false;
+      if (num != 0 && !weights_.of(RatioParts{den - num, den}, missing)) return false;
     } else if (num != 0 || reals_count_ != 0) {
       return false;
     }
-    left = add_mod(left, negate_mod(residues_, prime_), prime_);
-    if (has_rest_ && left != 0) add_rest(static_cast<Weight>(left));
-    return has_rest_ || left == 0;
+    missing = add_mod(missing, negate_mod(residues_, prime_), prime_);
+    if (has_rest_ && missing != 0) left = static_cast<Weight>(missing);
+    return has_rest_ || missing == 0;
   }
 
-  /// Chances that miss 1 by no more than this are within four roundings of their shares.
-  static constexpr double unnoticed = 0x1p-51;
-  /// A smaller chance could underflow when it is spread over a range.
-  static constexpr double least_exact_real = 0x1p-980;
-
-  const ModelSource<M>& source_;
-  StateStore<State>& store_;
-  const View& view_;
+  QuickReading<M>& reading_;
   Weights& weights_;
-  Output& output_;
+  Row& row_;
   const State& from_;
   RatioSum ratios_;
   RealSum reals_;
   int reals_count_ = 0;
   std::uint64_t residues_ = 0;
   std::uint64_t prime_ = 0;  // of the chances that are residues
+  Signs rewards_;
+  bool faint_ = false;
   bool common_ = true;
   bool has_rest_ = false;
   std::optional<State> rest_ = placeholder();

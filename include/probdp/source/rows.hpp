@@ -95,7 +95,7 @@ struct RowsOf {
   void add_edge(Node target, Weight chance, Weight reward = {}) {
     edges.push_back({target, chance});
     if (reward == Weight{}) return;
-    edge_rewards.extend(edges.size());
+    edge_rewards.resize(edges.size());
     edge_rewards.back() = reward;
   }
 
@@ -128,7 +128,7 @@ struct RowsOf {
   void keep_only(std::uint32_t first, std::uint32_t kept) {
     Row row = rows[kept];
     const std::uint32_t to = rows[first].first;
-    if (edge_rewards.size() > to) edge_rewards.extend(edges.size());
+    if (edge_rewards.size() > to) edge_rewards.resize(edges.size());
     for (std::uint32_t i = 0; i < row.last - row.first; ++i) {
       edges[to + i] = edges[row.first + i];
       if (to < edge_rewards.size()) edge_rewards[to + i] = edge_rewards[row.first + i];

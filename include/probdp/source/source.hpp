@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "probdp/number/balls.hpp"
 #include "probdp/number/residues.hpp"
 #include "probdp/source/marking.hpp"
 #include "probdp/source/rows.hpp"
@@ -11,6 +12,15 @@
 namespace probdp::detail {
 
 class View;
+template <Field F>
+class Fold;
+
+/// Nodes to read.
+struct Batch {
+  std::span<const Node> nodes;
+  std::int64_t step;
+  View& view;
+};
 
 /// What a model declares.
 struct Shape {
@@ -69,21 +79,15 @@ class Source {
   /// Appends a row for each action of a state that is not absorbing. Any fault is reported here.
   virtual void read_exactly(Node state, std::int64_t step, View& view, Rows& rows) const = 0;
 
-  /// The next three are short cuts, which a source need not have. Each stops at the first node that
-  /// it cannot take, and leaves that to `read_exactly`. The first two read some of `nodes`, each
-  /// into a span of its own, and return how many.
-  virtual std::size_t read_doubles(std::span<const Node> /*nodes*/, std::int64_t /*step*/,
-                                   View& /*view*/, RowsOf<double>& /*rows*/) const {
-    return 0;
-  }
-  virtual std::size_t read_residues(std::span<const Node> /*nodes*/, std::int64_t /*step*/,
-                                    View& /*view*/, Modulus& /*modulus*/,
-                                    RowsOf<std::uint64_t>& /*rows*/) const {
-    return 0;
-  }
-  /// Expands the states of the queue, up to its place `last` or its end.
-  virtual void mark(Marking& /*marking*/, std::size_t /*last*/, std::int64_t /*step*/,
-                    View& /*view*/) const {}
+  /// The next five are short cuts, which a source need not have. Each stops at the first node that
+  /// it cannot take, and leaves that to `read_exactly`. These return how many they took: into a span
+  /// of rows each, or into a pull's fold.
+  virtual std::size_t read(const Batch& /*batch*/, RowsOf<double>& /*rows*/) const { return 0; }
+  virtual std::size_t read(const Batch& /*batch*/, Modulus& /*modulus*/, RowsOf<std::uint64_t>& /*rows*/) const { return 0; }
+  virtual std::size_t fold(const Batch& /*batch*/, Fold<Balls<double>>& /*fold*/) const { return 0; }
+  virtual std::size_t fold(const Batch& /*batch*/, Fold<Residues>& /*fold*/) const { return 0; }
+  /// Expands at most so many states of the queue.
+  virtual void mark(Marking& /*marking*/, std::size_t /*most*/, std::int64_t /*step*/, View& /*view*/) const {}
 
   /// A state of a range that is not on `box_line`.
   virtual Node state_on_line(Node line, Coordinate position) const = 0;

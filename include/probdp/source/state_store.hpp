@@ -82,6 +82,11 @@ class StateStore {
     return node;
   }
 
+  /// The same, where a box holds most states. It keeps the readers small.
+  [[gnu::noinline]] Node discover_apart(State state) { return discover(state); }
+
+  State discovered_state(Node node) const { return discovered_.state(node - base()); }
+
   /// `no_node` for a state that was never inserted and is not in the flat box.
   Node find(const State& state) const {
     if (const Node cell = cell_of(state); cell != no_node) return cell;
@@ -93,7 +98,7 @@ class StateStore {
     if constexpr (Lattice<State>) {
       if (in_flat_box(node)) return cells_.state(node);
     }
-    return discovered_.state(node - base());
+    return discovered_state(node);
   }
 
   /// Forgets every discovered state but these, which get new numbers.
@@ -110,8 +115,7 @@ class StateStore {
     throw LimitError("the model has over 2^31 states; use a smaller one");
   }
 
-  /// Where a box holds most states, this keeps the readers small.
-  [[gnu::noinline]] Node discover_apart(State state) { return discover(state); }
+  
 
   Node base() const { return static_cast<Node>(cells_.count); }
 

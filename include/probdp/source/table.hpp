@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "probdp/source/buffer.hpp"
@@ -30,6 +31,9 @@ class Table {
       flat_size_ = count;
     }
   }
+
+  /// The nodes that `flatten` put in one array.
+  std::span<T> flat() const { return {flat_.get(), flat_size_}; }
 
   T& operator[](Node node) {
     if (node < flat_size_) return flat_.get()[node];

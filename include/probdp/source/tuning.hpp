@@ -31,6 +31,8 @@ enum class Method : std::uint8_t {
   kept_rows,
   prefix_sums,
   held_back_targets,
+  block,
+  restart,
   analysis,
   field_stencil,
   integer_stencil,
@@ -79,6 +81,8 @@ inline constexpr auto method_names = std::to_array<std::string_view>({
     "rows kept across steps",
     "prefix sums",
     "a search that holds back targets",
+    "a block of a sweep",
+    "sweeps for a restart",
     "analysis of a component",
     "stencil in a field",
     "stencil in integers",
@@ -121,9 +125,10 @@ struct Tuning {
   std::uint64_t widest_listed_range = 8;
 
   /// In a smaller box, a search is over before a sweep has found its order.
-  std::size_t least_swept_cells = 512;
-  /// Once a search holds so many edges, it holds no more rows, and at first only so many of the
-  /// targets of each.
+  std::size_t least_swept_cells = 64;
+  /// A larger block with choices is likely to hold many components.
+  std::size_t most_choosing_block = 32;
+  /// Once a search holds so many edges, a node at first holds only so many of its targets.
   std::size_t most_held_edges = 1U << 18U;
   std::size_t least_waited_targets = 16;
 

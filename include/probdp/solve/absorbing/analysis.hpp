@@ -7,41 +7,21 @@
 #pragma once
 
 #include "probdp/solve/absorbing/endless.hpp"
-#include "probdp/graph/graph.hpp"
+#include "probdp/solve/absorbing/fold.hpp"
 
 namespace probdp::detail {
-
-/// Who has had a real choice, and whether a run can go on for ever. Together they are an error.
-struct Players {
-  bool maximizer = false;
-  bool minimizer = false;
-  Node endless = no_node;
-
-  void add(bool maximizes) { (maximizes ? maximizer : minimizer) = true; }
-
-  void check(const View& view) const {
-    if (endless != no_node && maximizer && minimizer) reject(view);
-  }
-
- private:
-  [[noreturn, gnu::noinline]] void reject(const View& view) const {
-    throw Error("this game need not end: the players can keep it circling through state " +
-                view.name(endless) +
-                ". Set a step limit, or give every cycle a chance of ending whatever they choose");
-  }
-};
 
 class Analysis {
  public:
   /// Stands for the row of a free loop that is never left.
   static constexpr Local stay = none - 1;
 
-  /// `rows` are all those of the members. `status_of(node)` is asked for any other node.
+  /// `rows` are all those of the members, and the mark of each is its place among them, from 1.
   template <Field F>
-  Analysis(Context<F>& context, const auto& component, const typename Context<F>::Rows& rows, Players& players, auto status_of)
+  Analysis(Context<F>& context, const Members& component, const typename Context<F>::Rows& rows, Players& players, const Values<F>& values)
       : view_(context.view), must_stop_(context.options().must_stop),
         endless_worth_([&context](Signs rewards) { return endless_worth(context, rewards); }),
-        component_(component), graph_(read(component, rows, players, status_of)), search_(graph_) {
+        component_(component), graph_(read(rows, players, values)), search_(graph_) {
     find_end_components(players);
     find_safe_rows();
     find_infinities();
@@ -98,7 +78,7 @@ class Analysis {
     Signs rewards;
   };
 
-  Graph read(const auto& component, const auto& rows, Players& players, auto status_of) {
+  Graph read(const auto& rows, Players& players, const auto& values) {
     Graph graph;
     for (Local node = 0; node < component_.size(); ++node) {
       const RowSpan span = rows.span(node);
@@ -106,9 +86,9 @@ class Analysis {
         Facts& facts = facts_.emplace_back();
         facts.rewards = rows.rows[r].rewards;
         for (const auto& edge : rows.edges_of(rows.rows[r])) {
-          if (const Local to = component.local(edge.target); to == none) {
+          if (const Local to = values.mark_of(edge.target) - 1; to >= component_.size()) {
             facts.exits = true;
-            facts.beyond.add(status_of(edge.target));
+            facts.beyond.add(values.status(edge.target));
           } else if (to != node) {
             graph.targets.push_back(to);
           }

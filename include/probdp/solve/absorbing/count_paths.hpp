@@ -2,6 +2,7 @@
 #pragma once
 
 #include "probdp/solve/absorbing/search.hpp"
+#include "probdp/solve/context.hpp"
 
 namespace probdp::detail {
 
@@ -15,10 +16,10 @@ class PathCounter {
   Solution run() {
     Rows starts;
     context_.read_starts(starts);
-    ComponentSearch<F, Values<F>, PathCounter> search(context_, *counts_, *this);
+    ComponentSearch search(context_.monitor, *counts_, *this);
     for (const auto& edge : starts.edges) search.search(edge.target);
     Count all;
-    add(all, starts.edges);
+    for (const auto& edge : starts.edges) add(all, edge.target);
     Solution solution;
     solution.value = all.endless ? Infinity{sign_of_endless(all)} : context_.field.answer(all.paths);
     solution.method = "count, memoised search";
@@ -29,21 +30,25 @@ class PathCounter {
 
   // As the search's visitor.
 
-  void stop(Node state) {
-    counts_->set(state, context_.payoff(state));
-    signs_[state] = context_.view.constants().signs(context_.view.payoff(state));
+  std::span<const Node> targets_of(Node node) { return context_.targets_of(node); }
+
+  std::optional<std::span<const Node>> waits_of(Node node) {
+    if (const std::span<const Node> targets = targets_of(node); !targets.empty()) return targets;
+    counts_->set(node, context_.payoff(node));
+    signs_[node] = context_.view.constants().signs(context_.view.payoff(node));
+    return std::nullopt;
   }
 
-  static bool settle(Node /*node*/, const Rows& /*rows*/, RowSpan /*span*/) { return false; }
-
   /// A path can go round a cycle any number of times, which matters if it can then be paid.
-  std::uint64_t solve(const Component<F, Values<F>>& component) {
+  void solve(const Members& component) {
     Count count;
     std::uint64_t edges = 0;
-    component.for_each_member([&](Local /*i*/, const Rows& rows, RowSpan span) {
-      add(count, rows.edges_of(span));
-      edges += rows.edges_of(span).size();
-    });
+    for (const Node node : component.nodes) {
+      for (const Node target : targets_of(node)) {
+        add(count, target);
+        ++edges;
+      }
+    }
     if (!count.endless && count.signs.any() && count.circles) {
       count.endless = true;
       if (context_.problem.names_loop) loop_ = {context_.view.name(component.some_state())};
@@ -53,7 +58,7 @@ class PathCounter {
       count.endless ? counts_->set_infinite(node, infinity_of(sign_of_endless(count)))
                     : counts_->set(node, count.paths);
     }
-    return edges * context_.cost(count.paths);
+    context_.monitor.tick(edges * context_.cost(count.paths), [&] { return counts_->bytes() + bytes(); });
   }
 
   std::size_t bytes() const { return signs_.bytes(); }
@@ -72,15 +77,13 @@ class PathCounter {
   }
 
   /// An edge to a node that is not solved stays in the component.
-  void add(Count& count, const auto& edges) const {
-    for (const auto& edge : edges) {
-      const Status status = counts_->status(edge.target);
-      count.circles = count.circles || status == Status::unsolved;
-      if (status == Status::unsolved) continue;
-      context_.field.add(count.paths, (*counts_)[edge.target]);
-      count.signs |= signs_.get(edge.target);
-      count.endless = count.endless || status != Status::finite;
-    }
+  void add(Count& count, Node target) const {
+    const Status status = counts_->status(target);
+    count.circles = count.circles || status == Status::unsolved;
+    if (status == Status::unsolved) return;
+    context_.field.add(count.paths, (*counts_)[target]);
+    count.signs |= signs_.get(target);
+    count.endless = count.endless || status != Status::finite;
   }
 
   Context<F>& context_;

@@ -55,6 +55,7 @@ class Elimination {
 
  private:
   static constexpr bool rounds = FloatArithmetic<Arithmetic>;
+  static constexpr std::uint64_t work_between_checks = 1024;
   /// Fractions divide as cheaply as they multiply.
   static constexpr bool inverts_pivots = !std::same_as<Arithmetic, Fractions>;
 
@@ -62,33 +63,43 @@ class Elimination {
     Local place;
     Value weight;
   };
+  /// Of the row in hand. It may be there and yet have underflowed.
+  struct Exit {
+    Value weight;
+    bool is_there = false;
+  };
   struct Triangle {
-    Stack<Local> ends;
+    Buffer<Local> begins{0};
     Stack<Term> entries;
 
     std::span<const Term> row(Local place) const {
-      return std::span(entries).subspan(0, ends[place]).subspan(place == 0 ? 0 : ends[place - 1]);
+      return {entries.begin() + begins[place], entries.begin() + begins[place + 1]};
     }
-    void close_row() { ends.push_back(static_cast<Local>(entries.size())); }
+    void close_row() { begins.push_back(static_cast<Local>(entries.size())); }
     void clear() {
-      ends.clear();
+      begins.shrink(1);
       entries.clear();
     }
   };
 
   /// False if it takes more than `budget` multiplications. With no ordering, nodes keep theirs.
-  bool factor(const Matrix<Arithmetic>& matrix, const Strategy& strategy, const Ordering* ordering,
+  [[gnu::flatten, gnu::noinline]] bool factor(const Matrix<Arithmetic>& matrix, const Strategy& strategy, const Ordering* ordering,
               double budget) {
     begin(matrix.size(), ordering);
     std::uint64_t work = 0;
     for (Local place = 0; place < size_; ++place) {
-      const Local node = ordering == nullptr ? place : ordering->nodes[place];
-      const std::uint64_t taken = eliminate_row(matrix, row_of(strategy, node), place);
-      monitor_.tick(taken, [&] { return entries() * (sizeof(Term) + in_.heap_bytes({})); });
-      work += taken;
-      if (static_cast<double>(work) > budget) return false;
+      const Local row = row_of(strategy, ordering == nullptr ? place : ordering->nodes[place]);
+      work += ordering == nullptr && is_short(matrix, row, place) ? eliminate_short_row(matrix, row, place)
+                                                                  : eliminate_row(matrix, row, place);
+      if (work > work_between_checks && !spend(std::exchange(work, 0), budget)) return false;
     }
-    return true;
+    return spend(work, budget);
+  }
+
+  [[gnu::noinline]] bool spend(std::uint64_t work, double& budget) {
+    monitor_.tick(work, [&] { return entries() * (sizeof(Term) + in_.heap_bytes({})); });
+    budget -= static_cast<double>(work);
+    return budget >= 0;
   }
 
   void begin(Local size, const Ordering* ordering) {
@@ -98,8 +109,7 @@ class Elimination {
       earlier_.clear();
       later_.clear();
     }
-    if (row_.size() < size) row_.resize(size);
-    if (present_.size() < size) present_.resize(size);
+    
     size_ = size;
     ordering_ = ordering;
     lower_.clear();
@@ -111,8 +121,8 @@ class Elimination {
 
   /// The entry of the row in hand, which is that of `current`.
   Value& at(Local place, Local current) {
-    if (!present_[place].is) {
-      present_[place].is = true;
+    if (!present_[place]) {
+      present_[place] = true;
       (place < current ? earlier_ : later_).push_back(place);
       if (place < current && earlier_.size() > 1) std::ranges::push_heap(earlier_, std::greater());
     }
@@ -120,10 +130,8 @@ class Elimination {
   }
 
   Value take(Local place) {
-    present_[place].is = false;
-    Value x = std::exchange(row_[place], {});
-    finish(x);
-    return x;
+    present_[place] = false;
+    return std::exchange(row_[place], {});
   }
 
   Local take_earliest() {
@@ -148,45 +156,91 @@ class Elimination {
   /// Of a pivot's sum and inverse, a share, a product and an addition.
   Roundings step_roundings(Local pivot) const { return Roundings(upper_.row(pivot).size() + 4); }
 
-  std::uint64_t eliminate_row(const Matrix<Arithmetic>& matrix, Local row, Local current) {
+  /// Whether each earlier node that the row leads to has at most one entry left, for a node that is
+  /// not earlier. So it is along a line or a ring, and on the way to a restart.
+  bool is_short(const Matrix<Arithmetic>& matrix, Local row, Local current) const {
+    constexpr std::size_t few_entries = 16;
+    const auto ends_there = [&](Local k) {
+      return k > current || upper_.row(k).empty() || (upper_.row(k).size() == 1 && upper_.row(k)[0].place >= current);
+    };
+    for (const Local k : matrix.successors(row)) {
+      if (!ends_there(k)) return false;
+    }
+    return matrix.successors(row).size() <= few_entries;
+  }
+
+  /// The same as `eliminate_row`, with no workspace.
+  std::uint64_t eliminate_short_row(const Matrix<Arithmetic>& matrix, Local row, Local current) {
+    const auto add_later = [&](Local place, Value weight) {
+      for (std::size_t e = upper_.begins.back(); e < upper_.entries.size(); ++e) {
+        if (upper_.entries[e].place == place) return in_.add(upper_.entries[e].weight, weight);
+      }
+      upper_.entries.push_back({place, std::move(weight)});
+    };
+    Exit exit{matrix.exits[row]};
+    for (const Local entry : matrix.entries(row)) {
+      const Local k = matrix.targets[entry];
+      k > current ? add_later(k, matrix.weights[entry]) : substitute(k, matrix.weights[entry], current, exit, add_later);
+    }
+    count(matrix.roundings + Roundings(matrix.successors(row).size()));
+    close_row(std::move(exit), current);
+    return 2 * matrix.successors(row).size() + 1;
+  }
+
+  /// Replaces an entry for the earlier node k with that node's row, through `add(place, weight)`.
+  void substitute(Local k, Value share, Local current, Exit& exit, auto add) {
+    divide(share, k);
+    finish(share);
+    for (const Term& term : upper_.row(k)) {
+      // A way back to this node is a self-loop.
+      if (term.place != current) add(term.place, multiplied(share, term.weight));
+    }
+    in_.add_product(exit.weight, share, exits_[k]);
+    exit.is_there = exit.is_there || !in_.is_zero(exits_[k]);
+    count(step_roundings(k));
+    lower_.entries.push_back({k, std::move(share)});
+  }
+
+  Value multiplied(const Value& a, const Value& b) const {
+    if constexpr (rounds) {
+      return a * b;
+    } else {
+      return product(in_, a, b);
+    }
+  }
+
+  [[gnu::noinline, gnu::flatten]] std::uint64_t eliminate_row(const Matrix<Arithmetic>& matrix, Local row, Local current) {
+    if (row_.size() < size_) row_.resize(size_);
+    if (present_.size() < size_) present_.resize(size_);
     in_row_ = true;
     for (const Local entry : matrix.entries(row)) {
       const Local target = matrix.targets[entry];
       in_.add(at(ordering_ == nullptr ? target : ordering_->places[target], current), matrix.weights[entry]);
     }
     count(matrix.roundings + Roundings(matrix.successors(row).size()));
-    Value exit = matrix.exits[row];
-    bool leaves = !in_.is_zero(exit);
+    Exit exit{matrix.exits[row]};
     std::uint64_t work = 1;
     while (!earlier_.empty()) {
       const Local k = take_earliest();
-      Value share = take(k);
-      divide(share, k);
-      finish(share);
-      for (const Term& term : upper_.row(k)) {
-        // A way back to this node is a self-loop.
-        if (term.place != current) in_.add_product(at(term.place, current), share, term.weight);
-      }
-      in_.add_product(exit, share, exits_[k]);
-      leaves = leaves || !in_.is_zero(exits_[k]);
+      Value weight = take(k);
+      finish(weight);
+      substitute(k, std::move(weight), current, exit, [&](Local place, const Value& x) { in_.add(at(place, current), x); });
       work += upper_.row(k).size() + 1;
-      count(step_roundings(k));
-      lower_.entries.push_back({k, std::move(share)});
     }
-    if (leaves) finish(exit);
-    close_row(std::move(exit), current);
+    for (const Local place : later_) upper_.entries.push_back({place, take(place)});
+    later_.clear();
     in_row_ = false;
+    close_row(std::move(exit), current);
     return work;
   }
 
-  void close_row(Value exit, Local current) {
-    Value pivot = exit;
-    for (const Local place : later_) {
-      Value weight = take(place);
-      in_.add(pivot, weight);
-      upper_.entries.push_back({place, std::move(weight)});
+  void close_row(Exit exit, Local current) {
+    if (exit.is_there || !in_.is_zero(exit.weight)) finish(exit.weight);
+    Value pivot = exit.weight;
+    for (std::size_t e = upper_.begins.back(); e < upper_.entries.size(); ++e) {
+      finish(upper_.entries[e].weight);
+      in_.add(pivot, upper_.entries[e].weight);
     }
-    later_.clear();
     lower_.close_row();
     upper_.close_row();
     finish(pivot);  // it is 0 if rounding led policy iteration to a policy that never leaves
@@ -197,14 +251,12 @@ class Elimination {
     }
     count(step_roundings(current));
     pivots_.push_back(std::move(pivot));
-    exits_.push_back(std::move(exit));
+    exits_.push_back(std::move(exit.weight));
   }
 
   void divide(Value& x, Local pivot) const {
-    if constexpr (rounds) {
-      x = x * pivots_[pivot];
-    } else if constexpr (inverts_pivots) {
-      x = product(in_, x, pivots_[pivot]);
+    if constexpr (inverts_pivots) {
+      x = multiplied(x, pivots_[pivot]);
     } else {
       in_.divide(x, pivots_[pivot]);
     }
@@ -221,7 +273,7 @@ class Elimination {
     for (const Term& term : triangle.row(place)) in_.add_product(x[term.place], term.weight, x[place]);
   }
 
-  void solve_in_order(Vector<Arithmetic>& x, Direction direction) const {
+  [[gnu::flatten, gnu::noinline]] void solve_in_order(Vector<Arithmetic>& x, Direction direction) const {
     if (direction == Direction::visits) {
       for (Local place = 0; place < size_; ++place) {
         divide(x[place], place);
@@ -252,11 +304,9 @@ class Elimination {
   Roundings roundings_;
 
   // The row in hand. Between rows it is all zeros.
-  struct Presence {
-    bool is = false;
-  };
+  
   Vector<Arithmetic> row_;
-  std::vector<Presence> present_;
+  Buffer<bool> present_;
   Buffer<Local> earlier_;  // a heap of its places before the diagonal
   Buffer<Local> later_;
   bool in_row_ = false;

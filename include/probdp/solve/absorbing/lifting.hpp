@@ -95,7 +95,6 @@ class Lifting {
 
   Vector<WideResidues> residues(const std::vector<Integer>& all) const {
     Vector<WideResidues> reduced;
-    reduced.reserve(all.size());
     for (const Integer& x : all) reduced.push_back(mpz_fdiv_ui(raw(x), field_.prime()));
     return reduced;
   }

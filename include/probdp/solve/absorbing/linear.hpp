@@ -27,7 +27,7 @@ class LinearSolver {
   }
 
   /// Whether elimination in the order of the nodes is cheap. If so, it is done.
-  bool is_thin(const Strategy& strategy) {
+  [[gnu::noinline]] bool is_thin(const Strategy& strategy) {
     if (is_prepared_ && strategy == strategy_) return !orderings_.plain_failed;
     strategy_ = strategy;
     approximator_.reset();
@@ -55,7 +55,7 @@ class LinearSolver {
   }
 
   /// Balls around the solution of a system with no choices, if the method in use proves any.
-  bool enclose(Vector<F>& balls) {
+  [[gnu::flatten]] bool enclose(Vector<F>& balls) {
     prepare({});
     if (method_ != Method::elimination) return false;
     const Vector<F>& gains = system_.gains;
@@ -161,7 +161,7 @@ class LinearSolver {
     return Method::sparse_factors;
   }
 
-  void prepare(const Strategy& strategy) {
+  [[gnu::noinline]] void prepare(const Strategy& strategy) {
     if ((is_prepared_ && strategy == strategy_) || is_thin(strategy)) return;
     method_ = choose();
     try {

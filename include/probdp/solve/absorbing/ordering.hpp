@@ -52,7 +52,7 @@ struct Ordering {
     Graph earlier;
     earlier.entry_begin.resize(graph.size() + 2);
     earlier.targets.resize(graph.targets.size());
-    std::vector<Local>& begins = earlier.entry_begin;
+    Buffer<Local>& begins = earlier.entry_begin;
     for_each_edge([&](Local /*low*/, Local high) { ++begins[high + 2]; });
     std::partial_sum(begins.begin(), begins.end(), begins.begin());
     for_each_edge([&](Local low, Local high) { earlier.targets[begins[high + 1]++] = low; });

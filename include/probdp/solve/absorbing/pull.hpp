@@ -1,21 +1,22 @@
-// Backward pull until absorption: each component is solved from the values of those after it. A
-// sweep offers the states of a box in an order that should leave none waiting, and the search takes
-// over wherever one does.
+// Backward pull until absorption: each component is solved from the values of those after it.
+//
+// In a box, a sweep takes the states in an order that should leave none waiting. Those that do wait
+// form a block with the ones that follow, until that needs no other, and are solved together. The
+// search finds the components where there is no box, and wherever a block does not work out.
 #pragma once
 
 #include "probdp/solve/absorbing/pull_component.hpp"
+#include "probdp/solve/absorbing/search.hpp"
 #include "probdp/solve/absorbing/sweep_order.hpp"
-#include "probdp/solve/best.hpp"
 #include "probdp/solve/range_sums.hpp"
 
 namespace probdp::detail {
 
 template <Field F>
-class PullAbsorbing {
+class PullAbsorbing final : public Fold<F> {
  public:
   using Value = typename F::Value;
   using Rows = typename Context<F>::Rows;
-  using Row = typename Context<F>::Row;
 
   /// For the value or the variance. The variance takes two pulls: the first gives the means that
   /// the second needs.
@@ -30,78 +31,63 @@ class PullAbsorbing {
     if (infinite_sign(solution.value) != 0) {
       throw Error("the expected total is infinite, so it has no variance; set a step limit");
     }
-    context.mean_from = [&](Node node) { return (*means.values_)[node]; };
+    context.mean_from = [&](Node node) { return means.mean_of(node); };
     PullAbsorbing squares(context, starts, sweep);
     solution.mean_square = squares.run().value;
-    solution.value = variance_from(context.field, means.start_value_, squares.start_value_);
+    solution.value = variance_from(context.field, means.start_value(), squares.start_value());
     context.mean_from = nullptr;
     return solution;
   }
 
   // As the search's visitor.
 
-  void stop(Node state) { values_->set(state, context_.stop_value(state)); }
-
-  /// Solves a node by itself, if all else that it leads to has a finite value.
-  bool settle(Node node, const Rows& rows, RowSpan span) {
-    Value value{};
-    if (!row_value(node, rows, rows.rows[span.first], value)) return false;
-    if (span.size() > 1) {
-      const bool maximizes = context_.source().maximizes(node);
-      Best<F> best(context_.field, maximizes);
-      best.offer(std::move(value));
-      for (std::uint32_t r = span.first + 1; r < span.last; ++r) {
-        if (!row_value(node, rows, rows.rows[r], value)) return false;
-        best.offer(std::move(value));
-      }
-      players_.add(maximizes);
-      players_.check(context_.view);
-      (*policy_)[node] = best.decision;
-      value = std::move(best.value);
-    } else if (policy_ != nullptr && !is_sum(node)) {
-      (*policy_)[node] = {.made = true};
-    }
-    if constexpr (!HasOwnWeights<F>) {
-      context_.field.settle(value);
-      search_.tick(rows.edges_of(span).size() * context_.cost(value));
-    }
-    values_->set(node, std::move(value));
-    return true;
+  std::optional<std::span<const Node>> waits_of(Node node) {
+    if (fold_alone(node)) return std::nullopt;
+    return this->waits;
   }
 
-  std::uint64_t solve(const Component<F, Values<F>>& component) {
-    if (!cycles_) cycles_ = std::make_unique<PullComponent<F>>(context_, *values_, players_, policy_);
-    return cycles_->solve(component);
+  std::span<const Node> targets_of(Node node) { return context_.targets_of(node); }
+
+  void solve(const Members& component) {
+    if (component.size() != 1 || !fold_alone(component.nodes[0])) solve_cycle(component);
   }
 
   std::size_t bytes() const {
-    return (policy_ ? policy_->bytes() : 0) + range_sums_.bytes() + (sweep_ ? sweep_->reached.bytes() : 0);
+    return decisions_.bytes() + range_sums_.bytes() + (sweep_ ? sweep_->reached.bytes() : 0) +
+           (cycles_ ? cycles_->bytes() : 0);
   }
 
  private:
+  using Obstacle = typename Fold<F>::Obstacle;
+
   PullAbsorbing(Context<F>& context, const Rows& starts, const std::optional<Sweep>& sweep)
-      : context_(context), starts_(starts), sweep_(sweep) {
-    if (context.view.has_choices()) policy_ = &decisions_;
-    if (sweep && context.may_flatten(Values<F>::entry_bytes)) sweep->flatten(*values_, context.view.shape().cells);
+      : PullAbsorbing(context, starts, sweep, std::make_shared<Values<F>>(context.field)) {}
+
+  PullAbsorbing(Context<F>& context, const Rows& starts, const std::optional<Sweep>& sweep,
+                std::shared_ptr<Values<F>> table)
+      : Fold<F>(context.numbers, *table), context_(context), starts_(starts), sweep_(sweep), values_(std::move(table)) {
+    if (context.view.has_choices()) this->policy = &decisions_;
+    if (!sweep) return;
+    const std::size_t cells = context.view.shape().cells;
+    this->first_unswept = static_cast<Node>(cells);
+    if (context.may_flatten(Values<F>::entry_bytes)) sweep->flatten(*values_, cells);
   }
 
   Solution run() {
     if (sweep_) sweep();
     for (const auto& edge : starts_.edges) search_.search(edge.target);
     for (const Node state : states_off_policy()) search_.search(state);
+    this->players.check(context_.view);
 
     Solution solution;
-    if (policy_ != nullptr) solution.policy.push_back(std::move(decisions_));
+    if (this->policy != nullptr) solution.policy.push_back(std::move(decisions_));
     Infinities infinities;
     for (const auto& edge : starts_.edges) infinities.add(values_->status(edge.target));
     if (const int sign = infinities.sign(); sign != 0) {
       solution.value = Infinity{sign};
       if (context_.problem.names_loop) solution.loop = endless_class(solution.policy);
     } else {
-      row_value(no_node, starts_, starts_.rows[0], start_value_);
-      const bool is_lone = starts_.edges.size() == 1 && !is_sum(starts_.edges[0].target);
-      if (is_lone) start_value_ = (*values_)[starts_.edges[0].target];
-      solution.value = context_.field.answer(start_value_);
+      solution.value = context_.field.answer(start_value());
     }
     solution.method = sweep_ ? "pull, ordered sweep" : "pull, memoised search";
     if (cycles_) cycles_->note.write(solution);
@@ -109,110 +95,203 @@ class PullAbsorbing {
     return solution;
   }
 
-  /// Reads a batch ahead. That is wasted where the search solves its states, so a batch shrinks
-  /// after one that needed the search and grows after one that did not.
-  void sweep() {
-    Rows rows;
-    rows.keeps_ranges_whole = context_.sums_ranges();
-    std::size_t batch = 1;
-    const auto is_unseen = [&](Node state) { return values_->mark_of(state) == unseen; };
-    sweep_->order.for_each_batch(
-        sweep_->reached, false,
-        [&](std::span<const Node> states) {
-          while (!(states = {std::ranges::find_if(states, is_unseen), states.end()}).empty()) {
-            if (batch == 0) {
-              search_.search(states[0]);
-              batch = last_was_alone();
-              continue;
-            }
-            rows.clear();
-            const std::size_t count = context_.read(states.first(std::min(batch, states.size())), 0, rows);
-            const std::size_t searched = settle_batch(states.first(count), rows);
-            batch = 4 * searched > count ? batch / 4 : std::min(2 * batch, SweepOrder::longest_batch);
-            search_.tick(rows.edges.size() + count);
-            states = states.subspan(count);
-          }
-        });
+  Node lone_start() const {
+    return starts_.edges.size() == 1 && !is_sum(starts_.edges[0].target) ? starts_.edges[0].target : no_node;
   }
 
-  /// 1 if the search met no cycle since this was last asked, and else 0.
-  std::size_t last_was_alone() { return std::exchange(components_seen_, search_.components()) == search_.components() ? 1 : 0; }
-
-  /// Returns how many of them the search had to solve.
-  [[gnu::flatten]] std::size_t settle_batch(std::span<const Node> states, const Rows& rows) {
-    std::size_t searched = 0;
-    for (std::size_t i = 0; i < states.size(); ++i) {
-      const Node state = states[i];
-      const RowSpan span = rows.span(i);
-      const bool is_done = searched != 0 && values_->mark_of(state) != unseen;
-      if (is_done || span.size() == 0 || !settle(state, rows, span)) [[unlikely]] {
-        searched += take_aside(state, span);
-      }
-    }
-    return searched;
+  Value start_value() const {
+    if (lone_start() != no_node) return (*values_)[lone_start()];
+    RowSum<F> sum(context_.numbers, starts_.rows[0].faint);
+    for (const auto& edge : starts_.edges) sum.add(edge.chance, (*values_)[edge.target]);
+    return sum.total();
   }
 
-  [[gnu::noinline]] std::size_t take_aside(Node state, RowSpan span) {
-    if (span.size() == 0) {
-      if (values_->mark_of(state) == unseen) stop(state);
-      return 0;
-    }
-    search_.search(state);
-    return 1;
+  /// For a pull that is done. It may have had no need of a sum node.
+  Value mean_of(Node node) {
+    if (is_sum(node)) search_.search(node);
+    return (*values_)[node];
   }
 
-  /// The value of following `row` until it leaves `node`. False if it never does, or if it leads to
-  /// a node with no finite value yet.
-  bool row_value(Node node, const Rows& rows, const Row& row, Value& value) {
-    RowSum<F> sum(context_.numbers, row);
-    std::uint32_t loops = 0;
-    for (const auto& edge : rows.edges_of(row)) {
-      if (const Entry<F>* entry = values_->finite(edge.target); entry != nullptr && !rows.is_whole_range(edge.target)) {
-        sum.add(edge.chance, entry->get());
-      } else if (edge.target == node) {
-        ++loops;
-      } else if (Value x{}; value_beyond(rows, edge.target, x)) {
-        sum.add(edge.chance, x);
-      } else {
-        return false;
-      }
-    }
-    if (loops == row.last - row.first) return false;
-    context_.add_reward(sum, rows, row);
-    value = sum.total();
-    if (loops != 0) context_.divide_by_leaving(value, node, rows, row);
-    return true;
+  // Folding.
+
+  void stop(Node state) override {
+    values_->set(state, counts_stops_ ? context_.numbers.count(1) : context_.stop_value(state));
   }
 
-  /// For a whole range, or a state outside the box that a sweep has yet to meet.
-  [[gnu::noinline]] bool value_beyond(const Rows& rows, Node target, Value& x) {
-    if constexpr (HasOwnWeights<F>) {
-      if (rows.is_whole_range(target)) {
-        const Run& run = rows.range_of(target);
-        return range_sums_.sum(run, x, [&](Coordinate position, Value& each) {
-          return value_or_stop(context_.view.state_at(run.line, position), each);
-        });
-      }
-    }
-    return sweep_ && !is_sum(target) && target >= context_.view.shape().cells && value_or_stop(target, x);
-  }
-
-  bool value_or_stop(Node state, Value& x) {
-    const Entry<F>* entry = values_->finite(state);
-    if (entry == nullptr) [[unlikely]] {
-      if (!stop_if_unseen(state)) return false;
-      entry = values_->finite(state);
-    }
-    x = entry->get();
-    return true;
-  }
-
-  [[gnu::noinline]] bool stop_if_unseen(Node state) {
+  bool stop_if_unseen(Node state) override {
     if (values_->mark_of(state) != unseen || !context_.view.stops(state)) return false;
-    search_.count_state();
+    sweep_ ? count_swept(state) : search_.count_state();
     search_.tick(1);
     stop(state);
     return true;
+  }
+
+  /// A sweep has counted all the states but those outside the box that its marking did not get to.
+  void count_swept(Node state) {
+    if (!sweep_->reached.contains(state)) context_.monitor.hold_states(sweep_->states + ++late_states_);
+  }
+
+  [[gnu::flatten]] bool sum_range([[maybe_unused]] const Run& run, [[maybe_unused]] Value& sum) override {
+    if constexpr (HasOwnWeights<F>) {
+      return range_sums_.sum(run, sum, [&](Coordinate position, Value& x) {
+        const Node state = context_.view.state_at(run.line, position);
+        const Entry<F>* entry = values_->finite(state);
+        if (entry == nullptr && stop_apart(state)) entry = values_->finite(state);
+        if (entry != nullptr) x = entry->get();
+        return entry != nullptr;
+      });
+    }
+    return false;
+  }
+
+  [[gnu::noinline]] bool stop_apart(Node state) { return stop_if_unseen(state); }
+
+  /// Folds the first of `nodes`, and maybe more. Returns how many; if none, `obstacle` says why.
+  std::size_t fold(std::span<const Node> nodes) {
+    this->obstacle = Obstacle::none_met;
+    this->waits.clear();
+    std::size_t count = context_.fold_quickly(nodes, *this);
+    if (count == 0 && this->obstacle == Obstacle::none_met) count = fold_stored(nodes[0], context_.sums_ranges()) ? 1 : 0;
+    search_.tick(std::exchange(this->edges, 0));
+    return count;
+  }
+
+  [[gnu::noinline]] bool fold_stored(Node node, bool whole_ranges) {
+    this->obstacle = Obstacle::none_met;
+    this->waits.clear();
+    if (values_->mark_of(node) >= first_closed && node != gate_) return true;
+    rows_.clear();
+    rows_.keeps_ranges_whole = whole_ranges && !is_sum(node);
+    const RowSpan span = context_.read(node, 0, rows_);
+    if (span.size() == 0) {
+      stop(node);
+      return true;
+    }
+    if (this->cycle != nullptr) {
+      EquationWriter<F> writer(*this);
+      return replay(context_, node, rows_, span, writer);
+    }
+    if (!HasOwnWeights<F> && must_wait(node, span)) return false;
+    Evaluation<F> evaluation(*this);
+    if (!replay(context_, node, rows_, span, evaluation)) return false;
+    this->edges += rows_.edges.size() * (context_.cost((*values_)[node]) - 1);
+    return true;
+  }
+
+  /// In a slow field, spares a node that must wait the arithmetic of finding that out.
+  bool must_wait(Node node, RowSpan span) {
+    for (const auto& edge : rows_.edges_of(span)) {
+      if (edge.target == node || values_->finite(edge.target) != nullptr) continue;
+      if (edge.target < this->first_unswept || is_sum(edge.target) || !stop_if_unseen(edge.target))
+        this->waits.push_back(edge.target);
+    }
+    if (!this->waits.empty()) this->obstacle = Obstacle::unknown_node;
+    return !this->waits.empty();
+  }
+
+  /// With sum nodes for its ranges, if any of their states is unknown.
+  bool fold_alone(Node node) {
+    return fold({&node, 1}) != 0 || (this->obstacle == Obstacle::unknown_range && fold_stored(node, false));
+  }
+
+  // Cycles.
+
+  void begin_equations() {
+    if (!cycles_) cycles_ = std::make_unique<PullComponent<F>>(context_, *this);
+    this->cycle = &cycles_->begin();
+    this->members.clear();
+    this->awaited_nodes.clear();
+    this->awaited = 0;
+  }
+
+  [[gnu::noinline]] void solve_cycle(const Members& component) {
+    begin_equations();
+    for (const Node node : component.nodes) values_->mark(node) = Fold<F>::awaited_mark;
+    this->awaited = component.size();
+    for (std::span<const Node> left = component.nodes; !left.empty();) {
+      const std::size_t count = fold(left);
+      if (count == 0) fold_stored(left[0], false);
+      left = left.subspan(std::max<std::size_t>(count, 1));
+    }
+    this->cycle = nullptr;
+    search_.tick(cycles_->solve_component());
+  }
+
+  // The sweep.
+
+  /// False if it is only to evaluate, and some state would have to wait.
+  bool sweep(bool only_evaluates = false) {
+    for (const Node state : sweep_->stops) stop(state);
+    bool is_stuck = false;
+    sweep_->order.for_each_batch(sweep_->reached, false, [&](std::span<const Node> states) {
+      while (!states.empty() && !is_stuck) {
+        const std::size_t count = fold(states);
+        is_stuck = count == 0 && only_evaluates;
+        if (!only_evaluates) count == 0 ? make_way(states[0]) : review_block();
+        states = states.subspan(count);
+      }
+    });
+    if (this->cycle != nullptr) give_up_block(no_node);
+    return !is_stuck;
+  }
+
+  /// For a state that could not be folded.
+  void make_way(Node state) {
+    const bool may_wait = this->obstacle == Obstacle::unknown_node && HasOwnWeights<F> && context_.view.follows_source() && std::ranges::none_of(this->waits, is_sum);
+    if (this->cycle == nullptr && may_wait) return begin_equations();
+    give_up_block(state);
+  }
+
+  void review_block() {
+    if (this->cycle == nullptr || this->members.empty()) return;
+    if (this->awaited != 0) {
+      if (cycles_->is_unwieldy_block()) give_up_block(no_node);
+      return;
+    }
+    const std::uint64_t work = cycles_->solve_block();
+    if (work == 0) return give_up_block(no_node);
+    search_.tick(work);
+    // One block is often followed by another.
+    this->members.size() > 1 ? begin_equations() : void(this->cycle = nullptr);
+  }
+
+  /// Leaves the states of the block, if there is one, and `last` to the search.
+  [[gnu::noinline]] void give_up_block(Node last) {
+    Buffer<Node> states;
+    bool awaits_start = false;
+    if (this->cycle != nullptr) {
+      this->cycle = nullptr;
+      awaits_start = lone_start() != no_node && values_->mark_of(lone_start()) == Fold<F>::awaited_mark;
+      std::swap(states, this->members);
+      cycles_->unmark(states);
+    }
+    if (last != no_node) states.push_back(last);
+    if (awaits_start && last != no_node && !std::exchange(tried_restart_, true)) solve_restart();
+    for (const Node state : states) search_.search(state);
+  }
+
+  /// If every cycle passes through the start, its value is what a run collects until it comes back
+  /// or stops, over the chance that it stops. Each takes one sweep, with the start worth 0.
+  void solve_restart() {
+    if (this->policy != nullptr) return;
+    const auto first_round = [&](Context<F>& context, bool counts_stops) -> std::optional<Value> {
+      PullAbsorbing round(context, starts_, sweep_);
+      round.counts_stops_ = counts_stops;
+      round.values_->set(lone_start(), {});
+      if (!round.sweep(true) || !round.fold_stored(round.gate_ = lone_start(), true)) return std::nullopt;
+      return (*round.values_)[lone_start()];
+    };
+    ViewRules rules = context_.view.rules();
+    rules.question = Question::nothing;
+    View view(context_.source(), rules);
+    Context<F> bare(context_.problem, view, context_.monitor, context_.field);
+    const std::optional<Value> stopping = first_round(bare, true);
+    if (!stopping || context_.field.is_zero(*stopping)) return;
+    std::optional<Value> value = first_round(context_, false);
+    if (!value) return;
+    note_method(Method::restart);
+    context_.field.divide(*value, *stopping);
+    values_->set(lone_start(), std::move(*value));
   }
 
   /// A fixed policy that is proven everywhere gives a value to every state that it was found for.
@@ -238,15 +317,18 @@ class PullAbsorbing {
   Context<F>& context_;
   const Rows& starts_;
   const std::optional<Sweep>& sweep_;
-  std::shared_ptr<Values<F>> values_ = std::make_shared<Values<F>>(context_.field);
-  ComponentSearch<F, Values<F>, PullAbsorbing> search_{context_, *values_, *this, context_.sums_ranges()};
+  std::shared_ptr<Values<F>> values_;
+  ComponentSearch<Values<F>, PullAbsorbing> search_{context_.monitor, *values_, *this};
   RangeSums<F> range_sums_{context_.field};
   Table<Decision> decisions_;
-  Table<Decision>* policy_ = nullptr;  // null if there are no choices
-  Players players_;
   std::unique_ptr<PullComponent<F>> cycles_;
-  std::uint64_t components_seen_ = 0;
-  Value start_value_{};
+  Rows rows_;
+  std::uint64_t late_states_ = 0;
+
+  // For restarts.
+  bool tried_restart_ = false;
+  bool counts_stops_ = false;  // each pays 1
+  Node gate_ = no_node;        // is evaluated although it has a value
 };
 
 }  // namespace probdp::detail

@@ -16,9 +16,9 @@ class FlowOrder {
  public:
   using Rows = typename Context<F>::Rows;
 
-  FlowOrder(Context<F>& context, const Rows& starts, const std::optional<Sweep>& sweep) {
+  FlowOrder(Context<F>& context, const Rows& starts, const std::optional<Sweep>& sweep) : context_(context) {
     if (sweep && context.may_flatten(sizeof(NodeMark))) sweep->flatten(marks_.table, context.view.shape().cells);
-    ComponentSearch<F, NodeMarks, FlowOrder> search(context, marks_, *this);
+    ComponentSearch search(context.monitor, marks_, *this);
     const auto search_from = [&](std::span<const Node> states) {
       for (const Node state : states) search.search(state);
     };
@@ -32,23 +32,25 @@ class FlowOrder {
 
   // As the search's visitor.
 
-  void stop(Node state) { nodes.push_back(state); }
-  bool settle(Node node, const Rows& rows, RowSpan span) {
-    const auto is_done = [&](const auto& edge) {
-      return edge.target == node || marks_.mark_of(edge.target) >= first_closed;
-    };
-    if (!std::ranges::all_of(rows.edges_of(span), is_done)) return false;
+  std::span<const Node> targets_of(Node node) { return context_.targets_of(node); }
+
+  std::optional<std::span<const Node>> waits_of(Node node) {
+    const std::span<const Node> targets = targets_of(node);
+    const auto is_done = [&](Node to) { return to == node || marks_.mark_of(to) >= first_closed; };
+    if (!std::ranges::all_of(targets, is_done)) return targets;
     nodes.push_back(node);
-    return true;
+    return std::nullopt;
   }
-  std::uint64_t solve(const Members& members) {
-    cycles.emplace_back(nodes.size(), nodes.size() + members.size());
+
+  void solve(const Members& members) {
+    if (members.size() > 1) cycles.emplace_back(nodes.size(), nodes.size() + members.size());
     for (const Node node : members.nodes) nodes.push_back(node);
-    return members.size();
   }
+
   std::size_t bytes() const { return nodes.bytes() + vector_bytes(cycles); }
 
  private:
+  Context<F>& context_;
   NodeMarks marks_;
 };
 
@@ -68,10 +70,11 @@ class PushAbsorbing {
     const std::size_t cells = context_.view.shape().cells;
     if (context_.may_flatten(2 * sizeof(Value))) mass_.flatten(cells);
     StateSet pending(cells);
+    const StateSet::Inserter inserter(pending);
     bool is_ordered = true;
     const auto reach = [&](Node to) {
       if (to < cells) {
-        pending.insert(to);
+        inserter.insert(to);
       } else {
         is_ordered = reach_outside(to, pending) && is_ordered;
       }
@@ -81,14 +84,9 @@ class PushAbsorbing {
     std::uint64_t expanded = 0;
     order.for_each_batch(pending, true, [&](std::span<const Node> states) {
       if (!is_ordered) return;
-      context_.for_each_row(states, 0, rows_, [&](Node state, RowSpan span) {
-        if (span.size() == 0) return;
-        flow(state, rows_.rows[span.first], reach);
-        pending.erase(state);
-        ++expanded;
-      });
+      expanded += flow_all(states, reach, [&](Node state) { pending.erase(state); }, [](Node /*stop*/) {});
       context_.monitor.hold_states(expanded);
-      tick(4 * states.size());
+      
     });
     order.for_each_batch(pending, false, [&](std::span<const Node> states) {
       for (const Node state : states) {
@@ -114,10 +112,7 @@ class PushAbsorbing {
       const std::size_t first_alone = order.cycles.empty() ? 0 : order.cycles.back().second;
       const std::span<Node> alone = left.subspan(first_alone);
       std::ranges::reverse(alone);
-      context_.for_each_row(alone, 0, rows_, [&](Node node, RowSpan span) {
-        span.size() == 0 ? stops_.push_back(node) : flow(node, rows_.rows[span.first], anywhere);
-        tick(4);
-      });
+      flow_all(alone, anywhere, [](Node /*node*/) {}, [&](Node stop) { stops_.push_back(stop); });
       if (order.cycles.empty()) break;
       const std::size_t first = order.cycles.back().first;
       flow_through(left.subspan(first, first_alone - first));
@@ -138,7 +133,7 @@ class PushAbsorbing {
     CycleNote note;
   };
 
-  void tick(std::uint64_t work) {
+  [[gnu::noinline]] void tick(std::uint64_t work) {
     context_.monitor.tick(work, [&] {
       return mass_.bytes() + arrivals_.mass->bytes() + heap_bytes_ + order_bytes_ + stops_.bytes();
     });
@@ -164,19 +159,51 @@ class PushAbsorbing {
     return solution;
   }
 
+  /// For nodes that are each a component. Calls `flowed(node)` or `stopped(state)` on each, and
+  /// returns how many flowed.
+  std::uint64_t flow_all(std::span<const Node> nodes, auto reach, auto flowed, auto stopped) {
+    std::uint64_t count = 0;
+    while (!nodes.empty()) {
+      rows_.clear();
+      const std::size_t size = context_.read(nodes, 0, rows_);
+      count += flow_batch(nodes.first(size), reach, flowed, stopped);
+      tick(rows_.edges.size() + size);
+      nodes = nodes.subspan(size);
+    }
+    return count;
+  }
+
+  [[gnu::flatten]] std::uint64_t flow_batch(std::span<const Node> nodes, auto reach, auto flowed, auto stopped) {
+    std::uint32_t row = 0;
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+      if (rows_.ends[i] == row) {
+        stopped(nodes[i]);
+      } else {
+        flow(nodes[i], rows_.rows[row++], reach);
+        flowed(nodes[i]);
+      }
+    }
+    return row;
+  }
+
   /// For a node that is a component by itself. `reach(to)` sees each other that its mass goes to.
   void flow(Node node, const Row& row, auto reach) {
     const auto loops = std::ranges::count(rows_.edges_of(row), node, &Context<F>::Edge::target);
     if (loops == row.last - row.first) return flow_through({&node, 1});
     Value visits = take(node);
     if (loops != 0) {
-      context_.divide_by_leaving(visits, node, rows_, row);
-      note_loop(node, false, false);
+      visits = with_loop(std::move(visits), node, row);
     }
     context_.field.settle(visits);
     note_visits(node, visits);
     spread(visits, rows_, row, [&](Node to) { return to != node && reach(to); });
     if constexpr (!HasOwnWeights<F>) tick((row.last - row.first) * context_.cost(visits));
+  }
+
+  [[gnu::noinline]] Value with_loop(Value visits, Node node, const Row& row) {
+    context_.divide_by_leaving(visits, node, rows_, row);
+    note_loop(node, false, false);
+    return visits;
   }
 
   [[gnu::noinline]] void flow_through(std::span<const Node> nodes) {
@@ -262,7 +289,7 @@ class PushAbsorbing {
   }
 
   Value take(Node node) {
-    heap_bytes_ -= context_.field.heap_bytes(mass_[node]) - empty_bytes_;
+    if constexpr (!HasOwnWeights<F>) heap_bytes_ -= context_.field.heap_bytes(mass_[node]) - empty_bytes_;
     return std::exchange(mass_[node], {});
   }
 

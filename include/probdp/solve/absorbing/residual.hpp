@@ -44,7 +44,7 @@ typename F::Value surplus(const F& field, const System<F>& system, Local node, L
 
 /// The surplus of every row into `found`, with `gains` for theirs.
 template <BallField F>
-void find_surpluses(const F& field, const System<F>& system, Direction direction,
+[[gnu::flatten, gnu::noinline]] void find_surpluses(const F& field, const System<F>& system, Direction direction,
                     const Vector<Floats<F>>& x, const Vector<F>& gains, Vector<F>& found) {
   if (direction == Direction::values) {
     found.resize(gains.size());

@@ -38,19 +38,14 @@ class SweepOrder {
       while ((cell = next_in(set, cell, end, step)) != end) {
         
         std::size_t size = 0;
-        for (std::size_t tried = 0; cell != end && tried < longest_batch; ++tried, cell += step) {
-          const auto node = static_cast<Node>(cell);
-          const bool present = set.contains(node);
-          if (may_grow && !present) break;
-          batch[size] = node;
-          size += present ? 1 : 0;
-        }
+        for (bool goes_on = true; goes_on && cell != end && size + StateSet::word_bits <= longest_batch;)
+          goes_on = take_word(set, cell, end, step, may_grow, batch, size);
         visit(std::span<const Node>(batch.data(), size));
       }
     });
   }
 
-  static constexpr std::size_t longest_batch = 256;
+  static constexpr std::size_t longest_batch = 512;
 
  private:
   /// Enough to see each kind of move in most models.
@@ -116,6 +111,25 @@ class SweepOrder {
     axes_ = std::move(merged);
   }
 
+  /// Adds to `batch` the cells of the set that share a word with `cell`, and moves past them. Under
+  /// `stops_at_gap` it returns false at the first that is missing.
+  static bool take_word(const StateSet& set, std::int64_t& cell, std::int64_t end, std::int64_t step, bool stops_at_gap,
+                        std::span<Node> batch, std::size_t& size) {
+    constexpr auto last_bit = static_cast<std::int64_t>(StateSet::word_bits) - 1;
+    const std::uint64_t word = set.word_of(static_cast<Node>(cell));
+    const std::int64_t stop = step > 0 ? std::min(end, (cell | last_bit) + 1) : std::max(end, (cell & ~last_bit) - 1);
+    if (word == ~std::uint64_t{0}) {
+      for (; cell != stop; cell += step) batch[size++] = static_cast<Node>(cell);
+    }
+    for (; cell != stop; cell += step) {
+      const bool present = (word & StateSet::bit(static_cast<Node>(cell))) != 0;
+      if (stops_at_gap && !present) return false;
+      batch[size] = static_cast<Node>(cell);
+      size += present ? 1 : 0;
+    }
+    return true;
+  }
+
   /// The first cell of the set from `cell` on, going by `step`; or `end`.
   static std::int64_t next_in(const StateSet& set, std::int64_t cell, std::int64_t end, std::int64_t step) {
     constexpr auto last_bit = static_cast<std::int64_t>(StateSet::word_bits) - 1;
@@ -155,10 +169,12 @@ struct Sweep {
     LayeredSearch search(context.view, context.monitor);
     states = search.finish();
     reached = std::move(search.seen());
+    stops = std::move(search.stops());
   }
 
   SweepOrder order;
   StateSet reached;
+  Buffer<Node> stops;  // of those
   std::uint64_t states = 0;
 
   /// Gives a table one array for the box, unless few of its cells are reached.

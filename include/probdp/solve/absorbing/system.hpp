@@ -16,10 +16,42 @@ namespace probdp::detail {
 enum class Direction : std::uint8_t { values, visits };
 
 template <class Arithmetic>
-using Vector = std::vector<typename Arithmetic::Value>;
+using Vector = Stack<typename Arithmetic::Value>;
 
 /// +1 or -1 for each node that maximises or minimises. Empty where no node has a choice.
-using Sides = std::vector<int>;
+using Sides = Buffer<int>;
+
+/// A chance with no radius. It is within `weight_roundings` of the truth.
+template <Field F>
+typename Bare<F>::Value bare_chance(Numbers<F>& numbers, WeightOf<F> chance, [[maybe_unused]] bool faint) {
+  if constexpr (!BallField<F>) {
+    return numbers.of(chance);
+  } else if constexpr (HasOwnWeights<F>) {
+    if (faint && !F::is_normal(chance)) throw NeedsPrecision();
+    return chance;
+  } else {
+    if (!F::is_normal(numbers.of(chance).mid)) throw NeedsPrecision();
+    return numbers.of(chance).mid;
+  }
+}
+
+template <Field F>
+typename Bare<F>::Value times(Numbers<F>& numbers, const typename Bare<F>::Value& x, std::uint64_t count) {
+  if constexpr (BallField<F>) {
+    return x * typename F::Real(static_cast<double>(count));
+  } else {
+    return product(numbers.field, x, numbers.count(count));
+  }
+}
+
+template <Field F>
+void add_bare([[maybe_unused]] const F& field, typename Bare<F>::Value& sum, const typename Bare<F>::Value& x) {
+  if constexpr (BallField<F>) {
+    Floats<F>::add(sum, x);
+  } else {
+    field.add(sum, x);
+  }
+}
 
 /// The equations less their gains, in bare numbers.
 template <class Arithmetic>
@@ -40,7 +72,7 @@ struct Matrix : Graph {
 template <Field F>
 struct System : Matrix<Bare<F>> {
   Vector<F> gains;  // by row
-  Flags leaves;     // by row: whether it has an exit, which a residue may not show
+  Buffer<bool> leaves;      // by row: whether it has an exit, which a residue may not show
   /// Whether the outflow of every row is 1, but for rounding.
   bool is_normalized = true;
 
@@ -62,25 +94,44 @@ struct System : Matrix<Bare<F>> {
                const typename Context<F>::Row& row, auto place, auto outside) {
     const Local own = this->size();
     typename Bare<F>::Value exit{};
-    bool has_exit = false;
+    std::uint32_t exit_count = 0;
     for (const auto& edge : rows.edges_of(row)) {
       const Local to = place(edge.target);
-      if (to == own) {
-        is_normalized = false;
-      } else if (to != none) {
-        this->targets.push_back(to);
-        this->weights.push_back(whole_chance(context, row, edge));
-      } else {
-        add(context.field, exit, whole_chance(context, row, edge));
-        has_exit = true;
+      auto chance = bare_chance(context.numbers, edge.chance, row.faint);
+      if (is_sum(edge.target)) chance = times(context.numbers, chance, context.view.width(edge.target));
+      if (to == none) {
+        add_bare(context.field, exit, chance);
+        ++exit_count;
         outside(edge);
+      } else if (to != own) {
+        this->targets.push_back(to);
+        this->weights.push_back(std::move(chance));
       }
     }
+    finish_row(std::move(exit), exit_count);
+    is_normalized = false;
+  }
+
+  /// Makes a row of the entries added since the last. Its exit is the sum of so many chances, each
+  /// of which went through `more` roundings than weights do.
+  void finish_row(typename Bare<F>::Value exit, std::uint32_t exit_count, [[maybe_unused]] Roundings more = {}) {
     this->exits.push_back(std::move(exit));
-    leaves.push_back(has_exit ? 1 : 0);
+    leaves.push_back(exit_count != 0);
     this->close_row();
-    // One more each for the width of a range and for `normalize`.
-    this->roundings = std::max(this->roundings, weight_roundings + Roundings(row.last - row.first + 2));
+    if constexpr (BallField<F>) {  // one more each for a range's width and for `normalize`
+      this->roundings = std::max(this->roundings, Roundings(exit_count) + more + (weight_roundings + Roundings(2)));
+    }
+  }
+
+  /// Takes back all that was added since the last node was closed.
+  void drop_open_node() {
+    const Local rows = this->row_begin.back();
+    this->entry_begin.shrink(rows + 1);
+    this->targets.shrink(this->entry_begin.back());
+    this->weights.resize(this->targets.size());
+    this->exits.resize(rows);
+    gains.resize(rows);
+    leaves.shrink(rows);
   }
 
   /// Scales each row, which changes no value. Then a surplus is how far its node would move.
@@ -101,12 +152,12 @@ struct System : Matrix<Bare<F>> {
 
   /// True only if a run leaves under every policy. A few sweeps show that where it is so.
   bool always_leaves(Flags& left) const {
-    if (std::ranges::find(leaves, 0) == leaves.end()) return true;
+    if (std::ranges::find(leaves, false) == leaves.end()) return true;
     constexpr int most_sweeps = 16;
     const Local size = this->size();
     left.assign(size, 0);
     const auto row_leaves = [&](Local row) {
-      return leaves[row] != 0 ||
+      return leaves[row] ||
              std::ranges::any_of(this->successors(row), [&](Local to) { return left[to] != 0; });
     };
     Local staying = size;
@@ -122,29 +173,21 @@ struct System : Matrix<Bare<F>> {
     }
     return staying == 0;
   }
+};
 
- private:
-  static void add(const F& field, typename Bare<F>::Value& sum, const typename Bare<F>::Value& x) {
-    if constexpr (BallField<F>) {
-      Floats<F>::add(sum, x);
-    } else {
-      field.add(sum, x);
-    }
-  }
+/// What is to be solved, and what is found.
+template <Field F>
+struct Cycle {
+  System<F> system;
+  Sides sides;
+  /// With choices, one that leaves for sure, which becomes the best.
+  Strategy strategy;
+  /// Whether every policy leaves for sure. If not, any that does not is infinitely bad.
+  bool always_leaves = true;
+  /// In doubles, the greatest radius beyond the exits.
+  double widest_beyond = 0;
 
-  /// Of an edge that may lead to a range.
-  typename Bare<F>::Value whole_chance(Context<F>& context, const auto& row, const auto& edge) {
-    const auto& each = context.numbers.of(edge.chance);
-    if constexpr (BallField<F>) {
-      const bool may_underflow = !HasOwnWeights<F> || row.faint;
-      if (may_underflow && !F::is_normal(each.mid)) throw NeedsPrecision();
-      if (!is_sum(edge.target)) return each.mid;
-      return each.mid * typename F::Real(static_cast<double>(context.view.width(edge.target)));
-    } else {
-      if (!is_sum(edge.target)) return each;
-      return product(context.field, each, context.numbers.count(context.view.width(edge.target)));
-    }
-  }
+  Vector<F> x;
 };
 
 /// How a row compares with the one that its node follows.

@@ -16,28 +16,13 @@
 
 namespace probdp::detail {
 
-/// What is to be solved, and what is found.
-template <Field F>
-struct Cycle {
-  System<F> system;
-  Sides sides;
-  /// With choices, one that leaves for sure, which becomes the best.
-  Strategy strategy;
-  /// Whether every policy leaves for sure. If not, any that does not is infinitely bad.
-  bool always_leaves = true;
-  /// In doubles, the greatest radius beyond the exits.
-  double widest_beyond = 0;
-
-  Vector<F> x;
-};
-
 template <Field F>
 bool leaves_for_sure(const System<F>& system, const Strategy& strategy) {
   Flags usable(system.row_count());
   Strategy leaving(system.size(), none);
   for (const Local node : system.nodes()) {
     usable[strategy[node]] = 1;
-    if (system.leaves[strategy[node]] != 0) leaving[node] = strategy[node];
+    if (system.leaves[strategy[node]]) leaving[node] = strategy[node];
   }
   return GraphSearch(system).attract(leaving, usable).size() == system.size();
 }
@@ -65,7 +50,7 @@ void guess_best(Monitor& monitor, Cycle<F>& cycle) {
   system.normalize(field);
   LinearSolver<Doubles> solver(field, monitor, system);
   Strategy strategy = cycle.strategy;
-  std::vector<double> x;
+  Buffer<double> x;
   try {
     PolicyIteration<Doubles>(field, system, solver)
         .run(Direction::values, system.gains, cycle.sides, strategy, x, Doubles::bits());
@@ -80,6 +65,15 @@ template <Field F>
 class SystemSolver {
  public:
   SystemSolver(Context<F>& context, Cycle<F>& cycle) : context_(context), cycle_(cycle) {}
+
+  /// Nothing if elimination in the order of the nodes would not be thin.
+  std::optional<Method> solve_if_thin(Direction direction) {
+    orderings_.reset();
+    if (!elimination_.factor_if_thin(system_, {}, orderings_)) return std::nullopt;
+    std::swap(cycle_.x, cycle_.system.gains);
+    elimination_.solve(cycle_.x, direction);
+    return Method::elimination;
+  }
 
   Method solve(Direction direction) {
     orderings_.reset();
@@ -129,6 +123,14 @@ class SystemSolver<F> {
   using Real = typename F::Real;
 
   SystemSolver(Context<F>& context, Cycle<F>& cycle) : context_(context), cycle_(cycle) {}
+
+  /// For a system with no choices. Nothing if elimination in the order of its nodes would not be thin.
+  std::optional<Method> solve_if_thin(Direction direction) {
+    linear_.begin(direction);
+    if (!linear_.is_thin({})) return std::nullopt;
+    linear_.enclose(cycle_.x);
+    return Method::elimination;
+  }
 
   Method solve(Direction direction) {
     const bool choices = system_.has_choices();
@@ -256,7 +258,7 @@ class SystemSolver<F> {
     const auto chooses = [&](Local node) { return system_.rows(node).size() > 1; };
     const int side = cycle_.sides[*std::ranges::find_if(system_.nodes(), chooses)];
     for (Local row = 0; row < system_.row_count(); ++row) {
-      if (system_.leaves[row] == 0 && !(side * system_.gains[row].mid < 0)) return false;
+      if (!system_.leaves[row] && !(side * system_.gains[row].mid < 0)) return false;
     }
     return values_->solve_costs(x_, side);
   }

@@ -18,14 +18,14 @@ class ValueIteration {
       : system_(system), sides_(sides), monitor_(monitor) {}
 
   /// Every policy must leave for sure. `start` is the first value of each node.
-  bool solve(std::vector<double>& x, double start) {
+  bool solve(Buffer<double>& x, double start) {
     x.assign(system_.size(), start);
     return converge(x, true);
   }
 
   /// For one player who may circle, at a cost in every row that cannot leave. Values on the good
   /// side of the truth would only creep, so they start from twice the cost with the best of luck.
-  bool solve_costs(std::vector<double>& x, int side) {
+  bool solve_costs(Buffer<double>& x, int side) {
     constexpr double worst = 1e300;
     constexpr int least_rounds = 3;
     constexpr int most_rounds = 100;
@@ -42,7 +42,7 @@ class ValueIteration {
   }
 
   /// Finds a y for which the certificate holds.
-  bool prove(Certificate<Doubles>& certificate, const std::vector<double>& x, std::vector<double>& y) const {
+  bool prove(Certificate<Doubles>& certificate, const Buffer<double>& x, Buffer<double>& y) const {
     if (is_large() && scale_values(certificate.slacks, x, y) && certificate.holds(y)) return true;
     constexpr int most_rounds = 1000;
     constexpr double nearly_settled = 1.2;
@@ -79,7 +79,7 @@ class ValueIteration {
   static double flushed(double x) { return std::abs(x) < Doubles::tiny ? 0 : x; }
 
   /// `sum` plus the row's weights times x.
-  double weigh(Local row, const std::vector<double>& x, double sum = 0) const {
+  double weigh(Local row, const Buffer<double>& x, double sum = 0) const {
     for (const Local e : system_.entries(row)) sum += system_.weights[e] * x[system_.targets[e]];
     return sum;
   }
@@ -92,11 +92,11 @@ class ValueIteration {
     monitor_.tick(system_.targets.size(), [] { return std::size_t{0}; });
   }
 
-  double luckiest(Local node, int side, const std::vector<double>& x) const {
+  double luckiest(Local node, int side, const Buffer<double>& x) const {
     double found = side * x[node];
     for (const Local row : system_.rows(node)) {
       const double gain = side * system_.gains[row].mid;
-      if (system_.leaves[row] != 0) found = std::max(found, gain);
+      if (system_.leaves[row]) found = std::max(found, gain);
       for (const Local to : system_.successors(row))
         found = std::max(found, std::min(gain, 0.0) + side * x[to]);
     }
@@ -104,7 +104,7 @@ class ValueIteration {
   }
 
   /// The best of a node's rows at x, and its value.
-  std::pair<Local, double> best(Local node, const std::vector<double>& x) const {
+  std::pair<Local, double> best(Local node, const Buffer<double>& x) const {
     const double sign = side(node);
     Local chosen = 0;
     double found = -std::numeric_limits<double>::infinity();
@@ -117,7 +117,7 @@ class ValueIteration {
   }
 
   /// One sweep that copies out the best rows, for the rounds that follow to use alone.
-  void choose_rows(std::vector<double>& x) {
+  void choose_rows(Buffer<double>& x) {
     note_method(Method::iteration_on_chosen_rows);
     chosen_.clear();
     for (const Local node : system_.nodes()) {
@@ -130,7 +130,7 @@ class ValueIteration {
 
   /// With choices in a large component, most rounds keep to the rows last found best (modified
   /// policy iteration). Returns whether this one weighed them all.
-  bool take_round(std::vector<double>& x, bool in_full) {
+  bool take_round(Buffer<double>& x, bool in_full) {
     if (!is_large() || !system_.has_choices()) {
       sweep([&](Local node) { x[node] = best(node, x).second; });
       return true;
@@ -144,7 +144,7 @@ class ValueIteration {
     return in_full;
   }
 
-  Trend compare(const std::vector<double>& x) {
+  Trend compare(const Buffer<double>& x) {
     constexpr double settled_share = 0x1p-46;
     // Below this size, a sum of terms of both signs means nothing.
     const auto [least, most] = std::ranges::minmax(x);
@@ -161,7 +161,7 @@ class ValueIteration {
     return trend;
   }
 
-  bool converge(std::vector<double>& x, bool may_extrapolate) {
+  bool converge(Buffer<double>& x, bool may_extrapolate) {
     // About as many rounds as factoring would cost, once or for each round of policy iteration.
     const int patience = system_.has_choices() ? 3000 : 300;
     // To settle within those, the squares must fall by this factor from each check to the next.
@@ -192,12 +192,12 @@ class ValueIteration {
   }
 
   /// Adds the rest of the series (Aitken).
-  void extrapolate(std::vector<double>& x, double rate) {
+  void extrapolate(Buffer<double>& x, double rate) {
     for (std::size_t i = 0; i < x.size(); ++i) x[i] += std::exchange(changes_[i], 0) * (rate / (1 - rate));
   }
 
   /// Where every step collects something, a small multiple of x will do for y.
-  bool scale_values(const Vector<Doubles>& slacks, const std::vector<double>& x, std::vector<double>& y) const {
+  bool scale_values(const Vector<Doubles>& slacks, const Buffer<double>& x, Buffer<double>& y) const {
     constexpr double room = 1.1;
     constexpr double loosest = 2e-10;  // about what the default tolerance allows
     y.resize(x.size());
@@ -214,7 +214,7 @@ class ValueIteration {
   }
 
   /// The update of y. It aims at several times the slacks, so that it passes before it has settled.
-  double most_error(Local node, const Vector<Doubles>& slacks, double value, const std::vector<double>& y) const {
+  double most_error(Local node, const Vector<Doubles>& slacks, double value, const Buffer<double>& y) const {
     constexpr double room = 4;
     // A row that loses so much more than any error can be is left to the check.
     constexpr double clear_loss = 1e-8;
@@ -232,8 +232,8 @@ class ValueIteration {
   const Sides& sides_;
   Monitor& monitor_;
   RowsOf<double> chosen_;
-  std::vector<double> previous_;
-  std::vector<double> changes_;
+  Buffer<double> previous_;
+  Buffer<double> changes_;
 };
 
 /// The radii of the gains, taken out of a system. Left in, the room that value iteration leaves
@@ -276,7 +276,7 @@ class CarriedError {
       if (rad <= share_ * std::abs(mid)) continue;
       if (rad <= small_share * std::abs(mid)) {
         share_ = rad / std::abs(mid) * Doubles::grow;
-      } else if (system.leaves[row] != 0 && std::isfinite(rad)) {
+      } else if (system.leaves[row] && std::isfinite(rad)) {
         beyond_ = std::max(beyond_, rad / least_exit(system, row));
       } else {
         return false;

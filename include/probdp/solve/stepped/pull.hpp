@@ -152,7 +152,7 @@ class PullSteps {
   }
 
   Value row_value(const Rows& rows, const typename Context<F>::Row& row) {
-    RowSum<F> sum(context_.numbers, row);
+    RowSum<F> sum(context_.numbers, row.faint);
     for (const auto& edge : rows.edges_of(row)) {
       if (!is_sum(edge.target)) [[likely]] {
         sum.add(edge.chance, known_[edge.target]);

@@ -1,0 +1,341 @@
+// The inner loop of a pull: folds the values that are known into a state's rows. If that leaves
+// nothing unknown the state has its value, and otherwise it has an equation.
+//
+// Evaluation and EquationWriter are Outputs. Either is driven by a model's own reader, with no row
+// stored between, or by `replay`, from stored rows. An Output has
+//   skips(node)                  whether a node needs no reading
+//   stop(state)                  for a state where runs stop
+//   begin_node(node, choice)     and then for each row, `begin_row` and `end_row`
+//   end_node()                   whether it has taken the node
+//   abandon_node()               in place of that
+//   is_full()                    whether the batch should end
+#pragma once
+
+#include "probdp/solve/absorbing/system.hpp"
+#include "probdp/solve/best.hpp"
+
+namespace probdp::detail {
+
+/// Who has had a real choice, and whether a run can go on for ever. Together they are an error.
+struct Players {
+  bool maximizer = false;
+  bool minimizer = false;
+  Node endless = no_node;
+
+  void add(bool maximizes) { (maximizes ? maximizer : minimizer) = true; }
+  void check(const View& view) const {
+    if (endless == no_node || !maximizer || !minimizer) return;
+    throw Error("this game need not end: the players can keep it circling through state " +
+                view.name(endless) +
+                ". Set a step limit, or give every cycle a chance of ending whatever they choose");
+  }
+};
+
+/// What the folds of one pull share.
+template <Field F>
+class Fold {
+ public:
+  using Value = typename F::Value;
+
+  Fold(Numbers<F>& its_numbers, Values<F>& its_values) : numbers(its_numbers), values(its_values) {}
+  Fold(const Fold&) = delete;
+  Fold& operator=(const Fold&) = delete;
+  virtual ~Fold() = default;
+
+  /// Gives its value to a state where runs stop.
+  virtual void stop(Node state) = 0;
+  /// Does so if runs stop there and it is not yet solved, and returns whether it did.
+  virtual bool stop_if_unseen(Node state) = 0;
+  /// False unless every state of the run has a finite value.
+  virtual bool sum_range(const Run& run, Value& sum) = 0;
+
+  Numbers<F>& numbers;
+  Values<F>& values;
+  Table<Decision>* policy = nullptr;  // null if there are no choices
+  Players players;
+  /// A sweep never visits the nodes from this one on, so it asks `stop_if_unseen` of them.
+  Node first_unswept = no_node;
+
+  /// Null to evaluate nodes, or else where to write their equations.
+  Cycle<F>* cycle = nullptr;
+  /// Of the nodes with equations, in order. The mark of each is its place here, from 1.
+  Buffer<Node> members;
+  /// The nodes that those equations needed before they had one, and how many still have none.
+  Buffer<Node> awaited_nodes;
+  std::size_t awaited = 0;
+  static constexpr NodeMark awaited_mark = first_closed - 1;
+
+  /// Why the last node was not taken, if that is not for its rows being uncommon.
+  enum class Obstacle : std::uint8_t { none_met, unknown_node, unknown_range };
+  Obstacle obstacle = Obstacle::none_met;
+  /// The unknown nodes that an evaluation met.
+  Buffer<Node> waits;
+  std::uint64_t edges = 0;  // that were folded, until someone counts them as work
+};
+
+/// A batch ends after so many edges, for a look at the limits.
+inline constexpr std::uint64_t edges_in_fold = 1U << 14U;
+
+template <Field F>
+class Evaluation {
+ public:
+  using Value = typename F::Value;
+  using Weight = WeightOf<F>;
+  using Obstacle = typename Fold<F>::Obstacle;
+
+  explicit Evaluation(Fold<F>& fold) : fold_(fold), values_(fold.values.reader()) {}
+  Evaluation(const Evaluation&) = delete;
+  Evaluation& operator=(const Evaluation&) = delete;
+  ~Evaluation() { fold_.edges += edges_; }
+
+  class Row {
+   public:
+    Row(Evaluation& owner, bool faint, bool may_loop)
+        : sum(owner.fold_.numbers, faint), owner_(owner), leaving_(owner.fold_.numbers, faint), may_loop_(may_loop) {}
+
+    RowSum<F> sum;
+
+    void add_edge(Node target, Weight chance) {
+      if (const Entry<F>* entry = owner_.values_.finite(target)) [[likely]] {
+        sum.add(chance, entry->get());
+      } else if (target == owner_.node_) {
+        loops_ = true;
+        return;
+      } else {
+        sum.add(chance, look_again(owner_.fold_, target));
+      }
+      if (may_loop_) leaving_.add(chance);
+      ++exits_;
+    }
+
+    void add_sum_node(Node target, Weight chance, std::uint64_t width) {
+      const Entry<F>* entry = owner_.values_.finite(target);
+      add_states(chance, entry != nullptr ? entry->get() : look_again(owner_.fold_, target), width);
+    }
+
+    void add_range(const Run& run, Weight chance) {
+      Value total{};
+      if (!owner_.fold_.sum_range(run, total)) owner_.fold_.obstacle = Obstacle::unknown_range;
+      add_states(chance, total, run.width);
+    }
+
+    void add_roundings(Roundings more) {
+      sum.add_roundings(more);
+      leaving_.add_roundings(more);
+    }
+
+   private:
+    friend Evaluation;
+
+    void add_states(Weight chance, const Value& total, std::uint64_t width) {
+      sum.add(chance, total);
+      if (may_loop_) leaving_.add(chance, owner_.fold_.numbers.count(width));
+      ++exits_;
+    }
+
+    Evaluation& owner_;
+    RowSum<F> leaving_;  // summed from the ways out: never 1 - stay
+    bool may_loop_;
+    bool loops_ = false;
+    std::uint32_t exits_ = 0;
+  };
+
+  bool skips(Node node) const { return values_.mark_of(node) >= first_closed; }
+  void stop(Node state) const { fold_.stop(state); }
+
+  void begin_node(Node node, std::optional<bool> maximizes) {
+    node_ = node;
+    maximizes_ = maximizes;
+    if (maximizes) best_ = Best<F>(fold_.numbers.field, *maximizes);
+  }
+
+  Row begin_row(bool faint = false, bool may_loop = true) { return Row(*this, faint, may_loop); }
+
+  void end_row(Row& row) {
+    edges_ += row.exits_ + 1;
+    if (row.loops_ && row.exits_ == 0) [[unlikely]] {  // its value follows from an analysis
+      if (fold_.obstacle == Obstacle::none_met) fold_.obstacle = Obstacle::unknown_node;
+      return;
+    }
+    Value value = row.loops_ ? row.sum.divided_by(row.leaving_) : row.sum.total();
+    maximizes_ ? best_.offer(std::move(value)) : void(best_.value = std::move(value));
+  }
+
+  bool end_node() {
+    if (fold_.obstacle != Obstacle::none_met) return false;
+    if (fold_.policy != nullptr && !is_sum(node_)) {
+      (*fold_.policy)[node_] = maximizes_ ? best_.decision : Decision{.made = true};
+      if (maximizes_) fold_.players.add(*maximizes_);
+    }
+    if constexpr (!HasOwnWeights<F>) fold_.numbers.field.settle(best_.value);
+    values_.set(node_, std::move(best_.value));
+    return true;
+  }
+
+  static void abandon_node() {}
+  bool is_full() const { return edges_ > edges_in_fold; }
+
+ private:
+  /// For a target that had no value. It is 0 if it still has none.
+  [[gnu::noinline, gnu::cold]] static Value look_again(Fold<F>& fold, Node target) {
+    if (target >= fold.first_unswept && !is_sum(target) && fold.stop_if_unseen(target)) return fold.values[target];
+    if (fold.obstacle == Obstacle::none_met) fold.obstacle = Obstacle::unknown_node;
+    fold.waits.push_back(target);
+    return {};
+  }
+
+  Fold<F>& fold_;
+  typename Values<F>::Reader values_;
+  Node node_ = no_node;
+  std::optional<bool> maximizes_;  // unset if the node has one row
+  Best<F> best_{fold_.numbers.field, true};
+  std::uint64_t edges_ = 0;
+};
+
+/// The targets of its entries are nodes, until `number_targets`.
+template <Field F>
+class EquationWriter {
+ public:
+  using Value = typename F::Value;
+  using Weight = WeightOf<F>;
+  using Obstacle = typename Fold<F>::Obstacle;
+
+  explicit EquationWriter(Fold<F>& fold)
+      : fold_(fold), values_(fold.values.reader()), system_(fold.cycle->system) {}
+  EquationWriter(const EquationWriter&) = delete;
+  EquationWriter& operator=(const EquationWriter&) = delete;
+  ~EquationWriter() { fold_.edges += edges_; }
+
+  class Row {
+   public:
+    Row(EquationWriter& owner, bool faint) : sum(owner.fold_.numbers, faint), owner_(owner), faint_(faint) {}
+
+    RowSum<F> sum;
+
+    void add_edge(Node target, Weight chance) { add(target, chance, bare(chance)); }
+    void add_sum_node(Node target, Weight chance, std::uint64_t width) {
+      add(target, chance, times(owner_.fold_.numbers, bare(chance), width));
+    }
+    void add_range(const Run& run, Weight chance) {
+      Value total{};
+      if (!owner_.fold_.sum_range(run, total)) owner_.fold_.obstacle = Obstacle::unknown_range;
+      add_exit(chance, times(owner_.fold_.numbers, bare(chance), run.width), total);
+    }
+    void add_roundings(Roundings more) {
+      sum.add_roundings(more);
+      more_ = more;
+    }
+
+   private:
+    friend EquationWriter;
+    using Number = typename Bare<F>::Value;
+
+    Number bare(Weight chance) const { return bare_chance(owner_.fold_.numbers, chance, faint_); }
+
+    void add(Node target, Weight chance, Number whole) {
+      const Entry<F>* entry = owner_.values_.finite(target);
+      if (entry == nullptr && target >= owner_.fold_.first_unswept) [[unlikely]] {
+        if (!is_sum(target) && owner_.fold_.stop_if_unseen(target)) entry = owner_.values_.finite(target);
+      }
+      if (entry != nullptr) return add_exit(chance, whole, entry->get());
+      if (target == owner_.node_) {
+        owner_.system_.is_normalized = false;
+        return;
+      }
+      owner_.system_.targets.push_back(target);
+      owner_.system_.weights.push_back(std::move(whole));
+      if (NodeMark& mark = owner_.values_.mark(target); mark == unseen) {
+        mark = Fold<F>::awaited_mark;
+        ++owner_.fold_.awaited;
+        owner_.fold_.awaited_nodes.push_back(target);
+      }
+    }
+
+    void add_exit(Weight chance, const Number& whole, const Value& beyond) {
+      sum.add(chance, beyond);
+      add_bare(owner_.fold_.numbers.field, exit_, whole);
+      ++exits_;
+      if constexpr (std::same_as<F, Balls<double>>) widest_ = std::max(widest_, beyond.rad);
+    }
+
+    EquationWriter& owner_;
+    bool faint_;
+    Number exit_{};
+    std::uint32_t exits_ = 0;
+    Roundings more_;
+    double widest_ = 0;
+  };
+
+  bool skips(Node node) const { return values_.mark_of(node) >= first_closed; }
+  /// No equation awaits it, since a sweep solves such states first.
+  void stop(Node state) const { fold_.stop(state); }
+
+  void begin_node(Node node, std::optional<bool> maximizes) {
+    node_ = node;
+    maximizes_ = maximizes;
+  }
+
+  Row begin_row(bool faint = false, bool /*may_loop*/ = true) { return Row(*this, faint); }
+
+  void end_row(Row& row) {
+    edges_ += row.exits_ + 2;
+    system_.finish_row(std::move(row.exit_), row.exits_, row.more_);
+    system_.gains.push_back(row.sum.total());
+    if constexpr (std::same_as<F, Balls<double>>)
+      fold_.cycle->widest_beyond = std::max(fold_.cycle->widest_beyond, row.widest_);
+  }
+
+  bool end_node() {
+    if (fold_.obstacle != Obstacle::none_met) {
+      abandon_node();
+      return false;
+    }
+    system_.close_node();
+    if (is_sum(node_)) system_.is_normalized = false;
+    if (fold_.policy != nullptr) fold_.cycle->sides.push_back(maximizes_.value_or(true) ? 1 : -1);
+    if (maximizes_) fold_.players.add(*maximizes_);
+    fold_.members.push_back(node_);
+    NodeMark& mark = values_.mark(node_);
+    is_closed_ = mark == Fold<F>::awaited_mark ? --fold_.awaited == 0 : fold_.awaited == 0;
+    mark = static_cast<NodeMark>(fold_.members.size());
+    return true;
+  }
+
+  void abandon_node() const { system_.drop_open_node(); }
+  /// Also once the equations need no other.
+  bool is_full() const { return is_closed_ || edges_ > edges_in_fold; }
+
+ private:
+  Fold<F>& fold_;
+  typename Values<F>::Reader values_;
+  System<F>& system_;
+  Node node_ = no_node;
+  std::optional<bool> maximizes_;
+  bool is_closed_ = false;
+  std::uint64_t edges_ = 0;
+};
+
+/// Drives an Output with the rows of one node that does not stop. Returns whether it was taken.
+template <Field F>
+bool replay(Context<F>& context, Node node, const typename Context<F>::Rows& rows, RowSpan span, auto& output) {
+  output.begin_node(node, span.size() > 1 ? std::optional(context.source().maximizes(node)) : std::nullopt);
+  for (std::uint32_t r = span.first; r < span.last; ++r) {
+    const auto& stored = rows.rows[r];
+    const auto edges = rows.edges_of(stored);
+    auto row = output.begin_row(stored.faint, std::ranges::count(edges, node, &Context<F>::Edge::target) != 0);
+    for (const auto& [target, chance] : edges) {
+      if (!is_sum(target)) {
+        row.add_edge(target, chance);
+      } else if (rows.keeps_ranges_whole) {
+        row.add_range(rows.range_of(target), chance);
+      } else {
+        row.add_sum_node(target, chance, context.view.width(target));
+      }
+    }
+    context.add_reward(row.sum, rows, stored);
+    output.end_row(row);
+  }
+  return output.end_node();
+}
+
+}  // namespace probdp::detail

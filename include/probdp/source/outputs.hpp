@@ -1,0 +1,103 @@
+// What a model's quick reader drives to store rows, or to mark where they lead.
+#pragma once
+
+#include "probdp/source/view.hpp"
+
+namespace probdp::detail {
+
+template <class Weight>
+class RowWriter {
+ public:
+  RowWriter(RowsOf<Weight>& rows, View& view) : rows_(rows), view_(view) {}
+
+  /// It keeps rewards apart, and may be faint.
+  struct Row {
+    RowsOf<Weight>& rows;
+    View& view;
+    Weight reward{};
+    Signs rewards = {};
+    bool faint = false;
+
+    void add_edge(Node target, Weight chance, Weight its_reward = {}) { rows.add_edge(target, chance, its_reward); }
+    void add_range(const Range& range, Weight chance) {
+      if (rows.keeps_ranges_whole && range.own_place >= range.run.width) {
+        rows.add_whole_range(range.run, chance);
+      } else {
+        cut_range(rows, view, range, chance);
+      }
+    }
+    /// Divides the chances.
+    void rescale([[maybe_unused]] double sum) {
+      if constexpr (std::same_as<Weight, double>) {
+        for (std::size_t e = rows.rows.empty() ? 0 : rows.rows.back().last; e < rows.edges.size(); ++e)
+          rows.edges[e].chance /= sum;
+      }
+    }
+  };
+
+  static bool skips(Node /*node*/) { return false; }
+  void stop(Node /*state*/) { rows_.ends.push_back(row_count_); }
+  static void begin_node(Node /*node*/, std::optional<bool> /*maximizes*/) {}
+  Row begin_row() { return {rows_, view_}; }
+  void end_row(const Row& row) {
+    const std::uint32_t first = std::exchange(edge_count_, rows_.edge_count());
+    rows_.rows.push_back({first, edge_count_, row.reward, row.rewards, row.faint});
+    ++row_count_;
+  }
+  bool end_node() {
+    rows_.ends.push_back(taken_rows_ = row_count_);
+    return true;
+  }
+  void abandon_node() { rows_.truncate(taken_rows_); }
+  bool is_full() const { return edge_count_ >= most_edges_; }
+
+ private:
+  /// A batch ends once it has so many edges, and still fits the level-1 cache.
+  static constexpr std::uint64_t batch_edges = 1024;
+
+  [[gnu::noinline]] static void cut_range(RowsOf<Weight>& rows, View& view, Range range, Weight chance) {
+    view.add_range(rows, range, chance);
+  }
+
+  RowsOf<Weight>& rows_;
+  View& view_;
+  std::uint32_t row_count_ = rows_.size();
+  std::uint32_t taken_rows_ = row_count_;
+  std::uint32_t edge_count_ = rows_.edge_count();
+  /// Beyond half of what can be numbered, rows are left to the exact reader, which checks that.
+  std::uint64_t most_edges_ = std::min<std::uint64_t>(edge_count_ + batch_edges, first_sum_node);
+};
+
+class Marker {
+ public:
+  Marker(Marking& marking, View& view) : marking_(marking), view_(view) {}
+
+  struct Row {
+    Marker& owner;
+
+    void add_edge(Node target, bool /*chance*/) {
+      ++owner.edges_;
+      if (owner.seen_.insert(target)) owner.marking_.queue.push_back(target);
+    }
+    void add_range(const Run& run, bool /*chance*/) { owner.view_.mark(run, owner.marking_); }
+  };
+
+  static bool skips(Node /*node*/) { return false; }
+  void stop(Node state) { marking_.stops.push_back(state); }
+  static void begin_node(Node /*node*/, std::optional<bool> /*maximizes*/) {}
+  Row begin_row() { return {*this}; }
+  static void end_row(const Row& /*row*/) {}
+  static bool end_node() { return true; }
+  static void abandon_node() {}
+  bool is_full() const { return edges_ > batch_edges; }
+
+ private:
+  static constexpr std::uint64_t batch_edges = 8192;
+
+  Marking& marking_;
+  View& view_;
+  StateSet::Inserter seen_{marking_.seen};
+  std::uint64_t edges_ = 0;
+};
+
+}  // namespace probdp::detail
