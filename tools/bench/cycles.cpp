@@ -135,7 +135,7 @@ std::vector<Race> cycle_races() {
           exit_time(1000),
           {"two-player Pig to 100",
            pulling(Pig{100, 2}),
-           {{"Numba written for the game", 0.15, nullptr, {"numba_pig", "100"}}}},
+           {{"Numba written for the game", 0.3, nullptr, {"numba_pig", "100"}}}},
           decisions("least cost on ice, 250k states", Ice{500, false},
                     R"(R{"reward"}min=? [F "done"])"),
           decisions("best chance among pits, 160k states", Ice{400, true}, R"(Pmax=? [F "goal"])"),

@@ -1,6 +1,6 @@
 // Times probdp beside its rivals on the same work. The runs alternate and the best of each counts,
 // so that a noisy machine affects all sides alike.
-// Usage: probdp_bench FILTER [PYTHON RIVALS.PY MODEL.DRN], or probdp_bench growth|limits|largest
+// Usage: probdp_bench FILTER [PYTHON RIVALS.PY MODEL.DRN], or probdp_bench shapes|growth|limits|largest
 #include <algorithm>
 #include <cmath>
 #include <span>
@@ -22,12 +22,16 @@ struct Python {
   }
 };
 
+bool agree(const Measure& ours, const Measure& theirs) {
+  const bool is_residue = ours.answer > 1e6 && ours.answer == std::floor(ours.answer);
+  return std::abs(ours.answer - theirs.answer) <= (is_residue ? 0 : 3e-9 * std::abs(ours.answer));
+}
+
 /// Returns whether the answers agree.
 bool print_row(const bench::Race& race, const bench::Rival& rival, const Measure& theirs,
                const Measure& one, const Measure& two) {
   const bool late = std::isinf(theirs.seconds);
-  const bool agree = one.answer == two.answer &&
-                     (late || std::abs(one.answer - theirs.answer) <= 3e-9 * std::abs(one.answer));
+  const bool same = one.answer == two.answer && (late || agree(one, theirs));
   const double seconds = late ? bench::most_seconds : theirs.seconds;
   const char* over = late ? "over " : "";
   std::printf("| %s | %s | %s%.3g s, %.0f MB | %.3g s, %.0f MB | %s%.3gx | %s%.3gx | ",
@@ -35,9 +39,9 @@ bool print_row(const bench::Race& race, const bench::Rival& rival, const Measure
               one.megabytes, over, seconds / one.seconds, over, seconds / two.seconds);
   rival.floor == 0 ? std::printf("none") : std::printf("%gx", rival.floor);
   if (seconds / std::min(one.seconds, two.seconds) < rival.floor) std::printf(", missed");
-  agree ? std::printf(" |\n")
+  same ? std::printf(" |\n")
         : std::printf(" | THE ANSWERS DIFFER: %.17g, %.17g\n", one.answer, theirs.answer);
-  return agree;
+  return same;
 }
 
 bool report(const bench::Race& race, const Python& python) {
@@ -56,16 +60,44 @@ bool report(const bench::Race& race, const Python& python) {
     one.keep_best(bench::measure([&] { return race.ours(1); }));
     two.keep_best(bench::measure([&] { return race.ours(2); }));
   }
-  bool agree = true;
+  bool all_agree = true;
   for (std::size_t i = 0; i < theirs.size(); ++i) {
     if (race.rivals[i].loop || !python.model.empty()) {
-      agree = print_row(race, race.rivals[i], theirs[i], one, two) && agree;
+      all_agree = print_row(race, race.rivals[i], theirs[i], one, two) && all_agree;
     } else if (i == 0) {
       std::printf("| %s | | | %.3g s, %.0f MB; %.3g s on 2 threads | | | |\n", race.work.c_str(),
                   one.seconds, one.megabytes, two.seconds);
     }
   }
-  return agree;
+  return all_agree;
+}
+
+/// On one thread, with the geometric mean and the worst case of all.
+bool report_shapes() {
+  std::puts("| Shape | The loop | probdp | Time over the loop's |\n|---|---|---|---|");
+  const std::vector<bench::Race> races = bench::shape_races();
+  bool all_agree = true;
+  double logarithms = 0;
+  double worst = 0;
+  for (const bench::Race& race : races) {
+    Measure ours;
+    Measure loop;
+    for (int round = 0; round < 3; ++round) {
+      loop.keep_best(bench::measure(race.rivals[0].loop));
+      ours.keep_best(bench::measure([&] { return race.ours(1); }));
+    }
+    const double ratio = ours.seconds / loop.seconds;
+    logarithms += std::log(ratio);
+    worst = std::max(worst, ratio);
+    std::printf("| %s | %.3g ms, %.0f MB | %.3g ms, %.0f MB | %.2gx |%s\n", race.work.c_str(), 1e3 * loop.seconds,
+                loop.megabytes, 1e3 * ours.seconds, ours.megabytes, ratio, agree(ours, loop) ? "" : " THE ANSWERS DIFFER");
+    all_agree = all_agree && agree(ours, loop);
+  }
+  constexpr int solves = 10'000;
+  std::printf("\nGeometric mean %.2gx, worst %.2gx. A solve of ten states takes %.2g microseconds.\n",
+              std::exp(logarithms / static_cast<double>(races.size())), worst,
+              1e6 * bench::measure([] { return bench::tiny_solves(solves); }).seconds / solves);
+  return all_agree;
 }
 
 bool report_growth() {
@@ -90,6 +122,7 @@ bool report_growth() {
 int main(int argc, char** argv) try {
   const std::vector<std::string> words(argv, argv + argc);
   const std::string wanted = words.size() > 1 ? words[1] : "";
+  if (wanted == "shapes") return report_shapes() ? 0 : 1;
   if (wanted == "growth") return report_growth() ? 0 : 1;
   if (wanted == "limits") {
     bench::report_limits();
@@ -102,14 +135,14 @@ int main(int argc, char** argv) try {
       "| Work | Against | Theirs | Ours, 1 thread | Ratio, 1 thread | Ratio, 2 threads | Floor |");
   std::puts("|---|---|---|---|---|---|---|");
   if (wanted == "largest") return report(bench::largest_race(), python) ? 0 : 1;
-  bool agree = true;
+  bool all_agree = true;
   for (const auto& races :
        {bench::stencil_races(), bench::transition_races(), bench::cycle_races()}) {
     for (const bench::Race& race : races) {
-      if (race.work.find(wanted) != std::string::npos) agree = report(race, python) && agree;
+      if (race.work.find(wanted) != std::string::npos) all_agree = report(race, python) && all_agree;
     }
   }
-  return agree ? 0 : 1;
+  return all_agree ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 2;

@@ -13,7 +13,11 @@ using probdp::Rational;
 
 /// Loose bounds count as a wrong answer.
 double checked(const auto& result) {
-  return result.tight() ? static_cast<double>(result.value()) : -1;
+  if constexpr (requires { result.value().residue(); }) {
+    return static_cast<double>(result.value().residue());
+  } else {
+    return result.tight() ? static_cast<double>(result.value()) : -1;
+  }
 }
 
 template <class T = double>

@@ -32,6 +32,10 @@ struct Growth {
 std::vector<Race> stencil_races();
 std::vector<Race> transition_races();
 std::vector<Race> cycle_races();
+/// Each has one rival, a loop.
+std::vector<Race> shape_races();
+/// The sum of the answers of so many solves of ten states.
+double tiny_solves(int count);
 std::vector<Growth> stencil_growth();
 std::vector<Growth> transition_growth();
 std::vector<Growth> cycle_growth();

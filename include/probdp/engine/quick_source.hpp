@@ -87,7 +87,7 @@ class QuickSource final : public ModelSource<M> {
       if (output.skips(node)) continue;
       if (!reading.in_flat_box(node) && is_sum(node)) break;
       const State state = reading.state(node);
-      if (reading.model.absorbing(state)) {
+      if (reading.model.absorbing(state)) [[unlikely]] {
         output.stop(node);
         continue;
       }
@@ -98,6 +98,7 @@ class QuickSource final : public ModelSource<M> {
       }
       if (!output.end_node()) break;
     }
+    output.end_batch();
     view.note_reward(reading.rewards);
     return count;
   }

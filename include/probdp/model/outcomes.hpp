@@ -62,13 +62,18 @@ inline void limit_outcomes(const std::string& call, double count, double bits_ea
   throw LimitError(call + " has too many digits to tabulate; make each trial a step of the model");
 }
 
+/// Keeps the readers that are compiled with a model small.
+[[gnu::noinline, gnu::cold]] Outcomes make_apart(const auto& make) { return make(); }
+
 /// Models ask for the same few tables from every state, so each thread keeps the recent ones.
 template <class Key, class Make>
 Outcomes remembered(const Key& key, Make make) {
   thread_local std::map<Key, Outcomes> known;
   thread_local std::size_t held = 0;
-  if (const auto found = known.find(key); found != known.end()) return found->second;
-  Outcomes made = make();
+  if (const auto found = known.find(key); found != known.end()) [[likely]] {
+    return found->second;
+  }
+  Outcomes made = make_apart(make);
   held += made.size();
   if (held > 200'000) {
     known.clear();

@@ -33,11 +33,11 @@ struct RatioParts {
 }
 
 constexpr bool fits_ratio(Int128 x) {
-  constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max();
-  return x >= -most && x <= most;
+  const auto low = static_cast<std::int64_t>(x);
+  return x == low && low != std::numeric_limits<std::int64_t>::min();
 }
 
-constexpr RatioParts reduce_ratio(Int128 num, Int128 den) {
+[[gnu::noinline, gnu::cold]] constexpr RatioParts reduce_ratio(Int128 num, Int128 den) {
   if (den == 0) throw Error("a Ratio has the denominator 0; check what it is divided by");
   Int128 divisor = num < 0 ? -num : num;
   for (Int128 rest = den < 0 ? -den : den; rest != 0;) {

@@ -45,9 +45,10 @@ class Modulus {
     if (a == 0 || prime_ >= least_wide) {
       last_inverse_ = invert_mod(a, prime_);
     } else {
-      const std::size_t wanted = a < most_remembered ? std::max(a + 1, cached) : cached;
-      const std::size_t size = std::min(wanted, growth * ++misses_);
-      if (size > small_.size()) small_.resize(size);
+      if (a < most_remembered || small_.size() < cached) {
+        const std::size_t size = std::min(std::max(a < most_remembered ? a + 1 : 0, cached), growth * ++misses_);
+        if (size > small_.size()) small_.resize(size);
+      }
       last_inverse_ = invert_by_remainders(static_cast<std::uint32_t>(a));
     }
     last_ = a;
@@ -105,7 +106,7 @@ class ResiduesIn {
     if constexpr (narrow) {
       sum = word(modulus_.reduce(std::uint64_t{a} * b + sum));
     } else {
-      add(sum, multiply_mod(a, b, prime()));
+      add(sum, modulus_.multiply(a, b));
     }
   }
   Value inverse(Value x) const { return word(modulus_.invert(x)); }

@@ -34,7 +34,7 @@ class Wide {
   Wide(const Wide& other) : large_(other.large_) { adopt(other); }
   Wide(Wide&& other) noexcept : large_(std::move(other.large_)) {
     adopt(other);
-    other.reset(least_bits);
+    if (!large_.empty()) other.reset(least_bits);
   }
   Wide& operator=(Wide other) noexcept {
     large_ = std::move(other.large_);

@@ -189,7 +189,7 @@ class Context {
   }
 
   /// The way for sum nodes, uncommon rows, and views that look at each state.
-  void read_one(Node node, std::int64_t step, Rows& rows) {
+  [[gnu::noinline]] void read_one(Node node, std::int64_t step, Rows& rows) {
     const std::uint32_t first = rows.size();
     if (is_sum(node)) {
       view.expand_sum(node, numbers.one, rows);

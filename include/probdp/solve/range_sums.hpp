@@ -18,6 +18,10 @@ struct PrefixSum {
   Value since(const F& field, const PrefixSum& shorter) const {
     return difference(field, sum, shorter.sum);
   }
+  Value with(const F& field, PrefixSum other) const {
+    other.add(field, sum);
+    return other.sum;
+  }
   static bool drowns(const Value& /*part*/, std::uint64_t /*width*/) { return false; }
 };
 
@@ -34,6 +38,10 @@ struct PrefixSum<Balls<double>> {
     if (Doubles::is_zero(x)) return;
     low += add_exactly(high, x.mid);
     rad = (rad + (x.rad + Doubles::unit * std::abs(low))) * Doubles::grow;
+  }
+
+  Ball<double> with(const Doubles& field, const PrefixSum& other) const {
+    return since(field, {-other.high, -other.low, -other.rad});
   }
 
   Ball<double> since(const Doubles& /*field*/, const PrefixSum& shorter) const {
@@ -68,8 +76,7 @@ class RangeSums {
         !extend(stretch.below, -first, [&](Coordinate i, Value& x) { return find(stretch.origin - 1 - i, x); }))
       return false;
     if (first < 0 && end > 0) {
-      total = stretch.below[index(-first)].since(field_, {});
-      field_.add(total, stretch.above[index(end)].since(field_, {}));
+      total = stretch.below[index(-first)].with(field_, stretch.above[index(end)]);
     } else {
       const Prefixes& side = first >= 0 ? stretch.above : stretch.below;
       const auto [near, far] = first >= 0 ? std::pair(first, end) : std::pair(-end, -first);
@@ -102,7 +109,7 @@ class RangeSums {
     Prefixes below;  // and here of the i states before it
     std::uint64_t widest = 0;
 
-    [[gnu::noinline]] void begin_at(const Run& run) {
+    [[gnu::noinline, gnu::cold]] void begin_at(const Run& run) {
       line = run.line;
       origin = run.first;
       widest = run.width;
@@ -125,7 +132,7 @@ class RangeSums {
 
   static std::size_t index(std::int64_t i) { return static_cast<std::size_t>(i); }
 
-  [[gnu::noinline]] bool sum_afresh(Stretch& stretch, const Run& run, Value& total, auto find) {
+  [[gnu::noinline, gnu::cold]] bool sum_afresh(Stretch& stretch, const Run& run, Value& total, auto find) {
     stretch.begin_at(run);
     return sum(run, total, find);
   }
@@ -141,7 +148,7 @@ class RangeSums {
     return stretch;
   }
 
-  [[gnu::noinline]] void find_stretch(const Run& run) {
+  [[gnu::noinline, gnu::cold]] void find_stretch(const Run& run) {
     for (last_ = 0; last_ < used_; ++last_) {
       if (stretches_[last_].touches(run)) return;
     }

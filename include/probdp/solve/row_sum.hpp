@@ -145,21 +145,22 @@ class Share {
   const Value& mass_;
 };
 
-/// Does once what `add_product` would do for every edge.
+/// Does once what `add_product` would do for every edge. A true mass is not negative, so a midpoint
+/// that is can be raised to 0.
 template <>
 class Share<Balls<double>> {
  public:
   using Doubles = Balls<double>;
 
   Share(Numbers<Doubles>& /*numbers*/, Ball<double> mass)
-      : mid_(mass.mid),
-        rad_(mass.rad + (std::abs(mid_) + mass.rad) * (weight_roundings + Roundings(1)).error(Doubles())),
-        underflow_(Doubles::tiny * (1 + std::abs(mid_) + mass.rad)) {}
+      : mid_(std::max(mass.mid, 0.0)),
+        rad_(mass.rad + (mid_ + mass.rad) * (weight_roundings + Roundings(1)).error(Doubles())),
+        underflow_(Doubles::tiny * (1 + mid_ + mass.rad)) {}
 
   void add_to(Ball<double>& sum, double chance) const {
     const double mid = sum.mid + chance * mid_;
-    const double added = chance * rad_ + underflow_ + Doubles::unit * std::abs(mid);
-    sum = {mid, (sum.rad + added) * Doubles::grow};
+    sum.rad = (sum.rad + (chance * rad_ + underflow_)) * Doubles::grow + Doubles::unit * Doubles::grow * mid;
+    sum.mid = mid;
   }
 
  private:

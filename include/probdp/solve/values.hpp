@@ -46,22 +46,23 @@ struct Entry<Residues> {
   void set(std::uint32_t x) { mark = first_closed + x; }
 };
 
-/// The mark holds the high half of the radius, rounded up: by under one part in a million.
+/// The mark holds the high half of the radius, rounded up: by under one part in a million. The
+/// NaN that arithmetic makes has a high half below the last marks.
+#pragma pack(push, 4)
 template <>
 struct Entry<Balls<double>> {
   NodeMark mark = unseen;
-  std::array<std::uint32_t, 2> mid{};  // so aligned that no padding is needed
+  double mid = 0;
 
   Ball<double> get() const {
-    return {std::bit_cast<double>(mid), std::bit_cast<double>(std::uint64_t{mark << 1U} << 31U)};
+    return {mid, std::bit_cast<double>(std::uint64_t{mark << 1U} << 31U)};
   }
   void set(Ball<double> x) {
-    constexpr auto infinite = std::bit_cast<std::uint64_t>(std::numeric_limits<double>::infinity());
-    const std::uint64_t radius = std::min(std::bit_cast<std::uint64_t>(std::abs(x.rad)), infinite);
-    mark = first_closed + static_cast<NodeMark>((radius + ~NodeMark{0}) >> 32U);
-    mid = std::bit_cast<decltype(mid)>(x.mid);
+    mark = first_closed | static_cast<NodeMark>((std::bit_cast<std::uint64_t>(x.rad) + ~NodeMark{0}) >> 32U);
+    mid = x.mid;
   }
 };
+#pragma pack(pop)
 
 template <Field F>
 class Values final : public Column {

@@ -17,23 +17,35 @@ struct RatioSum {
   void add(RatioParts x) {
     if (sum.num == 0) {
       sum = x;
-      return;
+    return;
     }
-    if (sum.den != x.den) {
-      const std::int64_t common = (sum.den | x.den) >> 28 == 0 ? 1 : std::gcd(sum.den, x.den);
-      scale(x.num, sum.den / common);
-      scale(sum.num, x.den / common);
-      scale(sum.den, x.den / common);
+    if (sum.den != x.den) to_common_denominator(x);
+    if (__builtin_add_overflow(sum.num, x.num, &sum.num)) [[unlikely]] {
+      give_up();
     }
-    if (__builtin_add_overflow(sum.num, x.num, &sum.num) || !exact) *this = {{}, false};
   }
 
-  bool is_one() const { return exact && sum.num == sum.den; }
+  
 
  private:
-  void scale(std::int64_t& x, std::int64_t by) {
-    if (__builtin_mul_overflow(x, by, &x)) exact = false;
+  /// Small denominators are just multiplied, and one often divides the other.
+  void to_common_denominator(RatioParts& x) {
+    constexpr int small_bits = 28;
+    std::int64_t common = 1;
+    if ((sum.den | x.den) >> small_bits != 0) {
+      const auto [least, most] = std::minmax({sum.den, x.den});
+      common = most % least == 0 ? least : std::gcd(least, most % least);
+    }
+    const std::int64_t ours = common == 1 ? x.den : x.den / common;
+    const std::int64_t theirs = common == 1 ? sum.den : sum.den / common;
+    if (__builtin_mul_overflow(x.num, theirs, &x.num) || __builtin_mul_overflow(sum.num, ours, &sum.num) ||
+        __builtin_mul_overflow(sum.den, ours, &sum.den)) [[unlikely]] {
+      give_up();
+      x = {};
+    }
   }
+
+  void give_up() { *this = {{}, false}; }
 };
 
 /// Knuth's two-sum: adds and returns what rounding lost.

@@ -344,7 +344,7 @@ class ModelSource : public Source {
 
   /// A line of wide integers has more places than a Coordinate can count. So there each range is a
   /// line of its own, from its first state.
-  [[gnu::noinline]] Run run_on_line(State first, std::uint64_t width) const {
+  [[gnu::noinline, gnu::cold]] Run run_on_line(State first, std::uint64_t width) const {
     if (!lines_) lines_ = std::make_unique<Discovered<State>>();
     if constexpr (NarrowLattice<State>) {
       Coordinates<State> line = coordinates(first);

@@ -50,12 +50,13 @@ class RowWriter {
   }
   void abandon_node() { rows_.truncate(taken_rows_); }
   bool is_full() const { return edge_count_ >= most_edges_; }
+  static void end_batch() {}
 
  private:
   /// A batch ends once it has so many edges, and still fits the level-1 cache.
   static constexpr std::uint64_t batch_edges = 1024;
 
-  [[gnu::noinline]] static void cut_range(RowsOf<Weight>& rows, View& view, Range range, Weight chance) {
+  [[gnu::noinline, gnu::cold]] static void cut_range(RowsOf<Weight>& rows, View& view, Range range, Weight chance) {
     view.add_range(rows, range, chance);
   }
 
@@ -90,6 +91,7 @@ class Marker {
   static bool end_node() { return true; }
   static void abandon_node() {}
   bool is_full() const { return edges_ > batch_edges; }
+  static void end_batch() {}
 
  private:
   static constexpr std::uint64_t batch_edges = 8192;

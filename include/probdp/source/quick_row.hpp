@@ -83,7 +83,10 @@ class QuickRow {
 
   template <class R>
   void edge(const State& target, const auto& chance, const R& given) {
-    if (Weight weight{}; count(chance, weight)) add_edge(target, weight, reward(given));
+    if (Weight weight{}; count(chance, weight)) {
+      add_edge(target, weight, reward(given));
+      if (finds_visits && target == from_) stay(last_);
+    }
   }
 
   /// The reward's sign is noted only once it is known to have a chance.
@@ -105,6 +108,11 @@ class QuickRow {
       return;
     }
     weight = weights_.spread(weight, distance + 1);
+    if (finds_visits && Box<State>{first, last}.contains(from_)) {
+      RatioParts share = last_;
+      staying_.exact &= !__builtin_mul_overflow(last_.den, distance + 1, &share.den);
+      stay(share);
+    }
     if constexpr (in_doubles) faint_ |= weight < least_clear_chance;
     if (distance >= tuning.widest_listed_range)
       return add_range(reading_.source.range_of(first, last, distance + 1, &from_), weight);
@@ -115,6 +123,7 @@ class QuickRow {
   static constexpr bool in_doubles = std::same_as<Weights, DoubleWeights>;
   static constexpr bool has_weights = !std::same_as<Weights, NoWeights>;
   static constexpr bool sums = requires(Row& row) { row.sum; };
+  static constexpr bool finds_visits = std::same_as<Weights, ResidueWeights> && requires(Row& row) { row.set_visits(1); };
   static constexpr bool stores = has_weights && !sums;
 
   /// Chances that miss 1 by no more than this are within four roundings of their shares.
@@ -193,7 +202,7 @@ class QuickRow {
   static bool is_zero(Residue x, std::uint64_t /*prime*/) { return x.value == 0; }
 
   bool add_to_sum(RatioParts x) {
-    ratios_.add(x);
+    ratios_.add(last_ = x);
     return true;
   }
 
@@ -202,8 +211,7 @@ class QuickRow {
       faint_ = true;
       if (x < least_exact_real) return false;
     }
-    reals_.add(x);
-    ++reals_count_;
+    reals_count_++ == 0 ? void(reals_.high = x) : reals_.add(x);
     return x <= 2;
   }
 
@@ -220,10 +228,22 @@ class QuickRow {
     std::optional<Weight> left;
     const bool sums_to_one = prime_ != 0 ? finish_residues(left)
                              : reals_count_ != 0 ? finish_reals(left) : finish_ratios(left);
-    if (!sums_to_one || !left) return sums_to_one;
-    rewards_ |= rest_signs_;
-    add_edge(*rest_, *left, rest_reward_);
+    if (!sums_to_one) return false;
+    if (left) {
+      rewards_ |= rest_signs_;
+      add_edge(*rest_, *left, rest_reward_);
+      if (finds_visits && *rest_ == from_) stay({ratios_.sum.den - ratios_.sum.num, ratios_.sum.den});
+    }
+    if constexpr (finds_visits) {
+      const auto [num, den] = staying_.sum;
+      if (Weight visits = 0; prime_ == 0 && staying_.exact && num != 0 && num < den && weights_.of(RatioParts{den, den - num}, visits))
+        row_.set_visits(visits);
+    }
     return true;
+  }
+
+  void stay(RatioParts chance) {
+    if (prime_ == 0 && staying_.exact) staying_.add(chance);
   }
 
   bool finish_ratios(std::optional<Weight>& left) {
@@ -262,6 +282,8 @@ class QuickRow {
   Row& row_;
   const State& from_;
   RatioSum ratios_;
+  RatioParts last_;   // of those
+  RatioSum staying_;  // of those that lead back to the state
   RealSum reals_;
   int reals_count_ = 0;
   std::uint64_t residues_ = 0;

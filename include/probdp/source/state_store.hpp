@@ -83,7 +83,7 @@ class StateStore {
   }
 
   /// The same, where a box holds most states. It keeps the readers small.
-  [[gnu::noinline]] Node discover_apart(State state) { return discover(state); }
+  [[gnu::noinline, gnu::cold]] Node discover_apart(State state) { return discover_quickly(state); }
 
   State discovered_state(Node node) const { return discovered_.state(node - base()); }
 
@@ -116,6 +116,9 @@ class StateStore {
   }
 
   
+
+  /// A cold function is compiled for size, so the work is done in another.
+  [[gnu::noinline, gnu::flatten, gnu::hot]] Node discover_quickly(State state) { return discover(state); }
 
   Node base() const { return static_cast<Node>(cells_.count); }
 

@@ -92,7 +92,7 @@ class Table {
 
   static std::size_t page_of(Node node) { return (node & ~first_sum_node) / page_size; }
 
-  [[gnu::noinline]] void add_page(Pages& pages, std::size_t page) {
+  [[gnu::noinline, gnu::cold]] void add_page(Pages& pages, std::size_t page) {
     if (page >= pages.size()) pages.resize(page + 1);
     pages[page] = std::make_unique<Page>();
     ++page_count_;

@@ -9,6 +9,9 @@
 //   end_node()                   whether it has taken the node
 //   abandon_node()               in place of that
 //   is_full()                    whether the batch should end
+//   end_batch()
+// None has a destructor: with one to run, a compiler keeps no sum in a register across a call that
+// may throw, however seldom it is made.
 #pragma once
 
 #include "probdp/solve/absorbing/system.hpp"
@@ -49,6 +52,11 @@ class Fold {
   /// False unless every state of the run has a finite value.
   virtual bool sum_range(const Run& run, Value& sum) = 0;
 
+  /// For a node from `first_unswept` on that had no value.
+  [[gnu::noinline, gnu::cold]] const Entry<F>* look_outside(Node node) {
+    return !is_sum(node) && stop_if_unseen(node) ? values.finite(node) : nullptr;
+  }
+
   Numbers<F>& numbers;
   Values<F>& values;
   Table<Decision>* policy = nullptr;  // null if there are no choices
@@ -84,9 +92,6 @@ class Evaluation {
   using Obstacle = typename Fold<F>::Obstacle;
 
   explicit Evaluation(Fold<F>& fold) : fold_(fold), values_(fold.values.reader()) {}
-  Evaluation(const Evaluation&) = delete;
-  Evaluation& operator=(const Evaluation&) = delete;
-  ~Evaluation() { fold_.edges += edges_; }
 
   class Row {
    public:
@@ -124,8 +129,19 @@ class Evaluation {
       leaving_.add_roundings(more);
     }
 
+    /// 1 over the chance of leaving, from a reader that has it as a small fraction. That spares a
+    /// residue the inverse of a large number.
+    void set_visits(Weight visits) { visits_ = visits; }
+
    private:
     friend Evaluation;
+
+    Value over_leaving() {
+      if constexpr (ResidueField<F>) {
+        if (visits_ != 0) return product(owner_.fold_.numbers.field, sum.total(), static_cast<Value>(visits_));
+      }
+      return sum.divided_by(leaving_);
+    }
 
     void add_states(Weight chance, const Value& total, std::uint64_t width) {
       sum.add(chance, total);
@@ -137,6 +153,7 @@ class Evaluation {
     RowSum<F> leaving_;  // summed from the ways out: never 1 - stay
     bool may_loop_;
     bool loops_ = false;
+    Weight visits_{};
     std::uint32_t exits_ = 0;
   };
 
@@ -157,7 +174,7 @@ class Evaluation {
       if (fold_.obstacle == Obstacle::none_met) fold_.obstacle = Obstacle::unknown_node;
       return;
     }
-    Value value = row.loops_ ? row.sum.divided_by(row.leaving_) : row.sum.total();
+    Value value = row.loops_ ? row.over_leaving() : row.sum.total();
     maximizes_ ? best_.offer(std::move(value)) : void(best_.value = std::move(value));
   }
 
@@ -174,11 +191,14 @@ class Evaluation {
 
   static void abandon_node() {}
   bool is_full() const { return edges_ > edges_in_fold; }
+  void end_batch() const { fold_.edges += edges_; }
 
  private:
   /// For a target that had no value. It is 0 if it still has none.
   [[gnu::noinline, gnu::cold]] static Value look_again(Fold<F>& fold, Node target) {
-    if (target >= fold.first_unswept && !is_sum(target) && fold.stop_if_unseen(target)) return fold.values[target];
+    if (target >= fold.first_unswept) {
+      if (const Entry<F>* entry = fold.look_outside(target)) return entry->get();
+    }
     if (fold.obstacle == Obstacle::none_met) fold.obstacle = Obstacle::unknown_node;
     fold.waits.push_back(target);
     return {};
@@ -202,9 +222,6 @@ class EquationWriter {
 
   explicit EquationWriter(Fold<F>& fold)
       : fold_(fold), values_(fold.values.reader()), system_(fold.cycle->system) {}
-  EquationWriter(const EquationWriter&) = delete;
-  EquationWriter& operator=(const EquationWriter&) = delete;
-  ~EquationWriter() { fold_.edges += edges_; }
 
   class Row {
    public:
@@ -235,7 +252,7 @@ class EquationWriter {
     void add(Node target, Weight chance, Number whole) {
       const Entry<F>* entry = owner_.values_.finite(target);
       if (entry == nullptr && target >= owner_.fold_.first_unswept) [[unlikely]] {
-        if (!is_sum(target) && owner_.fold_.stop_if_unseen(target)) entry = owner_.values_.finite(target);
+        entry = owner_.fold_.look_outside(target);
       }
       if (entry != nullptr) return add_exit(chance, whole, entry->get());
       if (target == owner_.node_) {
@@ -304,6 +321,7 @@ class EquationWriter {
   void abandon_node() const { system_.drop_open_node(); }
   /// Also once the equations need no other.
   bool is_full() const { return is_closed_ || edges_ > edges_in_fold; }
+  void end_batch() const { fold_.edges += edges_; }
 
  private:
   Fold<F>& fold_;
@@ -335,7 +353,9 @@ bool replay(Context<F>& context, Node node, const typename Context<F>::Rows& row
     context.add_reward(row.sum, rows, stored);
     output.end_row(row);
   }
-  return output.end_node();
+  const bool taken = output.end_node();
+  output.end_batch();
+  return taken;
 }
 
 }  // namespace probdp::detail

@@ -42,18 +42,24 @@ class PullAbsorbing final : public Fold<F> {
   // As the search's visitor.
 
   std::optional<std::span<const Node>> waits_of(Node node) {
-    if (fold_alone(node)) return std::nullopt;
+    const bool holds = !sweep_ && held_.edges.size() < tuning.most_held_edges;
+    if (holds ? fold_or_hold(node) : fold_alone(node)) return std::nullopt;
     return this->waits;
   }
 
   std::span<const Node> targets_of(Node node) { return context_.targets_of(node); }
 
   void solve(const Members& component) {
-    if (component.size() != 1 || !fold_alone(component.nodes[0])) solve_cycle(component);
+    const Node node = component.nodes[0];
+    const bool is_held = !held_nodes_.empty() && held_nodes_.back() == node;
+    const bool is_done = component.size() == 1 && (is_held ? evaluate(node, held_) : fold_alone(node));
+    while (!held_nodes_.empty() && values_->mark_of(held_nodes_.back()) >= component.first_slot) held_nodes_.pop_back();
+    held_.keep_nodes(held_nodes_.size());
+    if (!is_done) solve_cycle(component);
   }
 
   std::size_t bytes() const {
-    return decisions_.bytes() + range_sums_.bytes() + (sweep_ ? sweep_->reached.bytes() : 0) +
+    return decisions_.bytes() + range_sums_.bytes() + held_.bytes() + (sweep_ ? sweep_->reached.bytes() : 0) +
            (cycles_ ? cycles_->bytes() : 0);
   }
 
@@ -114,11 +120,11 @@ class PullAbsorbing final : public Fold<F> {
 
   // Folding.
 
-  void stop(Node state) override {
+  [[gnu::noinline]] void stop(Node state) override {
     values_->set(state, counts_stops_ ? context_.numbers.count(1) : context_.stop_value(state));
   }
 
-  bool stop_if_unseen(Node state) override {
+  [[gnu::noinline]] bool stop_if_unseen(Node state) override {
     if (values_->mark_of(state) != unseen || !context_.view.stops(state)) return false;
     sweep_ ? count_swept(state) : search_.count_state();
     search_.tick(1);
@@ -136,7 +142,7 @@ class PullAbsorbing final : public Fold<F> {
       return range_sums_.sum(run, sum, [&](Coordinate position, Value& x) {
         const Node state = context_.view.state_at(run.line, position);
         const Entry<F>* entry = values_->finite(state);
-        if (entry == nullptr && stop_apart(state)) entry = values_->finite(state);
+        if (entry == nullptr && stop_if_unseen(state)) entry = values_->finite(state);
         if (entry != nullptr) x = entry->get();
         return entry != nullptr;
       });
@@ -144,10 +150,10 @@ class PullAbsorbing final : public Fold<F> {
     return false;
   }
 
-  [[gnu::noinline]] bool stop_apart(Node state) { return stop_if_unseen(state); }
+  
 
   /// Folds the first of `nodes`, and maybe more. Returns how many; if none, `obstacle` says why.
-  std::size_t fold(std::span<const Node> nodes) {
+  [[gnu::noinline]] std::size_t fold(std::span<const Node> nodes) {
     this->obstacle = Obstacle::none_met;
     this->waits.clear();
     std::size_t count = context_.fold_quickly(nodes, *this);
@@ -171,17 +177,42 @@ class PullAbsorbing final : public Fold<F> {
       EquationWriter<F> writer(*this);
       return replay(context_, node, rows_, span, writer);
     }
-    if (!HasOwnWeights<F> && must_wait(node, span)) return false;
+    return !must_wait(node, rows_) && evaluate(node, rows_);
+  }
+
+  /// Where states are discovered, finding their nodes is much of the cost of a row. So a node that
+  /// must wait keeps its rows.
+  bool fold_or_hold(Node node) {
+    this->obstacle = Obstacle::none_met;
+    this->waits.clear();
+    held_.keeps_ranges_whole = context_.sums_ranges() && !is_sum(node);
+    const bool stops = context_.read(node, 0, held_).size() == 0;
+    const bool has_ranges = !held_.ranges.empty();
+    if (stops) stop(node);
+    const bool is_done = stops || (!must_wait(node, held_) && evaluate(node, held_));
+    held_.keeps_ranges_whole = false;
+    held_.ranges.clear();
+    if (!is_done && !has_ranges) {
+      held_nodes_.push_back(node);
+      return false;
+    }
+    held_.keep_nodes(held_nodes_.size());
+    return is_done || fold_stored(node, false);
+  }
+
+  /// From the last span of `rows`.
+  [[gnu::flatten, gnu::noinline]] bool evaluate(Node node, const Rows& rows) {
+    this->obstacle = Obstacle::none_met;
     Evaluation<F> evaluation(*this);
-    if (!replay(context_, node, rows_, span, evaluation)) return false;
-    this->edges += rows_.edges.size() * (context_.cost((*values_)[node]) - 1);
+    if (!replay(context_, node, rows, rows.span(rows.ends.size() - 1), evaluation)) return false;
+    search_.tick(std::exchange(this->edges, 0) * context_.cost((*values_)[node]));
     return true;
   }
 
-  /// In a slow field, spares a node that must wait the arithmetic of finding that out.
-  bool must_wait(Node node, RowSpan span) {
-    for (const auto& edge : rows_.edges_of(span)) {
-      if (edge.target == node || values_->finite(edge.target) != nullptr) continue;
+  /// The same, to spare a node that must wait the arithmetic of finding that out.
+  bool must_wait(Node node, const Rows& rows) {
+    for (const auto& edge : rows.edges_of(rows.span(rows.ends.size() - 1))) {
+      if (edge.target == node || rows.is_whole_range(edge.target) || values_->finite(edge.target) != nullptr) continue;
       if (edge.target < this->first_unswept || is_sum(edge.target) || !stop_if_unseen(edge.target))
         this->waits.push_back(edge.target);
     }
@@ -323,6 +354,8 @@ class PullAbsorbing final : public Fold<F> {
   Table<Decision> decisions_;
   std::unique_ptr<PullComponent<F>> cycles_;
   Rows rows_;
+  Rows held_;  // of some open nodes, in order
+  Buffer<Node> held_nodes_;
   std::uint64_t late_states_ = 0;
 
   // For restarts.

@@ -67,12 +67,13 @@ class PushAbsorbing {
   std::optional<Solution> sweep() {
     const SweepOrder order(context_, starts_);
     if (!order.is_unanimous()) return std::nullopt;
+    constexpr std::size_t cheap_cells = 1U << 21U;  // even if few are reached
     const std::size_t cells = context_.view.shape().cells;
-    if (context_.may_flatten(2 * sizeof(Value))) mass_.flatten(cells);
+    if (context_.may_flatten(2 * sizeof(Value))) mass_.flatten(cells, cells <= cheap_cells);
     StateSet pending(cells);
     const StateSet::Inserter inserter(pending);
     bool is_ordered = true;
-    const auto reach = [&](Node to) {
+    const auto reach = [&, cells, inserter](Node to) {
       if (to < cells) {
         inserter.insert(to);
       } else {
@@ -140,7 +141,7 @@ class PushAbsorbing {
   }
 
   /// Any state outside the box is one where runs stop. False for a sum node.
-  [[gnu::noinline]] bool reach_outside(Node node, StateSet& met) {
+  [[gnu::noinline, gnu::cold]] bool reach_outside(Node node, StateSet& met) {
     if (is_sum(node)) return false;
     if (met.insert(node) && context_.view.stops(node)) stops_.push_back(node);
     return true;
@@ -173,7 +174,7 @@ class PushAbsorbing {
     return count;
   }
 
-  [[gnu::flatten]] std::uint64_t flow_batch(std::span<const Node> nodes, auto reach, auto flowed, auto stopped) {
+  [[gnu::flatten, gnu::noinline]] std::uint64_t flow_batch(std::span<const Node> nodes, auto reach, auto flowed, auto stopped) {
     std::uint32_t row = 0;
     for (std::size_t i = 0; i < nodes.size(); ++i) {
       if (rows_.ends[i] == row) {
@@ -188,15 +189,16 @@ class PushAbsorbing {
 
   /// For a node that is a component by itself. `reach(to)` sees each other that its mass goes to.
   void flow(Node node, const Row& row, auto reach) {
-    const auto loops = std::ranges::count(rows_.edges_of(row), node, &Context<F>::Edge::target);
-    if (loops == row.last - row.first) return flow_through({&node, 1});
+    std::uint32_t loops = 0;
+    for (const auto& edge : rows_.edges_of(row)) loops += edge.target == node ? 1 : 0;
+    if (loops == row.last - row.first) return flow_alone(node);
     Value visits = take(node);
     if (loops != 0) {
       visits = with_loop(std::move(visits), node, row);
     }
     context_.field.settle(visits);
     note_visits(node, visits);
-    spread(visits, rows_, row, [&](Node to) { return to != node && reach(to); });
+    spread(visits, rows_, row, [node, reach](Node to) { return to != node && reach(to); });
     if constexpr (!HasOwnWeights<F>) tick((row.last - row.first) * context_.cost(visits));
   }
 
@@ -205,6 +207,8 @@ class PushAbsorbing {
     note_loop(node, false, false);
     return visits;
   }
+
+  [[gnu::noinline, gnu::cold]] void flow_alone(Node node) { flow_through({&node, 1}); }
 
   [[gnu::noinline]] void flow_through(std::span<const Node> nodes) {
     if (!cycles_) cycles_ = std::make_unique<Cycles>(context_);

@@ -88,7 +88,7 @@ class PullSteps {
     if (plan.horizon() - step_ == trial && heap_bytes_ != 0) foresee_growth(work, trial);
   }
 
-  std::uint64_t solve_states(std::span<const Node> states, std::size_t plan_bytes, Table<Decision>* policy) {
+  [[gnu::flatten, gnu::noinline]] std::uint64_t solve_states(std::span<const Node> states, std::size_t plan_bytes, Table<Decision>* policy) {
     std::uint64_t layer_work = 0;
     rows_.for_each(states, step_ - 1, [&](std::size_t i, const Rows& rows, RowSpan span) {
       Value value = best_row(context_, states[i], span, policy,
@@ -114,7 +114,7 @@ class PullSteps {
                                       grows ? bytes_per_step / bytes_per_unit_of_work * left * left : 0));
   }
 
-  std::size_t bytes() const {
+  [[gnu::noinline, gnu::cold]] std::size_t bytes() const {
     return known_.bytes() + fresh_.bytes() + sums_.bytes() + rows_.bytes() + range_sums_.bytes() + kept_bytes_ +
            2 * heap_bytes_ * context_.monitor.states();
   }

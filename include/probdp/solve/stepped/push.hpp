@@ -17,7 +17,7 @@ class Layer {
   Value& mass(std::size_t i) { return mass_[i]; }
   bool has(Node node) const { return slots_.get(node) != 0; }
   std::span<const Node> nodes() const { return nodes_; }
-  std::size_t bytes() const { return slots_.bytes() + nodes_.bytes() + vector_bytes(mass_); }
+  std::size_t bytes() const { return slots_.bytes() + nodes_.bytes() + 2 * mass_.size() * sizeof(Value); }
 
   void flatten(std::size_t cells) { slots_.flatten(cells); }
 
@@ -27,7 +27,7 @@ class Layer {
       nodes_.push_back(node);
       slot = static_cast<std::uint32_t>(nodes_.size());
       if (mass_.size() < slot) [[unlikely]] {
-        mass_.emplace_back();
+        mass_.push_back({});
       }
     }
     return mass_[slot - 1];
@@ -52,7 +52,7 @@ class Layer {
  private:
   Table<std::uint32_t> slots_;
   Buffer<Node> nodes_;
-  std::vector<Value> mass_;
+  Stack<Value> mass_;
 };
 
 template <Field F>
@@ -100,13 +100,13 @@ class PushSteps {
   }
 
  private:
-  std::size_t bytes() const {
+  [[gnu::noinline, gnu::cold]] std::size_t bytes() const {
     return now_.bytes() + next_.bytes() + stopped_.bytes() + sums_.bytes() + rows_.bytes() +
            heap_bytes_ * (now_.size() + next_.size() + stopped_.size() + sums_.size());
   }
 
   /// The entry of the table that counts a state at a step. Under Goal::times it is the step's.
-  Value& stop(Node state, std::int64_t step) {
+  [[gnu::noinline]] Value& stop(Node state, std::int64_t step) {
     return stopped_[goal_ == Goal::times ? static_cast<Node>(step) : state];
   }
 
@@ -133,7 +133,7 @@ class PushSteps {
   }
 
   /// Moves the mass of `count` states from the `first` on, and returns the work.
-  std::uint64_t advance(std::int64_t step, std::size_t first, std::size_t count) {
+  [[gnu::flatten, gnu::noinline]] std::uint64_t advance(std::int64_t step, std::size_t first, std::size_t count) {
     std::uint64_t total_work = 0;
     rows_.for_each(now_.nodes().subspan(first, count), step, [&](std::size_t i, const Rows& rows, RowSpan span) {
       Value& mass = now_.mass(first + i);
@@ -154,7 +154,7 @@ class PushSteps {
 
   Value& mass_at(Node node) { return is_sum(node) ? sum_mass(node) : next_[node]; }
 
-  [[gnu::noinline]] Value& sum_mass(Node sum) {
+  [[gnu::noinline, gnu::cold]] Value& sum_mass(Node sum) {
     by_rank_.resize(SumNodes::ranks);
     if (!sums_.has(sum)) by_rank_[context_.view.rank(sum)].push_back(sum);
     return sums_[sum];

@@ -68,7 +68,7 @@ class StepRows {
   }
 
   /// A model that has met this many states over a few steps, and none twice, holds the step in them.
-  void review(std::size_t reused) {
+  [[gnu::noinline]] void review(std::size_t reused) {
     constexpr std::int64_t least_steps = 4;
     constexpr std::size_t many_states = 1U << 14U;
     recurs_ = recurs_ || reused != 0;
