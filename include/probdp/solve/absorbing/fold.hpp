@@ -189,7 +189,7 @@ class Evaluation {
     return true;
   }
 
-  static void abandon_node() {}
+  void abandon_node() const { fold_.obstacle = Obstacle::none_met; }
   bool is_full() const { return edges_ > edges_in_fold; }
   void end_batch() const { fold_.edges += edges_; }
 
@@ -304,7 +304,7 @@ class EquationWriter {
 
   bool end_node() {
     if (fold_.obstacle != Obstacle::none_met) {
-      abandon_node();
+      system_.drop_open_node();
       return false;
     }
     system_.close_node();
@@ -318,7 +318,10 @@ class EquationWriter {
     return true;
   }
 
-  void abandon_node() const { system_.drop_open_node(); }
+  void abandon_node() const {
+    system_.drop_open_node();
+    fold_.obstacle = Obstacle::none_met;
+  }
   /// Also once the equations need no other.
   bool is_full() const { return is_closed_ || edges_ > edges_in_fold; }
   void end_batch() const { fold_.edges += edges_; }

@@ -216,7 +216,7 @@ class PullAbsorbing final : public Fold<F> {
       if (edge.target < this->first_unswept || is_sum(edge.target) || !stop_if_unseen(edge.target))
         this->waits.push_back(edge.target);
     }
-    if (!this->waits.empty()) this->obstacle = Obstacle::unknown_node;
+    if (!this->waits.empty()) this->obstacle = rows.ranges.empty() ? Obstacle::unknown_node : Obstacle::unknown_range;
     return !this->waits.empty();
   }
 
