@@ -38,9 +38,10 @@ int run_command(std::vector<Parameter> parameters, Make make, int argc, const ch
     const auto model_for = [make](const detail::Arguments& given) {
       return make(Arguments(given));
     };
-    return detail::command_main(argc, argv,
-                                std::vector<detail::CatalogEntry>{{"", "Solves a probdp model.",
-                                                              std::move(parameters), model_for}});
+    return detail::command_main(
+        argc, argv,
+        std::vector<detail::CatalogEntry>{
+            {"", "Solves a probdp model.", std::move(parameters), model_for}});
   } else {
     return 2;
   }

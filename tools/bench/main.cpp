@@ -1,6 +1,7 @@
 // Times probdp beside its rivals on the same work. The runs alternate and the best of each counts,
 // so that a noisy machine affects all sides alike.
-// Usage: probdp_bench FILTER [PYTHON RIVALS.PY MODEL.DRN], or probdp_bench shapes|growth|limits|largest
+// Usage: probdp_bench FILTER [PYTHON RIVALS.PY MODEL.DRN], or probdp_bench
+// shapes|growth|limits|largest
 #include <algorithm>
 #include <cmath>
 #include <span>
@@ -40,7 +41,7 @@ bool print_row(const bench::Race& race, const bench::Rival& rival, const Measure
   rival.floor == 0 ? std::printf("none") : std::printf("%gx", rival.floor);
   if (seconds / std::min(one.seconds, two.seconds) < rival.floor) std::printf(", missed");
   same ? std::printf(" |\n")
-        : std::printf(" | THE ANSWERS DIFFER: %.17g, %.17g\n", one.answer, theirs.answer);
+       : std::printf(" | THE ANSWERS DIFFER: %.17g, %.17g\n", one.answer, theirs.answer);
   return same;
 }
 
@@ -89,14 +90,16 @@ bool report_shapes() {
     const double ratio = ours.seconds / loop.seconds;
     logarithms += std::log(ratio);
     worst = std::max(worst, ratio);
-    std::printf("| %s | %.3g ms, %.0f MB | %.3g ms, %.0f MB | %.2gx |%s\n", race.work.c_str(), 1e3 * loop.seconds,
-                loop.megabytes, 1e3 * ours.seconds, ours.megabytes, ratio, agree(ours, loop) ? "" : " THE ANSWERS DIFFER");
+    std::printf("| %s | %.3g ms, %.0f MB | %.3g ms, %.0f MB | %.2gx |%s\n", race.work.c_str(),
+                1e3 * loop.seconds, loop.megabytes, 1e3 * ours.seconds, ours.megabytes, ratio,
+                agree(ours, loop) ? "" : " THE ANSWERS DIFFER");
     all_agree = all_agree && agree(ours, loop);
   }
   constexpr int solves = 10'000;
-  std::printf("\nGeometric mean %.2gx, worst %.2gx. A solve of ten states takes %.2g microseconds.\n",
-              std::exp(logarithms / static_cast<double>(races.size())), worst,
-              1e6 * bench::measure([] { return bench::tiny_solves(solves); }).seconds / solves);
+  std::printf(
+      "\nGeometric mean %.2gx, worst %.2gx. A solve of ten states takes %.2g microseconds.\n",
+      std::exp(logarithms / static_cast<double>(races.size())), worst,
+      1e6 * bench::measure([] { return bench::tiny_solves(solves); }).seconds / solves);
   return all_agree;
 }
 
@@ -139,7 +142,8 @@ int main(int argc, char** argv) try {
   for (const auto& races :
        {bench::stencil_races(), bench::transition_races(), bench::cycle_races()}) {
     for (const bench::Race& race : races) {
-      if (race.work.find(wanted) != std::string::npos) all_agree = report(race, python) && all_agree;
+      if (race.work.find(wanted) != std::string::npos)
+        all_agree = report(race, python) && all_agree;
     }
   }
   return all_agree ? 0 : 1;

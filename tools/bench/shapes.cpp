@@ -286,7 +286,8 @@ struct Duel {
     for (int points = 1; points <= (s[2] == 1 ? 4 : 1); ++points) offer(points);
   }
   void transitions(State s, int points, auto& next) const {
-    const State scored = s[2] == 1 ? State{std::max(s[0] - points, 0), s[1], 0} : State{s[0], s[1] - 1, 1};
+    const State scored =
+        s[2] == 1 ? State{std::max(s[0] - points, 0), s[1], 0} : State{s[0], s[1] - 1, 1};
     next(scored, Ratio{1, 2 * points});
     next.otherwise({s[0], s[1], 1 - s[2]});
   }
@@ -377,7 +378,8 @@ double own_dice_loop(const OwnDice& dice) {
   Whole rolls = 0;
   for (int i = dice.n - 1; i >= 0; --i) {
     const int reach = dice.reach(i);
-    rolls = (from[i + 1] - from[i + reach + 1] + prime + reach + 1) % prime * inverse(reach) % prime;
+    rolls =
+        (from[i + 1] - from[i + reach + 1] + prime + reach + 1) % prime * inverse(reach) % prime;
     from[i] = (from[i + 1] + rolls) % prime;
   }
   return static_cast<double>(rolls);
@@ -466,7 +468,8 @@ double coins_loop(int n) {
   chance[0] = 1;
   for (int coin = 0; coin < n; ++coin) {
     const double p = Coins::bias(coin);
-    for (int heads = coin + 1; heads > 0; --heads) chance[heads] = chance[heads] * (1 - p) + chance[heads - 1] * p;
+    for (int heads = coin + 1; heads > 0; --heads)
+      chance[heads] = chance[heads] * (1 - p) + chance[heads - 1] * p;
     chance[0] *= 1 - p;
   }
   return std::accumulate(chance.begin() + n / 2 + 1, chance.end(), 0.0);
@@ -494,25 +497,40 @@ Race shape(std::string name, std::function<double(int)> ours, std::function<doub
 std::vector<Race> shape_races() {
   constexpr Whole smooth = 972'000'000'000'000'000;  // 2^17 3^5 5^15
   return {
-      shape("self-loops, 10^6 states", pulling(Faults{opaque(1000)}), [] { return faults_loop(opaque(1000)); }),
-      shape("a bitmask and choices, 16 players", pulling(Tournament{opaque(16)}), [] { return tournament_loop(opaque(16)); }),
-      shape("dense rows, 10^7 edges, push, modular", pushing<Residue>(Playlist{opaque(10'000), 1000}),
+      shape("self-loops, 10^6 states", pulling(Faults{opaque(1000)}),
+            [] { return faults_loop(opaque(1000)); }),
+      shape("a bitmask and choices, 16 players", pulling(Tournament{opaque(16)}),
+            [] { return tournament_loop(opaque(16)); }),
+      shape("dense rows, 10^7 edges, push, modular",
+            pushing<Residue>(Playlist{opaque(10'000), 1000}),
             [] { return playlist_loop(opaque(10'000), opaque(1000)); }),
-      shape("distinct chances, 10^6 states, push", pushing(Urns{opaque(1000)}), [] { return urns_loop(opaque(1000)); }),
-      shape("discovered states, modular", pulling<Residue>(Product{smooth}), [] {
-        std::unordered_map<Whole, Whole> known;
-        return static_cast<double>(product_recursion(1, smooth, inverse(opaque(5)), known));
-      }),
-      shape("banded components, 10^6 states", pulling(Floors{opaque(1000)}), [] { return floors_loop(opaque(1000)); }),
-      shape("one cyclic line, 10^6 states, modular", pulling<Residue>(Flips{opaque(1'000'000)}), [] { return flips_loop(opaque(1'000'000)); }),
-      shape("rings, 2 million states, modular", pulling<Residue>(Rings{opaque(2000)}), [] { return rings_loop(opaque(2000)); }),
-      shape("small components with choices", pulling(Duel{opaque(300)}), [] { return duel_loop(opaque(300)); }),
-      shape("a restart, modular", pulling<Residue>(Levels{opaque(200'000)}), [] { return levels_loop(opaque(200'000)); }),
-      shape("a window and a restart", pulling(Spinner{opaque(100'000), 100}), [] { return spinner_loop(opaque(100'000), opaque(100)); }),
-      shape("ranges of varying width, modular", pulling<Residue>(OwnDice{opaque(200'000)}), [] { return own_dice_loop({opaque(200'000)}); }),
-      shape("a window under choices", pulling(Stick{opaque(200'000), 1000}), [] { return stick_loop({opaque(200'000), opaque(1000)}); }),
-      shape("1000 steps, push, modular", pushing<Residue>(Bounce{opaque(1000)}), [] { return bounce_loop(opaque(1000)); }),
-      shape("chances by step, 3000 steps, push", pushing(Coins{opaque(2999)}), [] { return coins_loop(opaque(2999)); }),
+      shape("distinct chances, 10^6 states, push", pushing(Urns{opaque(1000)}),
+            [] { return urns_loop(opaque(1000)); }),
+      shape("discovered states, modular", pulling<Residue>(Product{smooth}),
+            [] {
+              std::unordered_map<Whole, Whole> known;
+              return static_cast<double>(product_recursion(1, smooth, inverse(opaque(5)), known));
+            }),
+      shape("banded components, 10^6 states", pulling(Floors{opaque(1000)}),
+            [] { return floors_loop(opaque(1000)); }),
+      shape("one cyclic line, 10^6 states, modular", pulling<Residue>(Flips{opaque(1'000'000)}),
+            [] { return flips_loop(opaque(1'000'000)); }),
+      shape("rings, 2 million states, modular", pulling<Residue>(Rings{opaque(2000)}),
+            [] { return rings_loop(opaque(2000)); }),
+      shape("small components with choices", pulling(Duel{opaque(300)}),
+            [] { return duel_loop(opaque(300)); }),
+      shape("a restart, modular", pulling<Residue>(Levels{opaque(200'000)}),
+            [] { return levels_loop(opaque(200'000)); }),
+      shape("a window and a restart", pulling(Spinner{opaque(100'000), 100}),
+            [] { return spinner_loop(opaque(100'000), opaque(100)); }),
+      shape("ranges of varying width, modular", pulling<Residue>(OwnDice{opaque(200'000)}),
+            [] { return own_dice_loop({opaque(200'000)}); }),
+      shape("a window under choices", pulling(Stick{opaque(200'000), 1000}),
+            [] { return stick_loop({opaque(200'000), opaque(1000)}); }),
+      shape("1000 steps, push, modular", pushing<Residue>(Bounce{opaque(1000)}),
+            [] { return bounce_loop(opaque(1000)); }),
+      shape("chances by step, 3000 steps, push", pushing(Coins{opaque(2999)}),
+            [] { return coins_loop(opaque(2999)); }),
   };
 }
 

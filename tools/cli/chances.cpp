@@ -112,6 +112,8 @@ CatalogEntry ruin() {
 
 }  // namespace
 
-std::vector<CatalogEntry> chances() { return {knight(), galton(), coins(), new21(), soup(), ruin()}; }
+std::vector<CatalogEntry> chances() {
+  return {knight(), galton(), coins(), new21(), soup(), ruin()};
+}
 
 }  // namespace probdp::catalog

@@ -58,9 +58,7 @@ void require_fewest(const Settings& settings) {
 Reply answer_distance(const Arguments& given, const Settings& settings) {
   require_fewest(settings);
   problems::KnightDistance model = read_distance(given);
-  const auto problem = [&] {
-    return detail::problem_for_search(model, settings.problem.options);
-  };
+  const auto problem = [&] { return detail::problem_for_search(model, settings.problem.options); };
   Reply reply;
   if (model.to) reply = answer_route(problem(), settings);
   if (model.to && !settings.wants_table() && !settings.trace) return reply;

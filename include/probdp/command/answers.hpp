@@ -54,7 +54,7 @@ inline void add_policy(Reply& reply, const Source& source, const Solution& solut
 /// With choices, the questions beyond the mean are asked of the policy that is best for the mean.
 inline Reply answer_by_solving(Problem problem, const Settings& settings) {
   if (settings.variance || settings.stationary) follow_best(problem, problem);
-  
+
   problem.engine = settings.engine.value_or(problem.usual_engine());
   problem.shortcuts = !settings.wants_table();
   if (settings.variance) {

@@ -176,8 +176,7 @@ class CommandLine {
     }
     add_common_flags(app, verb.add_flags);
     app.callback([this, verb, &entry] {
-      for (const Parameter& each : entry.parameters)
-        parameters_.emplace(each.name, each.fallback);
+      for (const Parameter& each : entry.parameters) parameters_.emplace(each.name, each.fallback);
       status_ = verb.execute(entry, Arguments(parameters_), Arguments(flags_));
     });
   }
@@ -189,8 +188,7 @@ class CommandLine {
       return add_entry(*app, verb, problems_[0]);
     }
     for (const CatalogEntry& entry : problems_) {
-      add_entry(*app->add_subcommand(entry.name, entry.question)->group("Problems"), verb,
-                  entry);
+      add_entry(*app->add_subcommand(entry.name, entry.question)->group("Problems"), verb, entry);
     }
     app->require_subcommand(1);
   }

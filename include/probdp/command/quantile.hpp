@@ -11,9 +11,9 @@ namespace probdp::detail {
 /// never stops.
 inline Histogram<std::int64_t> total_histogram(const Problem& problem,
                                                std::optional<std::int64_t> reach) {
-  if (problem.steps()) return reward_histogram(problem,  reach);
+  if (problem.steps()) return reward_histogram(problem, reach);
   if (problem.options.negligible > 0) {
-    Histogram<std::int64_t> all = reward_histogram(problem,  reach);
+    Histogram<std::int64_t> all = reward_histogram(problem, reach);
     if (compare(all.never, 0) == 0) return all;
     throw Error(
         "some runs never stop, and --negligible hides what they collect; leave it out, or give "
@@ -21,10 +21,9 @@ inline Histogram<std::int64_t> total_histogram(const Problem& problem,
   }
   Links links;
   std::vector<Node> collecting;
-  for_each_reachable_row(problem,  [&](Node node, const Rows& rows) {
+  for_each_reachable_row(problem, [&](Node node, const Rows& rows) {
     for (const Edge& edge : rows.edges) links.emplace_back(edge.target, node);
-    if (rows.rows[0].rewards.any())
-      collecting.push_back(node);
+    if (rows.rows[0].rewards.any()) collecting.push_back(node);
   });
   const Frontier can_collect{.inside = ancestors(std::move(links), std::move(collecting))};
   Problem restricted = problem;
@@ -71,7 +70,7 @@ Reply quantile_reply(const HistogramSource<Key>& source, const Settings& setting
 /// Whether the total is the steps, the rewards or the payoff.
 inline Question what_is_totalled(Problem problem) {
   if (problem.question != Question::value) return problem.question;
-  
+
   problem.engine = problem.usual_engine();
   problem.shortcuts = false;
   const Solution solution = solve(problem);
@@ -101,7 +100,7 @@ inline Reply answer_quantile(const AnyModel& model, const Problem& problem,
   const Question what = what_is_totalled(problem);
   if (what == Question::payoff) {
     const auto payoffs = [](const Problem& posed, const auto& /*reach*/) {
- return payoff_histogram(posed);
+      return payoff_histogram(posed);
     };
     return quantile_reply(histogram_source<Rational>(model, settings.problem, payoffs), settings,
                           "payoff");

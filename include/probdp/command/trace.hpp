@@ -9,14 +9,15 @@ namespace probdp::detail {
 class Tracer {
  public:
   Tracer(const Problem& problem, const Settings& settings)
-      : problem_(problem), view_(*problem.source, problem.rules(problem.question)), settings_(settings) {
+      : problem_(problem),
+        view_(*problem.source, problem.rules(problem.question)),
+        settings_(settings) {
     problem_.shortcuts = false;
     problem_.options.negligible = 0;  // what is small enough to trace is solved whole
     problem_.whole_table = true;
   }
 
   std::vector<std::string> run() {
-    
     Explorer explorer(view_, problem_.steps(), problem_.options, problem_.steps().has_value(),
                       most_traced);
     explorer.start();
@@ -153,7 +154,7 @@ class Tracer {
   Problem problem_;
   View view_;
   const Settings& settings_;
-  
+
   std::vector<std::string> lines_;
 };
 

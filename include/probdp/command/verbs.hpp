@@ -2,9 +2,9 @@
 #pragma once
 
 #include "probdp/command/answers.hpp"
+#include "probdp/command/catalog_entry.hpp"
 #include "probdp/command/output.hpp"
 #include "probdp/command/plot.hpp"
-#include "probdp/command/catalog_entry.hpp"
 #include "probdp/command/terminal.hpp"
 
 namespace probdp::detail {
@@ -24,15 +24,15 @@ inline void deliver(Reply reply, const Settings& settings, const Labels& labels)
 }
 
 inline Reply answer_entry(const CatalogEntry& entry, const Arguments& parameters,
-                            Settings settings) {
+                          Settings settings) {
   ProgressLine progress;
   progress.follow(settings.problem.options);
   return entry.answer ? entry.answer(parameters, settings)
-                        : answer(entry.make(parameters), settings);
+                      : answer(entry.make(parameters), settings);
 }
 
 inline int run_entry(const CatalogEntry& entry, const Arguments& parameters,
-                       const Arguments& flags) {
+                     const Arguments& flags) {
   const Settings settings = read_settings(flags, entry.twin);
   std::string title = entry.name;
   for (const Parameter& each : entry.parameters) {
@@ -66,7 +66,7 @@ inline Verification verify_whole(const CatalogEntry& entry, const Arguments& par
 }
 
 inline int verify_entry(const CatalogEntry& entry, const Arguments& parameters,
-                          const Arguments& flags) {
+                        const Arguments& flags) {
   Settings settings = read_settings(flags, entry.twin);
   Verification report;
   if (settings.twin != Twin::absent) {
@@ -84,7 +84,7 @@ inline int verify_entry(const CatalogEntry& entry, const Arguments& parameters,
 }
 
 inline int export_entry(const CatalogEntry& entry, const Arguments& parameters,
-                          const Arguments& flags) {
+                        const Arguments& flags) {
   Settings settings = read_settings(flags, Twin::absent);
   ProgressLine progress;
   progress.follow(settings.problem.options);

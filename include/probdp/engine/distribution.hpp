@@ -155,7 +155,9 @@ HistogramSource<Key> histogram_source(AnyModel model, ProblemType auto problem, 
 template <class Key, Number T, class M>
 Distribution<Key, T> distribution_from(const M& model, const Options& options, auto histogram) {
   const Problem problem{.arithmetic = arithmetic_of<T>(), .options = options};
-  return {histogram_source<Key>(any_model<readers_for<T, M>(Engine::push)>(std::make_shared<const M>(model)), problem, histogram),
+  return {histogram_source<Key>(
+              any_model<readers_for<T, M>(Engine::push)>(std::make_shared<const M>(model)), problem,
+              histogram),
           options};
 }
 

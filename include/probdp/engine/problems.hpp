@@ -7,7 +7,6 @@
 #include "probdp/solve/entry.hpp"
 #include "probdp/solve/monitor.hpp"
 
-
 namespace probdp::detail {
 
 template <Number T>
@@ -59,7 +58,8 @@ Problem posed(std::shared_ptr<const M> model, Problem problem) {
 /// For the value in T. `model` must outlive it.
 template <Number T, Engine Which = Engine::pull, class M>
 Problem problem_in(const M& model, const Options& options) {
-  return posed<QuickSource<M, readers_for<T, M>(Which)>>(borrow(model), {.engine = Which, .arithmetic = arithmetic_of<T>(), .options = options});
+  return posed<QuickSource<M, readers_for<T, M>(Which)>>(
+      borrow(model), {.engine = Which, .arithmetic = arithmetic_of<T>(), .options = options});
 }
 
 template <class M>

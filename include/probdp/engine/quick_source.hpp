@@ -22,8 +22,10 @@ class QuickSource final : public ModelSource<M> {
   using State = StateOf<M>;
   using ModelSource<M>::ModelSource;
 
-  std::size_t read([[maybe_unused]] const Batch& batch, [[maybe_unused]] RowsOf<double>& rows) const override {
-    if constexpr (Has.doubles) return drive<RowWriter<double>>(batch, DoubleWeights(), rows, batch.view);
+  std::size_t read([[maybe_unused]] const Batch& batch,
+                   [[maybe_unused]] RowsOf<double>& rows) const override {
+    if constexpr (Has.doubles)
+      return drive<RowWriter<double>>(batch, DoubleWeights(), rows, batch.view);
     return 0;
   }
 
@@ -34,12 +36,14 @@ class QuickSource final : public ModelSource<M> {
     return 0;
   }
 
-  std::size_t fold([[maybe_unused]] const Batch& batch, [[maybe_unused]] Fold<Balls<double>>& fold) const override {
+  std::size_t fold([[maybe_unused]] const Batch& batch,
+                   [[maybe_unused]] Fold<Balls<double>>& fold) const override {
     if constexpr (Has.doubles && folds) return drive_fold(batch, DoubleWeights(), fold);
     return 0;
   }
 
-  std::size_t fold([[maybe_unused]] const Batch& batch, [[maybe_unused]] Fold<Residues>& fold) const override {
+  std::size_t fold([[maybe_unused]] const Batch& batch,
+                   [[maybe_unused]] Fold<Residues>& fold) const override {
     if constexpr (Has.residues && folds && !HasAction<M>)
       return drive_fold(batch, ResidueWeights{fold.numbers.field.modulus()}, fold);
     return 0;
@@ -48,7 +52,8 @@ class QuickSource final : public ModelSource<M> {
   void mark([[maybe_unused]] Marking& marking, [[maybe_unused]] std::size_t most,
             [[maybe_unused]] std::int64_t step, [[maybe_unused]] View& view) const override {
     if constexpr (HasSpace<M> || Timed<M>) {  // no other model has a use for it
-      const std::size_t count = drive_nodes<Marker>(marking.upcoming(most), step, view, NoWeights(), marking, view);
+      const std::size_t count =
+          drive_nodes<Marker>(marking.upcoming(most), step, view, NoWeights(), marking, view);
       marking.next += count;
     }
   }
@@ -70,8 +75,8 @@ class QuickSource final : public ModelSource<M> {
   /// Returns how many of `nodes` the Output took. The loop keeps its own copies of what it looks at
   /// most, so that they can stay in registers.
   template <class Output, class Weights>
-  [[gnu::flatten, gnu::noinline]] std::size_t drive_nodes(auto nodes, std::int64_t step, View& view, Weights weights,
-                                                          auto&... parts) const {
+  [[gnu::flatten, gnu::noinline]] std::size_t drive_nodes(auto nodes, std::int64_t step, View& view,
+                                                          Weights weights, auto&... parts) const {
     Output output(parts...);
     QuickReading<M> reading(*this, view);
     const auto read_row = [&](const State& state, const ActionOf<M>& action) {

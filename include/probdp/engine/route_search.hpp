@@ -5,8 +5,8 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include "probdp/engine/problems.hpp"
-#include "probdp/solve/explorer.hpp"
 #include "probdp/graph/tarjan.hpp"
+#include "probdp/solve/explorer.hpp"
 
 namespace probdp::detail {
 

@@ -2,10 +2,10 @@
 // with a chance above 0 is one move.
 #pragma once
 
-#include "probdp/engine/route_search.hpp"
 #include "probdp/engine/problems.hpp"
-#include "probdp/solve/explorer.hpp"
+#include "probdp/engine/route_search.hpp"
 #include "probdp/graph/tarjan.hpp"
+#include "probdp/solve/explorer.hpp"
 
 namespace probdp {
 namespace detail {
@@ -33,7 +33,8 @@ auto route_states(const M& model, const Options& options, bool shortest) {
     std::optional<std::vector<StateOf<M>>> states;
     if (const Route route = RouteSearch(problem).run(shortest); route.path) {
       states.emplace();
-      for (const Node node : *route.path) states->push_back(source_of<M>(problem).store()->state(node));
+      for (const Node node : *route.path)
+        states->push_back(source_of<M>(problem).store()->state(node));
     }
     return states;
   } else {

@@ -29,12 +29,11 @@ namespace detail {
 class Simulator {
  public:
   Simulator(const Problem& problem, const Sampling& sampling)
- : view_(*problem.source, problem.rules(problem.question)),
+      : view_(*problem.source, problem.rules(problem.question)),
         options_(problem.options),
         sampling_(sampling),
         limit_(problem.steps()),
         random_(sampling.seed) {
-    
     const Shape shape = view_.shape();
     if (limit_.value_or(0) < 0 || (shape.timed && !limit_)) {
       throw Error("this model needs a step limit of 0 or more; give steps() or Options::steps");
@@ -152,7 +151,6 @@ class Simulator {
     return total + number(view_.payoff(state));
   }
 
-  
   View view_;
   const Options& options_;
   Sampling sampling_;

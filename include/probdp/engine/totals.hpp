@@ -51,8 +51,7 @@ Histogram<std::int64_t> extend_cut(std::optional<std::int64_t> reach, double unl
 
 /// Where the process ends with no step limit; nothing if it has too many states to be worth finding
 /// out for a list of `reach` steps.
-std::optional<Solution> ends_if_small(ProblemType auto problem,
-                                      std::int64_t reach) {
+std::optional<Solution> ends_if_small(ProblemType auto problem, std::int64_t reach) {
   problem.options.max_states =
       static_cast<std::uint64_t>(16 * std::clamp<std::int64_t>(reach, 1 << 14, 1 << 21));
   problem.options.negligible = 0;
@@ -105,16 +104,16 @@ class RewardSoFar {
   };
 
   RewardSoFar(const Problem& problem, std::int64_t cut)
-      : view_(*problem.source, problem.rules(Question::reward)), policy_is_proven_(problem.policy_is_proven), cut_(cut) {}
+      : view_(*problem.source, problem.rules(Question::reward)),
+        policy_is_proven_(problem.policy_is_proven),
+        cut_(cut) {}
 
   void starts(auto& next) const {
     rows_.clear();
     view_.starts(rows_);
     follow({0, no_node}, rows_.rows[0], next);
   }
-  bool absorbing(State s) const {
-    return s.node == no_node || view_.absorbing(s.node);
-  }
+  bool absorbing(State s) const { return s.node == no_node || view_.absorbing(s.node); }
   std::string name(State s) const { return view_.name(s.node); }
   std::int64_t largest_reward() const { return largest_; }
 
@@ -132,9 +131,10 @@ class RewardSoFar {
     const Constants& constants = view_.constants();
     const Id extra = rows_.edge_reward(edge);
     if (row.reward == Constants::zero && extra == Constants::zero) return from.total;
-    const std::int64_t whole = is_whole(row.reward) && is_whole(extra)
-                                   ? constants[row.reward].whole(0) + constants[extra].whole(0)
-                                   : whole_reward(from, constants.exact(row.reward) + constants.exact(extra));
+    const std::int64_t whole =
+        is_whole(row.reward) && is_whole(extra)
+            ? constants[row.reward].whole(0) + constants[extra].whole(0)
+            : whole_reward(from, constants.exact(row.reward) + constants.exact(extra));
     largest_ = std::max(largest_, std::abs(whole));
     return checked_sum<std::int64_t>(from.total, whole);
   }
@@ -142,7 +142,8 @@ class RewardSoFar {
   /// As it is written, and small enough to add.
   bool is_whole(Id id) const {
     const Constant& x = view_.constants()[id];
-    return x.kind == Constant::Kind::ratio && x.whole(1) == 1 && std::abs(x.whole(0)) <= largest_whole / 2;
+    return x.kind == Constant::Kind::ratio && x.whole(1) == 1 &&
+           std::abs(x.whole(0)) <= largest_whole / 2;
   }
 
   std::int64_t whole_reward(State from, const Rational& reward) const {
@@ -207,22 +208,24 @@ Histogram<Key> group_stops(const Solution& solution, const Arithmetic& arithmeti
 template <class Key, class M>
 Histogram<Key> group_states(const ProblemType auto& problem, auto key_of) {
   const Solution solution = solve(for_stops(problem));
-  return group_stops<Key>(solution, problem.arithmetic,
-                          [&](Node node) { return key_of(source_of<M>(problem).store()->state(node)); });
+  return group_stops<Key>(solution, problem.arithmetic, [&](Node node) {
+    return key_of(source_of<M>(problem).store()->state(node));
+  });
 }
 
 /// `states` is the size of the process, by which a total shows itself to be endless.
 template <class Tracker>
-Histogram<std::int64_t> tally_rewards(const ProblemType auto& problem,
-                                      std::int64_t cut, std::uint64_t states) {
+Histogram<std::int64_t> tally_rewards(const ProblemType auto& problem, std::int64_t cut,
+                                      std::uint64_t states) {
   const Tracker tracker(problem, cut);
   auto tracking = problem;
   tracking.options.steps = problem.steps();
   tracking.policy = nullptr;
   tracking.frontier = nullptr;
-  tracking = posed<QuickSource<Tracker, Readers{.doubles = true, .residues = true}>>(borrow(tracker), tracking);
+  tracking = posed<QuickSource<Tracker, Readers{.doubles = true, .residues = true}>>(
+      borrow(tracker), tracking);
   bool passed = false;
-  Histogram all = group_states<std::int64_t, Tracker>(tracking,  [&](auto state) {
+  Histogram all = group_states<std::int64_t, Tracker>(tracking, [&](auto state) {
     passed = passed || state.node == no_node;
     return state.node == no_node ? std::nullopt : std::optional(state.total);
   });
@@ -242,20 +245,19 @@ void for_each_reachable_row(const Problem& problem, auto visit) {
 Histogram<std::int64_t> reward_histogram(ProblemType auto problem,
                                          std::optional<std::int64_t> reach) {
   constexpr std::int64_t no_cut = std::numeric_limits<std::int64_t>::max();
-  if (problem.steps()) return tally_rewards<TimedReward>(problem,  no_cut, 0);
+  if (problem.steps()) return tally_rewards<TimedReward>(problem, no_cut, 0);
   if (problem.options.negligible > 0) {
-    return tally_rewards<SteadyReward>(problem,  no_cut, 0);
+    return tally_rewards<SteadyReward>(problem, no_cut, 0);
   }
 
   // A total beyond the cut stays there only if no reward anywhere is negative, so look at them all.
   const Solution ends = solve(for_ends(problem));
   Signs signs;
-  for_each_reachable_row(problem,  [&](Node /*node*/, const Rows& rows) {
-    signs |= rows.rows[0].rewards;
-  });
+  for_each_reachable_row(problem,
+                         [&](Node /*node*/, const Rows& rows) { signs |= rows.rows[0].rewards; });
   const auto attempt = [&](std::int64_t cut, double budget) {
     problem.budget = budget;
-    Histogram all = tally_rewards<SteadyReward>(problem,  cut, ends.states);
+    Histogram all = tally_rewards<SteadyReward>(problem, cut, ends.states);
     all.never = ends.endless;
     all.loop = ends.loop;
     return all;
@@ -272,7 +274,7 @@ Histogram<std::int64_t> reward_histogram(ProblemType auto problem,
           "a step limit, or turn losses into gains with with_reward");
     }
     problem.options.negligible = problem.unlisted;
-    all = tally_rewards<SteadyReward>(problem,  no_cut, 0);
+    all = tally_rewards<SteadyReward>(problem, no_cut, 0);
     all.may_be_completed = std::get<Estimate>(all.unknown).upper <= problem.unlisted;
     return all;
   }

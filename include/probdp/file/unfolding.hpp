@@ -72,7 +72,8 @@ class Unfolding {
       return state;
     }
     const Rows& rows = explorer_.expand(i);
-    if (has_choices()) state.labels.push_back(view_.source().maximizes(node) ? "maximize" : "minimize");
+    if (has_choices())
+      state.labels.push_back(view_.source().maximizes(node) ? "maximize" : "minimize");
     if (rows.size() > 1)
       (view_.source().maximizes(node) ? maximizer_chooses_ : minimizer_chooses_) = true;
     bool leaves = false;

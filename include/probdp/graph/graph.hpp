@@ -14,9 +14,7 @@ inline constexpr Local none = no_node;
 
 using Flags = std::vector<std::uint8_t>;
 
-auto interval(const auto& begins, Local i) {
-  return std::views::iota(begins[i], begins[i + 1]);
-}
+auto interval(const auto& begins, Local i) { return std::views::iota(begins[i], begins[i + 1]); }
 
 /// Nodes have rows, and rows have entries: their edges to other nodes. Self-loops are left out.
 struct Graph {
@@ -51,7 +49,9 @@ struct Graph {
 /// One row for each node. Where no node has a choice, it may be left empty.
 using Strategy = std::vector<Local>;
 
-inline Local row_of(const Strategy& strategy, Local node) { return strategy.empty() ? node : strategy[node]; }
+inline Local row_of(const Strategy& strategy, Local node) {
+  return strategy.empty() ? node : strategy[node];
+}
 
 /// Backward searches on a graph. Each takes the rows that may be used.
 class GraphSearch {

@@ -76,7 +76,9 @@ class Balls {
   static Value rounded(T mid, T size, Roundings roundings) {
     return {mid, size * roundings.error(Balls()) + tiny};
   }
-  static Value rounded(T mid, Roundings roundings) { return rounded(mid, std::abs(mid), roundings); }
+  static Value rounded(T mid, Roundings roundings) {
+    return rounded(mid, std::abs(mid), roundings);
+  }
 
   /// The vector kernels carry numbers times this, so that none that T can hold comes near the
   /// floor at which they flush or raise a number.
@@ -88,7 +90,9 @@ class Balls {
     const T least = std::numeric_limits<T>::min();
     return {mid / scale, (size / scale * roundings.error(Balls()) + least) * grow};
   }
-  static Value unscaled(T mid, Roundings roundings) { return unscaled(mid, std::abs(mid), roundings); }
+  static Value unscaled(T mid, Roundings roundings) {
+    return unscaled(mid, std::abs(mid), roundings);
+  }
 
   static bool is_zero(const Value& x) { return x.mid == 0 && x.rad == 0; }
   static void clear(Value& x) { x = {}; }

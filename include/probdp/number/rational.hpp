@@ -29,7 +29,7 @@ inline mpq_srcptr raw(const Rational& x) { return x.backend().data(); }
 
 inline Rational to_rational(const Decimal& decimal) {
   Integer digits;
-  const std::string text = "0" + std::string(decimal.whole) + std::string(decimal.fraction);
+  const std::string text = std::string("0").append(decimal.whole) + std::string(decimal.fraction);
   mpz_set_str(raw(digits), text.c_str(), 10);
   const Integer scale = pow(Integer(10), static_cast<unsigned>(std::abs(decimal.exponent)));
   return decimal.exponent < 0 ? Rational(digits, scale) : Rational(digits * scale);

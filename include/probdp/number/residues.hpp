@@ -46,7 +46,8 @@ class Modulus {
       last_inverse_ = invert_mod(a, prime_);
     } else {
       if (a < most_remembered || small_.size() < cached) {
-        const std::size_t size = std::min(std::max(a < most_remembered ? a + 1 : 0, cached), growth * ++misses_);
+        const std::size_t size =
+            std::min(std::max(a < most_remembered ? a + 1 : 0, cached), growth * ++misses_);
         if (size > small_.size()) small_.resize(size);
       }
       last_inverse_ = invert_by_remainders(static_cast<std::uint32_t>(a));

@@ -15,8 +15,7 @@ class Diagram {
 
   explicit Diagram(const Problem& problem)
       : view_(*problem.source, {.question = problem.question}),
-        most_(problem.options.max_states != 0 ? problem.options.max_states
-                                                        : most_states),
+        most_(problem.options.max_states != 0 ? problem.options.max_states : most_states),
         explorer_(view_, problem.steps(), problem.options, false, most_) {}
 
   std::string draw() {

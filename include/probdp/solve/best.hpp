@@ -57,7 +57,8 @@ class Best {
 
 /// The best of `value_of(r)` over the rows of a state. Records the decision in `policy`, if any.
 template <Field F>
-typename F::Value best_row(Context<F>& context, Node state, RowSpan span, Table<Decision>* policy, auto value_of) {
+typename F::Value best_row(Context<F>& context, Node state, RowSpan span, Table<Decision>* policy,
+                           auto value_of) {
   if (span.size() == 1) [[likely]] {
     if (policy != nullptr) (*policy)[state] = {.made = true};
     return value_of(span.first);

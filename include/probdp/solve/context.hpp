@@ -74,7 +74,8 @@ class Context {
   }
 
   /// Has the source fold some of `nodes`, if it can, and returns how many.
-  std::size_t fold_quickly([[maybe_unused]] std::span<const Node> nodes, [[maybe_unused]] Fold<F>& fold) {
+  std::size_t fold_quickly([[maybe_unused]] std::span<const Node> nodes,
+                           [[maybe_unused]] Fold<F>& fold) {
     if constexpr (std::same_as<F, Balls<double>> || std::same_as<F, Residues>) {
       if (reads_batches_ && !mean_from) return source().fold({nodes, 0, view}, fold);
     }
@@ -216,8 +217,9 @@ class Context {
       const auto reward = [&](Id id) { return numbers.weigh(id, least_clear_reward, faint); };
       for (std::size_t e = row.first; e < row.last; ++e) {
         const auto [target, id] = exact_.edges[e];
-        exact_.is_whole_range(target) ? rows.add_whole_range(exact_.range_of(target), chance(id))
-                                      : rows.add_edge(target, chance(id), reward(exact_.edge_reward(e)));
+        exact_.is_whole_range(target)
+            ? rows.add_whole_range(exact_.range_of(target), chance(id))
+            : rows.add_edge(target, chance(id), reward(exact_.edge_reward(e)));
       }
       const Weight own = reward(row.reward);
       rows.close_row(own, row.rewards, faint);

@@ -1,8 +1,8 @@
 // Solves in floating point, and widens the type until the bounds meet the tolerance.
 #pragma once
 
-#include "probdp/solve/solve_in.hpp"
 #include "probdp/solve/entries.hpp"
+#include "probdp/solve/solve_in.hpp"
 
 namespace probdp::detail {
 

@@ -56,12 +56,12 @@ class LayeredSearch {
  private:
   /// Between looks at the limits.
   static constexpr std::size_t batch = 2048;
-  
 
   bool has_whole_box() {
     const std::size_t cells = view_.shape().cells;
     while (full_cells_ < cells && marking_.seen.contains(full_cells_)) {
-      if (marking_.seen.word_of(full_cells_) == ~std::uint64_t{0}) full_cells_ |= StateSet::word_bits - 1;
+      if (marking_.seen.word_of(full_cells_) == ~std::uint64_t{0})
+        full_cells_ |= StateSet::word_bits - 1;
       ++full_cells_;
     }
     return full_cells_ >= cells;
@@ -85,7 +85,8 @@ class LayeredSearch {
 
   void add_targets() {
     for (const Edge& edge : rows_.edges) {
-      is_sum(edge.target) ? view_.mark(rows_.range_of(edge.target), marking_) : marking_.add(edge.target);
+      is_sum(edge.target) ? view_.mark(rows_.range_of(edge.target), marking_)
+                          : marking_.add(edge.target);
     }
   }
 

@@ -14,8 +14,8 @@ struct Transition {
 };
 
 /// Edges merge if they have the same target and reward. `row` is of the last `rows` explored.
-inline std::vector<Transition> list_row(View& view, const Explorer& explorer,
-                                        const Rows& rows, const Row& row) {
+inline std::vector<Transition> list_row(View& view, const Explorer& explorer, const Rows& rows,
+                                        const Row& row) {
   std::vector<Transition> all;
   std::map<std::pair<std::uint32_t, Id>, std::size_t> places;
   const Constants& constants = view.constants();

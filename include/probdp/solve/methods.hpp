@@ -92,7 +92,9 @@ class Methods {
     return std::nullopt;
   }
   Result leap() { return leap_if_cheaper(context_); }
-  Result stencil() { return is_push() ? StencilPush<F>::run(context_) : StencilPull<F>::run(context_); }
+  Result stencil() {
+    return is_push() ? StencilPush<F>::run(context_) : StencilPull<F>::run(context_);
+  }
   Result bands() {
     if constexpr (std::same_as<F, Balls<double>>) {
       if (!is_push()) return Bands::solve(context_, plan_.emplace(context_));
@@ -144,24 +146,29 @@ class Methods {
   }
 
   bool is_push() const { return context_.problem.engine == Engine::push; }
-  bool is_large_box() const { return context_.view.shape().cells >= std::max<std::size_t>(tuning.least_swept_cells, 1); }
+  bool is_large_box() const {
+    return context_.view.shape().cells >= std::max<std::size_t>(tuning.least_swept_cells, 1);
+  }
 
   unsigned find_facts() const {
     const Problem& problem = context_.problem;
     const Shape& shape = context_.view.shape();
     const std::int64_t steps = context_.steps.value_or(0);
     const auto fact = [](Fact which, bool holds) { return holds ? unsigned{which} : 0U; };
-    const bool fill_bands =
-        is_push() ? steps >= tuning.least_banded_push_steps && shape.cells <= tuning.most_banded_cells
-                  : steps >= tuning.least_stored_steps;
+    const bool fill_bands = is_push() ? steps >= tuning.least_banded_push_steps &&
+                                            shape.cells <= tuning.most_banded_cells
+                                      : steps >= tuning.least_stored_steps;
     return fact(lists_paths, problem.engine == Engine::paths) | fact(pushes, is_push()) |
-           fact(pulls, problem.engine == Engine::pull) | (context_.steps ? has_limit : has_no_limit) |
+           fact(pulls, problem.engine == Engine::pull) |
+           (context_.steps ? has_limit : has_no_limit) |
            fact(counts, problem.question == Question::count) |
            fact(is_steady_chain, !shape.timed && !shape.choices) |
-           fact(needs_ends_only, (problem.goal == Goal::value || problem.goal == Goal::stops) && !problem.drops_mass()) |
+           fact(needs_ends_only, (problem.goal == Goal::value || problem.goal == Goal::stops) &&
+                                     !problem.drops_mass()) |
            fact(keeps_no_steps, !problem.options.keep_steps) | fact(has_moves, shape.moves) |
            fact(has_box, shape.cells != 0) | fact(has_large_box, is_large_box()) |
-           fact(in_doubles, std::same_as<F, Balls<double>> && !problem.absolute) | fact(steps_fill_bands, fill_bands) |
+           fact(in_doubles, std::same_as<F, Balls<double>> && !problem.absolute) |
+           fact(steps_fill_bands, fill_bands) |
            fact(steps_are_very_many, std::cmp_greater(steps, tuning.most_leaping_states));
   }
 
@@ -179,9 +186,10 @@ template <Field F>
 Solution solve_in(const F& field, const Problem& problem) {
   const Shape& shape = problem.source->shape();
   ViewRules rules = problem.rules(question_for(problem));
-  rules.widest = std::min<std::uint64_t>(Monitor::most_discovered(problem.options) + shape.cells, first_sum_node);
-  const bool has_shortcuts = shape.shortcut && rules.question == Question::value && !problem.steps() &&
-                             problem.engine != Engine::paths;
+  rules.widest = std::min<std::uint64_t>(Monitor::most_discovered(problem.options) + shape.cells,
+                                         first_sum_node);
+  const bool has_shortcuts = shape.shortcut && rules.question == Question::value &&
+                             !problem.steps() && problem.engine != Engine::paths;
   const bool takes_shortcuts = has_shortcuts && problem.shortcuts && problem.is_floating() &&
                                problem.goal == Goal::value && problem.options.negligible == 0;
   if (takes_shortcuts) rules.shortcut_tolerance = problem.tolerance().to_rational() / 2;

@@ -37,8 +37,8 @@ inline Solution reduce(Solution exact, std::uint64_t prime) {
 }
 
 /// Follows a policy that bounds prove, wherever it leads. Nothing if they leave a doubt.
-std::optional<Solution> follow_proven_policy(const ProblemType auto& problem, const ResidueField auto& field,
-                                             long bits) {
+std::optional<Solution> follow_proven_policy(const ProblemType auto& problem,
+                                             const ResidueField auto& field, long bits) {
   if (fast_math_in_program) return std::nullopt;
   try {
     Problem following = problem;
@@ -66,7 +66,8 @@ Solution solve_in_residues(const ProblemType auto& problem, const ResidueField a
     return reduce(solve_in(Fractions(), problem), field.prime());
   }
   try {  // a small job is quickest in fractions, which also settle every tie
-    return reduce(solve_in(Fractions(), within_budget(problem, tuning.modular_policy_work)), field.prime());
+    return reduce(solve_in(Fractions(), within_budget(problem, tuning.modular_policy_work)),
+                  field.prime());
   } catch (const LimitError&) {
     for (const long bits : {Balls<double>::bits(), policy_proof_bits}) {
       if (auto solution = follow_proven_policy(problem, field, bits)) return std::move(*solution);
@@ -84,8 +85,9 @@ Solution solve_modular(const ProblemType auto& problem) {
   } catch (const NoInverse& failure) {
     std::optional<Solution> exact;
     try {
-      exact = problem.engine == Engine::paths ? solve_in(Fractions(), problem)
-                                                         : solve_in(Fractions(), within_budget(problem, most_exact_work));
+      exact = problem.engine == Engine::paths
+                  ? solve_in(Fractions(), problem)
+                  : solve_in(Fractions(), within_budget(problem, most_exact_work));
     } catch (const Cancelled&) {
       throw;
     } catch (const Error&) {

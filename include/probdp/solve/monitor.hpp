@@ -54,7 +54,7 @@ class Monitor {
   Monitor(const Options& options, const View& view, std::int64_t steps)
       : options_(&options),
         view_(&view),
-        
+
         max_states_(options.max_states != 0 ? options.max_states : no_node),
         max_discovered_(most_discovered(options)) {
     progress_.steps = steps;
@@ -72,7 +72,7 @@ class Monitor {
     return max_bytes_;
   }
   std::uint64_t max_states() const { return max_states_; }
-  
+
   std::uint64_t states() const { return progress_.states; }
 
   /// A run that has gone so far, in steps or in work, is taken to go on to its step limit.

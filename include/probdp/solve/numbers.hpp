@@ -25,8 +25,9 @@ template <class Word>
 Word convert(const ResiduesIn<Word>& field, const Constants& constants, Id id) {
   const Constant& x = constants[id];
   std::uint64_t residue = 0;
-  const bool found = x.kind == Constant::Kind::ratio &&
-                     ResidueWeights{field.modulus()}.of(RatioParts{x.whole(0), x.whole(1)}, residue);
+  const bool found =
+      x.kind == Constant::Kind::ratio &&
+      ResidueWeights{field.modulus()}.of(RatioParts{x.whole(0), x.whole(1)}, residue);
   return static_cast<Word>(found ? residue : constants.residue_modulo(id, field.prime()));
 }
 

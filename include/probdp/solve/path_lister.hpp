@@ -11,7 +11,8 @@ class PathLister {
   using Value = typename F::Value;
 
   explicit PathLister(Context<F>& context)
-      : context_(context), budget_(context.options().max_states != 0 ? context.options().max_states : 1'000'000) {}
+      : context_(context),
+        budget_(context.options().max_states != 0 ? context.options().max_states : 1'000'000) {}
 
   Solution run() {
     Rows starts;
@@ -40,7 +41,7 @@ class PathLister {
       context_.monitor.hold_states(std::min(++visited_, budget_));
       context_.monitor.tick(1, [] { return std::size_t{0}; });
       value = view.absorbing(node) || step == context_.steps ? context_.payoff(node)
-                                                            : best_action(node, step);
+                                                             : best_action(node, step);
     }
     --depth_;
     return value;
@@ -49,7 +50,9 @@ class PathLister {
   Value best_action(Node state, std::int64_t step) {
     Rows rows;
     const RowSpan span = context_.view.expand(state, step, rows);
-    return best_row(context_, state, span, nullptr, [&](std::uint32_t r) { return row_value(state, rows, rows.rows[r], step + 1); });
+    return best_row(context_, state, span, nullptr, [&](std::uint32_t r) {
+      return row_value(state, rows, rows.rows[r], step + 1);
+    });
   }
 
   /// Without a step limit a self-loop has endlessly many paths, which make a geometric series.

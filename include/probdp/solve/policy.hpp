@@ -29,7 +29,8 @@ bool bounds_prove(const ProblemType auto& problem, const Policy& policy) {
   monitor.set_budget(problem.budget);
   try {
     if (has_doubt(policy)) {
-      problem.steps() ? void(TimedPlan(view, monitor, *problem.steps())) : read_every_row(view, monitor);
+      problem.steps() ? void(TimedPlan(view, monitor, *problem.steps()))
+                      : read_every_row(view, monitor);
     }
   } catch (const Doubt&) {
     return false;

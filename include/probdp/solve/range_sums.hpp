@@ -72,8 +72,10 @@ class RangeSums {
     Stretch& stretch = stretch_for(run);
     const auto first = static_cast<std::int64_t>(run.first - stretch.origin);
     const std::int64_t end = first + static_cast<std::int64_t>(run.width);
-    if (!extend(stretch.above, end, [&](Coordinate i, Value& x) { return find(stretch.origin + i, x); }) ||
-        !extend(stretch.below, -first, [&](Coordinate i, Value& x) { return find(stretch.origin - 1 - i, x); }))
+    if (!extend(stretch.above, end,
+                [&](Coordinate i, Value& x) { return find(stretch.origin + i, x); }) ||
+        !extend(stretch.below, -first,
+                [&](Coordinate i, Value& x) { return find(stretch.origin - 1 - i, x); }))
       return false;
     if (first < 0 && end > 0) {
       total = stretch.below[index(-first)].with(field_, stretch.above[index(end)]);
@@ -94,7 +96,8 @@ class RangeSums {
 
   std::size_t bytes() const {
     std::size_t total = 0;
-    for (const Stretch& each : stretches_) total += (each.above.size() + each.below.size()) * sizeof(PrefixSum<F>);
+    for (const Stretch& each : stretches_)
+      total += (each.above.size() + each.below.size()) * sizeof(PrefixSum<F>);
     return total;
   }
 
@@ -132,7 +135,8 @@ class RangeSums {
 
   static std::size_t index(std::int64_t i) { return static_cast<std::size_t>(i); }
 
-  [[gnu::noinline, gnu::cold]] bool sum_afresh(Stretch& stretch, const Run& run, Value& total, auto find) {
+  [[gnu::noinline, gnu::cold]] bool sum_afresh(Stretch& stretch, const Run& run, Value& total,
+                                               auto find) {
     stretch.begin_at(run);
     return sum(run, total, find);
   }
@@ -143,7 +147,8 @@ class RangeSums {
     }
     Stretch& stretch = stretches_[last_];
     stretch.widest = std::max(stretch.widest, run.width);
-    if (stretch.above.size() + stretch.below.size() > longest_in_widths * stretch.widest + short_stretch)
+    if (stretch.above.size() + stretch.below.size() >
+        longest_in_widths * stretch.widest + short_stretch)
       stretch.begin_at(run);
     return stretch;
   }

@@ -41,8 +41,7 @@ class RowSum {
 template <>
 class RowSum<Residues> {
  public:
-  RowSum(Numbers<Residues>& numbers, bool /*faint*/)
-      : modulus_(numbers.field.modulus()) {}
+  RowSum(Numbers<Residues>& numbers, bool /*faint*/) : modulus_(numbers.field.modulus()) {}
 
   void add(std::uint64_t weight, std::uint32_t x) { add(weight * x); }
   void add(std::uint64_t amount) { sum_ += amount; }
@@ -53,8 +52,9 @@ class RowSum<Residues> {
     return static_cast<std::uint32_t>(modulus_.reduce(total() * modulus_.invert(chances.total())));
   }
   std::uint32_t total() const {
-    return static_cast<std::uint32_t>(
-        sum_ >> 64U == 0 ? modulus_.reduce(static_cast<std::uint64_t>(sum_)) : sum_ % modulus_.prime());
+    return static_cast<std::uint32_t>(sum_ >> 64U == 0
+                                          ? modulus_.reduce(static_cast<std::uint64_t>(sum_))
+                                          : sum_ % modulus_.prime());
   }
 
  private:
@@ -85,7 +85,9 @@ class RowSum<Balls<double>> {
     ++terms_;
     if (faint_ && amount != 0) carried_ += Doubles::tiny;
   }
-  void add_reward(double chance, double reward) { add(chance, Doubles::rounded(reward, weight_roundings)); }
+  void add_reward(double chance, double reward) {
+    add(chance, Doubles::rounded(reward, weight_roundings));
+  }
   void add_roundings(Roundings more) { more_ = more; }
 
   Ball<double> total() const { return bounded(sum_, size_, carried_, roundings()); }
@@ -100,7 +102,8 @@ class RowSum<Balls<double>> {
     const double scale = 1 / chances.sum_;
     // A product that underflowed lost less than this, which the scale may enlarge.
     const double lost = size_ + carried_ != 0 && size_ < near_underflow ? Doubles::tiny : 0;
-    return bounded(sum_ * scale, size_ * scale, (carried_ + lost) * scale, roundings() + chances.roundings());
+    return bounded(sum_ * scale, size_ * scale, (carried_ + lost) * scale,
+                   roundings() + chances.roundings());
   }
 
  private:
@@ -108,7 +111,9 @@ class RowSum<Balls<double>> {
 
   /// A term is rounded in its weight, in the product and in each addition. One more rounding is for
   /// the bound itself, and covers any underflow unless the result is near it.
-  Roundings roundings() const { return Roundings(terms_) + (weight_roundings + Roundings(2)) + more_; }
+  Roundings roundings() const {
+    return Roundings(terms_) + (weight_roundings + Roundings(2)) + more_;
+  }
 
   static Ball<double> bounded(double sum, double size, double carried, Roundings roundings) {
     const double error = roundings.error(Doubles());
@@ -159,7 +164,8 @@ class Share<Balls<double>> {
 
   void add_to(Ball<double>& sum, double chance) const {
     const double mid = sum.mid + chance * mid_;
-    sum.rad = (sum.rad + (chance * rad_ + underflow_)) * Doubles::grow + Doubles::unit * Doubles::grow * mid;
+    sum.rad = (sum.rad + (chance * rad_ + underflow_)) * Doubles::grow +
+              Doubles::unit * Doubles::grow * mid;
     sum.mid = mid;
   }
 

@@ -15,7 +15,8 @@ namespace probdp::detail {
 class LikeliestFirst {
  public:
   explicit LikeliestFirst(const Problem& problem)
-      : view_(*problem.source, problem.rules(Question::nothing)), monitor_(problem.options, view_, 0) {
+      : view_(*problem.source, problem.rules(Question::nothing)),
+        monitor_(problem.options, view_, 0) {
     view_.starts(rows_);
     offer(0);
   }
@@ -135,8 +136,8 @@ inline void exchange_minimizer(const Source& source, Table<Decision>& low, Table
 /// them apart. Either may be the one that goes far.
 Estimate chance_of_frontier(const ProblemType auto& problem, Policy& low, Policy& high) {
   exchange_minimizer(*problem.source, low[0], high[0]);
-  return std::ranges::max(chance_of_frontier(problem, &low), chance_of_frontier(problem, &high),
-                          {}, &Estimate::upper);
+  return std::ranges::max(chance_of_frontier(problem, &low), chance_of_frontier(problem, &high), {},
+                          &Estimate::upper);
 }
 
 /// Makes the table of the pull at the low end enclose that at the high end, if there is one.
@@ -180,8 +181,7 @@ Solution solve_within(ProblemType auto problem, Frontier& frontier) {
   } else if (problem.engine == Engine::pull) {
     solution.dropped = chance_of_frontier(problem, nullptr);
   }
-  if (problem.engine == Engine::pull)
-    enclose_table(solution, high ? &*high : nullptr, choices);
+  if (problem.engine == Engine::pull) enclose_table(solution, high ? &*high : nullptr, choices);
   return solution;
 }
 
@@ -189,8 +189,8 @@ Solution solve_to_frontier(const ProblemType auto& problem) {
   const Options& options = problem.options;
   const std::uint64_t most = options.max_states != 0 ? options.max_states / 4 : 1U << 18U;
   Frontier frontier{.range = options.value_range};
-  const bool by_model =
-      problem.goal == Goal::value && problem.question == Question::value && problem.source->shape().shortcut;
+  const bool by_model = problem.goal == Goal::value && problem.question == Question::value &&
+                        problem.source->shape().shortcut;
   LikeliestFirst explorer(problem);
   for (std::uint64_t count = std::min(tuning.first_frontier, most);; count *= 2) {
     if (!explorer.grow(frontier, count)) return solve_floating(problem);

@@ -58,7 +58,8 @@ struct Entry<Balls<double>> {
     return {mid, std::bit_cast<double>(std::uint64_t{mark << 1U} << 31U)};
   }
   void set(Ball<double> x) {
-    mark = first_closed | static_cast<NodeMark>((std::bit_cast<std::uint64_t>(x.rad) + ~NodeMark{0}) >> 32U);
+    mark = first_closed |
+           static_cast<NodeMark>((std::bit_cast<std::uint64_t>(x.rad) + ~NodeMark{0}) >> 32U);
     mid = x.mid;
   }
 };
@@ -84,8 +85,12 @@ class Values final : public Column {
       if (node >= flat_.size()) return values_.finite(node);
       return is_finite(flat_[node].mark) ? &flat_[node] : nullptr;
     }
-    NodeMark mark_of(Node node) const { return node < flat_.size() ? flat_[node].mark : values_.mark_of(node); }
-    NodeMark& mark(Node node) const { return node < flat_.size() ? flat_[node].mark : values_.mark(node); }
+    NodeMark mark_of(Node node) const {
+      return node < flat_.size() ? flat_[node].mark : values_.mark_of(node);
+    }
+    NodeMark& mark(Node node) const {
+      return node < flat_.size() ? flat_[node].mark : values_.mark(node);
+    }
     void set(Node node, Value value) const {
       node < flat_.size() ? flat_[node].set(std::move(value)) : values_.set(node, std::move(value));
     }

@@ -17,15 +17,13 @@ struct RatioSum {
   void add(RatioParts x) {
     if (sum.num == 0) {
       sum = x;
-    return;
+      return;
     }
     if (sum.den != x.den) to_common_denominator(x);
     if (__builtin_add_overflow(sum.num, x.num, &sum.num)) [[unlikely]] {
       give_up();
     }
   }
-
-  
 
  private:
   /// Small denominators are just multiplied, and one often divides the other.
@@ -38,7 +36,8 @@ struct RatioSum {
     }
     const std::int64_t ours = common == 1 ? x.den : x.den / common;
     const std::int64_t theirs = common == 1 ? sum.den : sum.den / common;
-    if (__builtin_mul_overflow(x.num, theirs, &x.num) || __builtin_mul_overflow(sum.num, ours, &sum.num) ||
+    if (__builtin_mul_overflow(x.num, theirs, &x.num) ||
+        __builtin_mul_overflow(sum.num, ours, &sum.num) ||
         __builtin_mul_overflow(sum.den, ours, &sum.den)) [[unlikely]] {
       give_up();
       x = {};

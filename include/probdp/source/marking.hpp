@@ -98,7 +98,9 @@ class Marking {
     ++round_;
   }
 
-  std::size_t bytes() const { return seen.bytes() + queue.bytes() + stops.bytes() + covers_.bytes(); }
+  std::size_t bytes() const {
+    return seen.bytes() + queue.bytes() + stops.bytes() + covers_.bytes();
+  }
 
  private:
   /// States that were all added since the last `forget`.
@@ -107,7 +109,9 @@ class Marking {
     std::uint64_t round = 0;
   };
 
-  void add_few(const Run& run, auto state_at) { run.width == 1 ? add(state_at(run.first)) : add_each(run, state_at); }
+  void add_few(const Run& run, auto state_at) {
+    run.width == 1 ? add(state_at(run.first)) : add_each(run, state_at);
+  }
 
   [[gnu::noinline]] void add_each(const Run& run, auto state_at) {
     for (std::uint64_t i = 0; i < run.width; ++i) {

@@ -160,7 +160,8 @@ class ModelSource : public Source {
         } else {
           cell.payoff = view.intern_payoff(view.asks(Question::count) && cell.absorbing);
         }
-        if (!cell.absorbing && view.has_state_rewards()) cell.reward = step_reward(state, {}, 0, view);
+        if (!cell.absorbing && view.has_state_rewards())
+          cell.reward = step_reward(state, {}, 0, view);
         ++place[2];
       }
     }
@@ -221,7 +222,8 @@ class ModelSource : public Source {
     if (from == nullptr) return range;
     const std::int64_t distance = distance_along(first, *from);
     range.lies_above = distance < 0;
-    if (Box<State>{first, last}.contains(*from)) range.own_place = static_cast<std::uint64_t>(distance);
+    if (Box<State>{first, last}.contains(*from))
+      range.own_place = static_cast<std::uint64_t>(distance);
     return range;
   }
 
@@ -234,7 +236,8 @@ class ModelSource : public Source {
 
     void edge(const State& target, const auto& chance, const auto& reward) {
       const Id id = chance_id(chance, target);
-      if (id != Constants::zero) rows.add_edge(source.store_->insert(target), id, reward_id(reward));
+      if (id != Constants::zero)
+        rows.add_edge(source.store_->insert(target), id, reward_id(reward));
     }
 
     /// Neither the state nor the reward is looked at before it is known to have a chance.
@@ -337,7 +340,8 @@ class ModelSource : public Source {
   Id step_reward([[maybe_unused]] const State& state, [[maybe_unused]] const Action& action,
                  [[maybe_unused]] std::int64_t step, View& view) const {
     if constexpr (HasReward<M>) {
-      if (view.counts_rewards()) return view.intern_reward(call_reward(model_, state, action, step));
+      if (view.counts_rewards())
+        return view.intern_reward(call_reward(model_, state, action, step));
     }
     return view.intern_reward(view.asks(Question::steps));
   }
@@ -349,7 +353,8 @@ class ModelSource : public Source {
     if constexpr (NarrowLattice<State>) {
       Coordinates<State> line = coordinates(first);
       const Coordinate position = std::exchange(line.back(), 0);
-      return {axes<State> == 1 ? 0 : lines_->insert(from_coordinates<State>(line)), position, width};
+      return {axes<State> == 1 ? 0 : lines_->insert(from_coordinates<State>(line)), position,
+              width};
     } else {
       return {lines_->insert(first), 0, width};
     }

@@ -18,7 +18,9 @@ class RowWriter {
     Signs rewards = {};
     bool faint = false;
 
-    void add_edge(Node target, Weight chance, Weight its_reward = {}) { rows.add_edge(target, chance, its_reward); }
+    void add_edge(Node target, Weight chance, Weight its_reward = {}) {
+      rows.add_edge(target, chance, its_reward);
+    }
     void add_range(const Range& range, Weight chance) {
       if (rows.keeps_ranges_whole && range.own_place >= range.run.width) {
         rows.add_whole_range(range.run, chance);
@@ -29,7 +31,8 @@ class RowWriter {
     /// Divides the chances.
     void rescale([[maybe_unused]] double sum) {
       if constexpr (std::same_as<Weight, double>) {
-        for (std::size_t e = rows.rows.empty() ? 0 : rows.rows.back().last; e < rows.edges.size(); ++e)
+        for (std::size_t e = rows.rows.empty() ? 0 : rows.rows.back().last; e < rows.edges.size();
+             ++e)
           rows.edges[e].chance /= sum;
       }
     }
@@ -56,7 +59,8 @@ class RowWriter {
   /// A batch ends once it has so many edges, and still fits the level-1 cache.
   static constexpr std::uint64_t batch_edges = 1024;
 
-  [[gnu::noinline, gnu::cold]] static void cut_range(RowsOf<Weight>& rows, View& view, Range range, Weight chance) {
+  [[gnu::noinline, gnu::cold]] static void cut_range(RowsOf<Weight>& rows, View& view, Range range,
+                                                     Weight chance) {
     view.add_range(rows, range, chance);
   }
 

@@ -13,7 +13,9 @@ struct QuickReading {
   using State = StateOf<M>;
 
   QuickReading(const ModelSource<M>& its_source, const View& view)
-      : source(its_source), counts_rewards(view.counts_rewards()), counts_steps(view.asks(Question::steps)),
+      : source(its_source),
+        counts_rewards(view.counts_rewards()),
+        counts_steps(view.asks(Question::steps)),
         widest(view.rules().widest) {}
 
   const ModelSource<M>& source;
@@ -65,7 +67,8 @@ class QuickRow {
     Weight own{};
     if constexpr (has_weights) {
       if (reading_.counts_steps) own = counted(1);
-      if (HasReward<M> && reading_.counts_rewards) own = reward(call_reward(reading_.model, from_, action, step));
+      if (HasReward<M> && reading_.counts_rewards)
+        own = reward(call_reward(reading_.model, from_, action, step));
     }
     Next<State, QuickRow> next(*this);
     reading_.source.transitions(from_, action, step, next);
@@ -116,14 +119,16 @@ class QuickRow {
     if constexpr (in_doubles) faint_ |= weight < least_clear_chance;
     if (distance >= tuning.widest_listed_range)
       return add_range(reading_.source.range_of(first, last, distance + 1, &from_), weight);
-    for (std::uint64_t i = 0; i <= distance; ++i) add_edge(along(first, static_cast<std::int64_t>(i)), weight, {});
+    for (std::uint64_t i = 0; i <= distance; ++i)
+      add_edge(along(first, static_cast<std::int64_t>(i)), weight, {});
   }
 
  private:
   static constexpr bool in_doubles = std::same_as<Weights, DoubleWeights>;
   static constexpr bool has_weights = !std::same_as<Weights, NoWeights>;
   static constexpr bool sums = requires(Row& row) { row.sum; };
-  static constexpr bool finds_visits = std::same_as<Weights, ResidueWeights> && requires(Row& row) { row.set_visits(1); };
+  static constexpr bool finds_visits =
+      std::same_as<Weights, ResidueWeights> && requires(Row& row) { row.set_visits(1); };
   static constexpr bool stores = has_weights && !sums;
 
   /// Chances that miss 1 by no more than this are within four roundings of their shares.
@@ -226,17 +231,20 @@ class QuickRow {
   bool finish() {
     if (!common_ || !ratios_.exact) return false;
     std::optional<Weight> left;
-    const bool sums_to_one = prime_ != 0 ? finish_residues(left)
-                             : reals_count_ != 0 ? finish_reals(left) : finish_ratios(left);
+    const bool sums_to_one = prime_ != 0         ? finish_residues(left)
+                             : reals_count_ != 0 ? finish_reals(left)
+                                                 : finish_ratios(left);
     if (!sums_to_one) return false;
     if (left) {
       rewards_ |= rest_signs_;
       add_edge(*rest_, *left, rest_reward_);
-      if (finds_visits && *rest_ == from_) stay({ratios_.sum.den - ratios_.sum.num, ratios_.sum.den});
+      if (finds_visits && *rest_ == from_)
+        stay({ratios_.sum.den - ratios_.sum.num, ratios_.sum.den});
     }
     if constexpr (finds_visits) {
       const auto [num, den] = staying_.sum;
-      if (Weight visits = 0; prime_ == 0 && staying_.exact && num != 0 && num < den && weights_.of(RatioParts{den, den - num}, visits))
+      if (Weight visits = 0; prime_ == 0 && staying_.exact && num != 0 && num < den &&
+                             weights_.of(RatioParts{den, den - num}, visits))
         row_.set_visits(visits);
     }
     return true;
@@ -248,7 +256,8 @@ class QuickRow {
 
   bool finish_ratios(std::optional<Weight>& left) {
     const auto [num, den] = ratios_.sum;
-    return num == den || (has_rest_ && num < den && weights_.of(RatioParts{den - num, den}, left.emplace()));
+    return num == den ||
+           (has_rest_ && num < den && weights_.of(RatioParts{den - num, den}, left.emplace()));
   }
 
   bool finish_reals(std::optional<Weight>& left) {
@@ -256,7 +265,8 @@ class QuickRow {
     const double missing = reals_.shortfall();
     if (has_rest_ && missing > 0) {
       // 1 - high is exact or nearly so; a low part far below the result keeps it accurate.
-      return missing >= least_clear_chance && std::abs(reals_.low) <= missing && weights_.of(missing, left.emplace());
+      return missing >= least_clear_chance && std::abs(reals_.low) <= missing &&
+             weights_.of(missing, left.emplace());
     }
     if (std::abs(missing) <= unnoticed) return true;
     if constexpr (stores) row_.rescale(1 - missing);

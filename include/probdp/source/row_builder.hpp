@@ -49,7 +49,7 @@ class RowBuilder {
   }
 
   void add_zero() { ++zeros_; }
-  
+
   void add_range(const Range& range, Id total) { ranges_.push_back({range, total}); }
   /// The row has an otherwise(). Its caller adds the edge, if `settle` leaves it a chance.
   void expect_rest() {
@@ -124,7 +124,7 @@ class RowBuilder {
       const bool fits = total.kind == Kind::ratio &&
                         !__builtin_mul_overflow(total.whole(1), edge.range.run.width, &den);
       edge.chance = fits ? constants_.ratio({total.whole(0), den})
-                          : constants_.big(constants_.exact(edge.chance) / edge.range.run.width);
+                         : constants_.big(constants_.exact(edge.chance) / edge.range.run.width);
     }
   }
 

@@ -80,14 +80,20 @@ class Source {
   virtual void read_exactly(Node state, std::int64_t step, View& view, Rows& rows) const = 0;
 
   /// The next five are short cuts, which a source need not have. Each stops at the first node that
-  /// it cannot take, and leaves that to `read_exactly`. These return how many they took: into a span
-  /// of rows each, or into a pull's fold.
+  /// it cannot take, and leaves that to `read_exactly`. These return how many they took: into a
+  /// span of rows each, or into a pull's fold.
   virtual std::size_t read(const Batch& /*batch*/, RowsOf<double>& /*rows*/) const { return 0; }
-  virtual std::size_t read(const Batch& /*batch*/, Modulus& /*modulus*/, RowsOf<std::uint64_t>& /*rows*/) const { return 0; }
-  virtual std::size_t fold(const Batch& /*batch*/, Fold<Balls<double>>& /*fold*/) const { return 0; }
+  virtual std::size_t read(const Batch& /*batch*/, Modulus& /*modulus*/,
+                           RowsOf<std::uint64_t>& /*rows*/) const {
+    return 0;
+  }
+  virtual std::size_t fold(const Batch& /*batch*/, Fold<Balls<double>>& /*fold*/) const {
+    return 0;
+  }
   virtual std::size_t fold(const Batch& /*batch*/, Fold<Residues>& /*fold*/) const { return 0; }
   /// Expands at most so many states of the queue.
-  virtual void mark(Marking& /*marking*/, std::size_t /*most*/, std::int64_t /*step*/, View& /*view*/) const {}
+  virtual void mark(Marking& /*marking*/, std::size_t /*most*/, std::int64_t /*step*/,
+                    View& /*view*/) const {}
 
   /// A state of a range that is not on `box_line`.
   virtual Node state_on_line(Node line, Coordinate position) const = 0;

@@ -20,7 +20,7 @@ struct BoxCells<State> {
   Coordinates<State> first{};
   Coordinates<State> extent{};
   Coordinates<State> reciprocal{};  // 2^64 over the extent, rounded up; 0 for an extent of 1
-  std::uint64_t count = 0;  // saturates
+  std::uint64_t count = 0;          // saturates
 
   BoxCells() = default;
   explicit BoxCells(const Box<State>& box) : first(coordinates(box.first)) {
@@ -115,10 +115,10 @@ class StateStore {
     throw LimitError("the model has over 2^31 states; use a smaller one");
   }
 
-  
-
   /// A cold function is compiled for size, so the work is done in another.
-  [[gnu::noinline, gnu::flatten, gnu::hot]] Node discover_quickly(State state) { return discover(state); }
+  [[gnu::noinline, gnu::flatten, gnu::hot]] Node discover_quickly(State state) {
+    return discover(state);
+  }
 
   Node base() const { return static_cast<Node>(cells_.count); }
 

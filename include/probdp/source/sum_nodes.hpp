@@ -105,7 +105,9 @@ class SumNodes {
     }
   };
 
-  static bool starts_aligned(const Run& run) { return (run.first & (std::bit_ceil(run.width) - 1)) == 0; }
+  static bool starts_aligned(const Run& run) {
+    return (run.first & (std::bit_ceil(run.width) - 1)) == 0;
+  }
 
   Node number_of(const Page& page) {
     const auto [place, fresh] = numbers_.try_emplace(page, static_cast<Node>(pages_.size()));

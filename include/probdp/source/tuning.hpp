@@ -114,7 +114,9 @@ inline constexpr auto method_names = std::to_array<std::string_view>({
 });
 static_assert(method_names.size() == static_cast<std::size_t>(Method::residues_by_fractions) + 1);
 
-inline std::string_view name_of(Method method) { return method_names.at(static_cast<std::size_t>(method)); }
+inline std::string_view name_of(Method method) {
+  return method_names.at(static_cast<std::size_t>(method));
+}
 
 /// No setting changes what is true of a result. Work is in the Monitor's units.
 struct Tuning {
@@ -139,7 +141,7 @@ struct Tuning {
   /// Bands are a cache. Beyond this size, push holds its two layers and no more.
   std::size_t most_banded_cells = 1U << 20U;
   std::size_t most_bands = 32;
-  
+
   /// What a push may keep of earlier steps.
   std::size_t spare_states = 4096;
   std::size_t most_constants = 1U << 18U;

@@ -129,7 +129,8 @@ class View {
 
   /// Of the rows of `state`, from `first` on, keeps the one that the policy picks, if there is one.
   template <class Weight>
-  void apply_policy(Node state, std::int64_t step, std::uint32_t first, RowsOf<Weight>& rows) const {
+  void apply_policy(Node state, std::int64_t step, std::uint32_t first,
+                    RowsOf<Weight>& rows) const {
     if (rules_.policy == nullptr || rows.size() <= first + 1) return;
     const Policy& policy = *rules_.policy;
     const Decision decision =
@@ -153,14 +154,14 @@ class View {
   }
   /// How many states a node stands for.
   std::uint64_t width(Node node) const { return is_sum(node) ? sums_.run(node).width : 1; }
-  
+
   std::size_t rank(Node sum) const { return sums_.rank(sum); }
 
   Node state_at(Node line, Coordinate position) const {
     return line == box_line ? static_cast<Node>(position) : source_.state_on_line(line, position);
   }
 
-    /// Adds the states of a range to a marking.
+  /// Adds the states of a range to a marking.
   void mark(const Run& run, Marking& marking) const {
     marking.add_range(run, [&](Coordinate position) { return state_at(run.line, position); });
   }
@@ -232,7 +233,8 @@ class View {
                               [&](Edge /*edge*/, Id id) { rewards |= signs_of_reward(id); });
     rows.rows.back().rewards = rewards;
     if (!asks(Question::count)) return;
-    for (std::size_t e = rows.rows.back().first; e < rows.edges.size(); ++e) rows.edges[e].chance = Constants::one;
+    for (std::size_t e = rows.rows.back().first; e < rows.edges.size(); ++e)
+      rows.edges[e].chance = Constants::one;
   }
 
   /// No sum node holds the state that the range belongs to, so that an overlap is a plain

@@ -72,8 +72,8 @@ struct NoWeights {
   static bool spread(bool total, std::uint64_t /*width*/) { return total; }
 };
 
-/// Calls `take` with a number as the parts of a ratio, a double, or a residue and its prime. Returns
-/// what that does, or false for a number that is none of these.
+/// Calls `take` with a number as the parts of a ratio, a double, or a residue and its prime.
+/// Returns what that does, or false for a number that is none of these.
 template <class T>
 bool take_apart(const T& x, auto take) {
   if constexpr (std::same_as<T, Ratio>) {
@@ -104,7 +104,7 @@ bool take_apart(const T& x, auto take) {
   }
 }
 
-inline Signs signs_of(RatioParts x) { return {x.num > 0, x.num < 0, x.num > x.den}; }
+inline Signs signs_of(RatioParts x) { return {x.num > 0, x.num<0, x.num> x.den}; }
 inline Signs signs_of(double x) { return {x > 0, x < 0, x > 1}; }
 /// A residue that is not zero could stand for either sign.
 inline Signs signs_of(Residue x, std::uint64_t /*prime*/) { return {x.value != 0, x.value != 0}; }

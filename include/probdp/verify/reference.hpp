@@ -29,13 +29,13 @@ inline constexpr long reference_digits = 50;
 
 /// Exact if that takes no more than some seconds, else floating point with bounds of its own.
 Solution solve_reference(const ProblemType auto& problem) {
-  std::remove_cvref_t<decltype(problem)> exact =  in_fractions(problem);
+  std::remove_cvref_t<decltype(problem)> exact = in_fractions(problem);
   exact.budget = 4e8;
   try {
     if (problem.options.negligible == 0) return solve(exact);
   } catch (const LimitError&) {  // NOLINT(bugprone-empty-catch): floating point is the handling
   }
-  decltype(exact) wide =  to_digits(problem, reference_digits);
+  decltype(exact) wide = to_digits(problem, reference_digits);
   wide.options.negligible *= 1e-20;
   Solution solution = solve(wide);
   const auto* estimate = std::get_if<Estimate>(&solution.value);

@@ -99,9 +99,7 @@ void check_other_engines(ProblemType auto& problem, Verification& report, const 
     best.options.max_states = 2'000'000;
     follow_best(problem, best);
     if (infinite_sign(reference) == 0) {
-      if_affordable([&] {
-        report.simulation = Simulator(problem, {}).run(100'000, 1'000'000);
-      });
+      if_affordable([&] { report.simulation = Simulator(problem, {}).run(100'000, 1'000'000); });
     }
     if (problem.policy_is_proven) run(Engine::push, 0);  // any other may miss by a hair
   });
@@ -136,8 +134,6 @@ Verification verify_problem(ProblemType auto problem, const Inquiry& inquiry) {
   }
   return report;
 }
-
-
 
 }  // namespace detail
 

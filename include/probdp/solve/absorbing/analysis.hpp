@@ -18,10 +18,14 @@ class Analysis {
 
   /// `rows` are all those of the members, and the mark of each is its place among them, from 1.
   template <Field F>
-  Analysis(Context<F>& context, const Members& component, const typename Context<F>::Rows& rows, Players& players, const Values<F>& values)
-      : view_(context.view), must_stop_(context.options().must_stop),
+  Analysis(Context<F>& context, const Members& component, const typename Context<F>::Rows& rows,
+           Players& players, const Values<F>& values)
+      : view_(context.view),
+        must_stop_(context.options().must_stop),
         endless_worth_([&context](Signs rewards) { return endless_worth(context, rewards); }),
-        component_(component), graph_(read(rows, players, values)), search_(graph_) {
+        component_(component),
+        graph_(read(rows, players, values)),
+        search_(graph_) {
     find_end_components(players);
     find_safe_rows();
     find_infinities();
@@ -29,16 +33,13 @@ class Analysis {
 
   /// Node i is member i, and its rows are numbered as they were given.
   const Graph& graph() const { return graph_; }
-  
 
   Status status(Local node) const { return statuses_[node]; }
   /// +1 or -1 for a node that maximises or minimises.
   int side(Local node) const { return sides_[node] != 0 ? sides_[node] : side_; }
   /// The node that stands for all those of the same free loop.
   Local leader(Local node) const { return free_loops_[node] == none ? node : free_loops_[node]; }
-  bool may_stay(Local node) const {
-    return free_loops_[node] != none && !must_stop_;
-  }
+  bool may_stay(Local node) const { return free_loops_[node] != none && !must_stop_; }
 
   /// Whether a row of a finite node is worth considering: safe, and not confined to its own loop.
   bool useful(Local row) const {
@@ -134,14 +135,13 @@ class Analysis {
       require_one_sign(view_, states[sets[node]], rewards[sets[node]]);
       const Signs own = facts_[row].rewards;
       free_rows_[row] = own.any() ? 0 : 1;
-      if (own.any() && endless_worth_( own) == side_) toward_good_[node] = row;
+      if (own.any() && endless_worth_(own) == side_) toward_good_[node] = row;
     }
     search_.attract(toward_good_, inside);
     free_loops_ = players.endless == no_node ? sets : search_.end_components(free_rows_);
     for (const Local node : graph_.nodes()) {
       const bool may_idle = free_loops_[node] != none && toward_good_[node] == none;
-      if (may_idle && endless_worth_( {}) == side_)
-        toward_good_[node] = first_of(node, free_rows_);
+      if (may_idle && endless_worth_({}) == side_) toward_good_[node] = first_of(node, free_rows_);
     }
     search_.attract(toward_good_, inside);
   }

@@ -7,7 +7,8 @@
 //
 // Then no choice of the maximiser gains from x + y while the minimiser keeps to the strategy, and
 // no choice of the minimiser gains from x - y while the maximiser does. So both the optimum and the
-// value of the strategy lie within y of x. Any method may propose x and y, and need not be accurate.
+// value of the strategy lie within y of x. Any method may propose x and y, and need not be
+// accurate.
 #pragma once
 
 #include "probdp/solve/absorbing/residual.hpp"
@@ -28,7 +29,8 @@ class Certificate {
   Vector<F> excess;
 
   /// Takes the surpluses at x, whose vector it may change.
-  void begin(Direction direction, const Sides& sides, const Strategy& strategy, Vector<F>& surpluses) {
+  void begin(Direction direction, const Sides& sides, const Strategy& strategy,
+             Vector<F>& surpluses) {
     direction_ = direction;
     std::swap(slacks, surpluses);
     for (const Local node : system_.nodes()) {

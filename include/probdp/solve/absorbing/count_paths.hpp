@@ -21,7 +21,8 @@ class PathCounter {
     Count all;
     for (const auto& edge : starts.edges) add(all, edge.target);
     Solution solution;
-    solution.value = all.endless ? Infinity{sign_of_endless(all)} : context_.field.answer(all.paths);
+    solution.value =
+        all.endless ? Infinity{sign_of_endless(all)} : context_.field.answer(all.paths);
     solution.method = "count, memoised search";
     solution.columns = {counts_};
     solution.loop = loop_;
@@ -58,7 +59,8 @@ class PathCounter {
       count.endless ? counts_->set_infinite(node, infinity_of(sign_of_endless(count)))
                     : counts_->set(node, count.paths);
     }
-    context_.monitor.tick(edges * context_.cost(count.paths), [&] { return counts_->bytes() + bytes(); });
+    context_.monitor.tick(edges * context_.cost(count.paths),
+                          [&] { return counts_->bytes() + bytes(); });
   }
 
   std::size_t bytes() const { return signs_.bytes(); }

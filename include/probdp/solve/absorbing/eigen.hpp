@@ -3,8 +3,8 @@
 
 #include <memory>
 
-#include "probdp/number/build.hpp"
 #include "probdp/graph/graph.hpp"
+#include "probdp/number/build.hpp"
 
 namespace probdp::detail {
 

@@ -19,11 +19,13 @@ class Elimination {
  public:
   using Value = typename Arithmetic::Value;
 
-  Elimination(const Arithmetic& arithmetic, Monitor& monitor) : in_(arithmetic), monitor_(monitor) {}
+  Elimination(const Arithmetic& arithmetic, Monitor& monitor)
+      : in_(arithmetic), monitor_(monitor) {}
 
   /// In the order of the nodes, unless that costs more than `orderings` allows. Throws NoInverse on
   /// a pivot that is zero modulo the prime, and NeedsPrecision on underflow.
-  bool factor_if_thin(const Matrix<Arithmetic>& matrix, const Strategy& strategy, Orderings& orderings) {
+  bool factor_if_thin(const Matrix<Arithmetic>& matrix, const Strategy& strategy,
+                      Orderings& orderings) {
     const double budget = orderings.plain_budget();
     orderings.plain_failed = true;
     orderings.plain_failed = !factor(matrix, strategy, nullptr, budget);
@@ -41,9 +43,11 @@ class Elimination {
   /// Replaces the right side with the solution.
   void solve(Vector<Arithmetic>& x, Direction direction) {
     if (ordering_ == nullptr) return solve_in_order(x, direction);
-    for (Local place = 0; place < size_; ++place) row_[place] = std::move(x[ordering_->nodes[place]]);
+    for (Local place = 0; place < size_; ++place)
+      row_[place] = std::move(x[ordering_->nodes[place]]);
     solve_in_order(row_, direction);
-    for (Local place = 0; place < size_; ++place) x[ordering_->nodes[place]] = std::exchange(row_[place], {});
+    for (Local place = 0; place < size_; ++place)
+      x[ordering_->nodes[place]] = std::exchange(row_[place], {});
   }
 
   /// The error of any solution, in roundings of the solution for the sizes of the right side.
@@ -51,7 +55,9 @@ class Elimination {
     constexpr double per_node = 3;  // in a solve, beside one for each entry
     return roundings_ + Roundings(static_cast<double>(entries()) + per_node * size_);
   }
-  std::size_t entries() const { return lower_.entries.size() + upper_.entries.size() + pivots_.size(); }
+  std::size_t entries() const {
+    return lower_.entries.size() + upper_.entries.size() + pivots_.size();
+  }
 
  private:
   static constexpr bool rounds = FloatArithmetic<Arithmetic>;
@@ -83,14 +89,16 @@ class Elimination {
   };
 
   /// False if it takes more than `budget` multiplications. With no ordering, nodes keep theirs.
-  [[gnu::flatten, gnu::noinline]] bool factor(const Matrix<Arithmetic>& matrix, const Strategy& strategy, const Ordering* ordering,
-              double budget) {
+  [[gnu::flatten, gnu::noinline]] bool factor(const Matrix<Arithmetic>& matrix,
+                                              const Strategy& strategy, const Ordering* ordering,
+                                              double budget) {
     begin(matrix.size(), ordering);
     std::uint64_t work = 0;
     for (Local place = 0; place < size_; ++place) {
       const Local row = row_of(strategy, ordering == nullptr ? place : ordering->nodes[place]);
-      work += ordering == nullptr && is_short(matrix, row, place) ? eliminate_short_row(matrix, row, place)
-                                                                  : eliminate_row(matrix, row, place);
+      work += ordering == nullptr && is_short(matrix, row, place)
+                  ? eliminate_short_row(matrix, row, place)
+                  : eliminate_row(matrix, row, place);
       if (work > work_between_checks && !spend(std::exchange(work, 0), budget)) return false;
     }
     return spend(work, budget);
@@ -109,7 +117,7 @@ class Elimination {
       earlier_.clear();
       later_.clear();
     }
-    
+
     size_ = size;
     ordering_ = ordering;
     lower_.clear();
@@ -161,7 +169,8 @@ class Elimination {
   bool is_short(const Matrix<Arithmetic>& matrix, Local row, Local current) const {
     constexpr std::size_t few_entries = 16;
     const auto ends_there = [&](Local k) {
-      return k > current || upper_.row(k).empty() || (upper_.row(k).size() == 1 && upper_.row(k)[0].place >= current);
+      return k > current || upper_.row(k).empty() ||
+             (upper_.row(k).size() == 1 && upper_.row(k)[0].place >= current);
     };
     for (const Local k : matrix.successors(row)) {
       if (!ends_there(k)) return false;
@@ -180,7 +189,8 @@ class Elimination {
     Exit exit{matrix.exits[row]};
     for (const Local entry : matrix.entries(row)) {
       const Local k = matrix.targets[entry];
-      k > current ? add_later(k, matrix.weights[entry]) : substitute(k, matrix.weights[entry], current, exit, add_later);
+      k > current ? add_later(k, matrix.weights[entry])
+                  : substitute(k, matrix.weights[entry], current, exit, add_later);
     }
     count(matrix.roundings + Roundings(matrix.successors(row).size()));
     close_row(std::move(exit), current);
@@ -209,13 +219,15 @@ class Elimination {
     }
   }
 
-  [[gnu::noinline, gnu::flatten]] std::uint64_t eliminate_row(const Matrix<Arithmetic>& matrix, Local row, Local current) {
+  [[gnu::noinline, gnu::flatten]] std::uint64_t eliminate_row(const Matrix<Arithmetic>& matrix,
+                                                              Local row, Local current) {
     if (row_.size() < size_) row_.resize(size_);
     if (present_.size() < size_) present_.resize(size_);
     in_row_ = true;
     for (const Local entry : matrix.entries(row)) {
       const Local target = matrix.targets[entry];
-      in_.add(at(ordering_ == nullptr ? target : ordering_->places[target], current), matrix.weights[entry]);
+      in_.add(at(ordering_ == nullptr ? target : ordering_->places[target], current),
+              matrix.weights[entry]);
     }
     count(matrix.roundings + Roundings(matrix.successors(row).size()));
     Exit exit{matrix.exits[row]};
@@ -224,7 +236,8 @@ class Elimination {
       const Local k = take_earliest();
       Value weight = take(k);
       finish(weight);
-      substitute(k, std::move(weight), current, exit, [&](Local place, const Value& x) { in_.add(at(place, current), x); });
+      substitute(k, std::move(weight), current, exit,
+                 [&](Local place, const Value& x) { in_.add(at(place, current), x); });
       work += upper_.row(k).size() + 1;
     }
     for (const Local place : later_) upper_.entries.push_back({place, take(place)});
@@ -270,10 +283,12 @@ class Elimination {
 
   void scatter(const Triangle& triangle, Local place, Vector<Arithmetic>& x) const {
     in_.settle(x[place]);
-    for (const Term& term : triangle.row(place)) in_.add_product(x[term.place], term.weight, x[place]);
+    for (const Term& term : triangle.row(place))
+      in_.add_product(x[term.place], term.weight, x[place]);
   }
 
-  [[gnu::flatten, gnu::noinline]] void solve_in_order(Vector<Arithmetic>& x, Direction direction) const {
+  [[gnu::flatten, gnu::noinline]] void solve_in_order(Vector<Arithmetic>& x,
+                                                      Direction direction) const {
     if (direction == Direction::visits) {
       for (Local place = 0; place < size_; ++place) {
         divide(x[place], place);
@@ -304,7 +319,7 @@ class Elimination {
   Roundings roundings_;
 
   // The row in hand. Between rows it is all zeros.
-  
+
   Vector<Arithmetic> row_;
   Buffer<bool> present_;
   Buffer<Local> earlier_;  // a heap of its places before the diagonal

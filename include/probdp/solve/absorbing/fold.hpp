@@ -96,7 +96,10 @@ class Evaluation {
   class Row {
    public:
     Row(Evaluation& owner, bool faint, bool may_loop)
-        : sum(owner.fold_.numbers, faint), owner_(owner), leaving_(owner.fold_.numbers, faint), may_loop_(may_loop) {}
+        : sum(owner.fold_.numbers, faint),
+          owner_(owner),
+          leaving_(owner.fold_.numbers, faint),
+          may_loop_(may_loop) {}
 
     RowSum<F> sum;
 
@@ -138,7 +141,8 @@ class Evaluation {
 
     Value over_leaving() {
       if constexpr (ResidueField<F>) {
-        if (visits_ != 0) return product(owner_.fold_.numbers.field, sum.total(), static_cast<Value>(visits_));
+        if (visits_ != 0)
+          return product(owner_.fold_.numbers.field, sum.total(), static_cast<Value>(visits_));
       }
       return sum.divided_by(leaving_);
     }
@@ -225,7 +229,8 @@ class EquationWriter {
 
   class Row {
    public:
-    Row(EquationWriter& owner, bool faint) : sum(owner.fold_.numbers, faint), owner_(owner), faint_(faint) {}
+    Row(EquationWriter& owner, bool faint)
+        : sum(owner.fold_.numbers, faint), owner_(owner), faint_(faint) {}
 
     RowSum<F> sum;
 
@@ -338,12 +343,15 @@ class EquationWriter {
 
 /// Drives an Output with the rows of one node that does not stop. Returns whether it was taken.
 template <Field F>
-bool replay(Context<F>& context, Node node, const typename Context<F>::Rows& rows, RowSpan span, auto& output) {
-  output.begin_node(node, span.size() > 1 ? std::optional(context.source().maximizes(node)) : std::nullopt);
+bool replay(Context<F>& context, Node node, const typename Context<F>::Rows& rows, RowSpan span,
+            auto& output) {
+  output.begin_node(
+      node, span.size() > 1 ? std::optional(context.source().maximizes(node)) : std::nullopt);
   for (std::uint32_t r = span.first; r < span.last; ++r) {
     const auto& stored = rows.rows[r];
     const auto edges = rows.edges_of(stored);
-    auto row = output.begin_row(stored.faint, std::ranges::count(edges, node, &Context<F>::Edge::target) != 0);
+    auto row = output.begin_row(stored.faint,
+                                std::ranges::count(edges, node, &Context<F>::Edge::target) != 0);
     for (const auto& [target, chance] : edges) {
       if (!is_sum(target)) {
         row.add_edge(target, chance);

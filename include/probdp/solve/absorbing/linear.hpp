@@ -35,7 +35,8 @@ class LinearSolver {
     is_prepared_ = false;
     try {
       is_prepared_ = elimination_.factor_if_thin(system_, strategy, orderings_);
-    } catch (const NeedsPrecision&) {  // NOLINT(bugprone-empty-catch): another order may not underflow
+    } catch (
+        const NeedsPrecision&) {  // NOLINT(bugprone-empty-catch): another order may not underflow
     }
     return is_prepared_;
   }
@@ -120,7 +121,8 @@ class LinearSolver {
   /// Elimination's own bound is tight where the system is small, however long the runs.
   void bound_by_count(Vector<F>& balls, const Real& error, bool if_tighter) {
     const Vector<F>& gains = system_.gains;
-    bound_solution(error, [&](Local node) { return size_of(gains[node].mid) * error + gains[node].rad; });
+    bound_solution(error,
+                   [&](Local node) { return size_of(gains[node].mid) * error + gains[node].rad; });
     for (const Local node : system_.nodes()) {
       if (!if_tighter || !(balls[node].rad <= y_[node])) balls[node] = ball_at(node);
     }
@@ -136,7 +138,8 @@ class LinearSolver {
       return share;
     };
     const auto exceeds = [&](const Real& share) {
-      return !std::ranges::all_of(balls, [&](const Value& x) { return x.rad <= share * size_of(x.mid); });
+      return !std::ranges::all_of(balls,
+                                  [&](const Value& x) { return x.rad <= share * size_of(x.mid); });
     };
     return exceeds(error) && exceeds(error + std::min(loosest_gain(), Real(1e3) * error));
   }
@@ -173,7 +176,8 @@ class LinearSolver {
     constexpr int most_iterations = 1000;
     const auto size = static_cast<int>(system_.size());
     if (method_ == Method::sparse_factors) approximator_ = factor_sparse(size, entries());
-    if (method_ == Method::bicgstab) approximator_ = iterate_sparse(size, entries(), most_iterations);
+    if (method_ == Method::bicgstab)
+      approximator_ = iterate_sparse(size, entries(), most_iterations);
     is_prepared_ = true;
   }
 
@@ -252,7 +256,8 @@ class LinearSolver {
     using std::ldexp;
     const Real rounding = ldexp(Real(16.0), static_cast<int>(-bits));
     const auto is_noise = [&](Local node, const Value& rest) {
-      const Real own = system_.outflow(floats_, row_of(strategy_, node)) * size_of(x[node]) * rounding;
+      const Real own =
+          system_.outflow(floats_, row_of(strategy_, node)) * size_of(x[node]) * rounding;
       return size_of(rest.mid) <= own + rest.rad;
     };
     for (Real last_scale = std::numeric_limits<double>::infinity();;) {

@@ -104,7 +104,7 @@ class Orderings {
 
  private:
   const Graph& graph_;
-  
+
   std::optional<Ordering> sparse_;
 };
 

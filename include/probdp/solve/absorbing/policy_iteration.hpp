@@ -75,15 +75,18 @@ class PolicyIteration {
 
   /// One sweep for one side. Each gain is passed on at once to the nodes that follow, which keeps
   /// the sweep monotone and saves many rounds on long paths.
-  bool improve(int side, const Vector<F>& gains, const Sides& sides, const Reals& x, Strategy& strategy) {
+  bool improve(int side, const Vector<F>& gains, const Sides& sides, const Reals& x,
+               Strategy& strategy) {
     using std::abs;
     const Real noise = noise_.error(field_);
     bool changed = false;
     for (const Local node : system_.nodes()) {
-      const bool chooses = (sides.empty() ? 1 : sides[node]) == side && system_.rows(node).size() > 1;
+      const bool chooses =
+          (sides.empty() ? 1 : sides[node]) == side && system_.rows(node).size() > 1;
       if (!chooses && !changed) continue;
       const auto advantage = [&, moved = changed](Local row) {
-        return moved ? surplus(field_, system_, node, row, raised_, gains[row]).mid : surpluses[row].mid;
+        return moved ? surplus(field_, system_, node, row, raised_, gains[row]).mid
+                     : surpluses[row].mid;
       };
       const Local current = strategy[node];
       const Real margin = abs(x[node]) * noise;
@@ -108,7 +111,8 @@ class PolicyIteration {
     constexpr std::uint64_t patience = 64;
     const Real share = (clear_move * noise_).error(field_);
     const auto moved = [&](Local i) { return abs(x[i] - before_[i]) > abs(x[i]) * share; };
-    if (rounds_ % patience == 0 || std::ranges::none_of(system_.nodes(), moved)) noise_ = 4 * noise_;
+    if (rounds_ % patience == 0 || std::ranges::none_of(system_.nodes(), moved))
+      noise_ = 4 * noise_;
     if (!noise_.are_few()) throw NeedsPrecision();
   }
 

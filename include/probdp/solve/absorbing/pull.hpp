@@ -52,15 +52,17 @@ class PullAbsorbing final : public Fold<F> {
   void solve(const Members& component) {
     const Node node = component.nodes[0];
     const bool is_held = !held_nodes_.empty() && held_nodes_.back() == node;
-    const bool is_done = component.size() == 1 && (is_held ? evaluate(node, held_) : fold_alone(node));
-    while (!held_nodes_.empty() && values_->mark_of(held_nodes_.back()) >= component.first_slot) held_nodes_.pop_back();
+    const bool is_done =
+        component.size() == 1 && (is_held ? evaluate(node, held_) : fold_alone(node));
+    while (!held_nodes_.empty() && values_->mark_of(held_nodes_.back()) >= component.first_slot)
+      held_nodes_.pop_back();
     held_.keep_nodes(held_nodes_.size());
     if (!is_done) solve_cycle(component);
   }
 
   std::size_t bytes() const {
-    return decisions_.bytes() + range_sums_.bytes() + held_.bytes() + (sweep_ ? sweep_->reached.bytes() : 0) +
-           (cycles_ ? cycles_->bytes() : 0);
+    return decisions_.bytes() + range_sums_.bytes() + held_.bytes() +
+           (sweep_ ? sweep_->reached.bytes() : 0) + (cycles_ ? cycles_->bytes() : 0);
   }
 
  private:
@@ -71,7 +73,11 @@ class PullAbsorbing final : public Fold<F> {
 
   PullAbsorbing(Context<F>& context, const Rows& starts, const std::optional<Sweep>& sweep,
                 std::shared_ptr<Values<F>> table)
-      : Fold<F>(context.numbers, *table), context_(context), starts_(starts), sweep_(sweep), values_(std::move(table)) {
+      : Fold<F>(context.numbers, *table),
+        context_(context),
+        starts_(starts),
+        sweep_(sweep),
+        values_(std::move(table)) {
     if (context.view.has_choices()) this->policy = &decisions_;
     if (!sweep) return;
     const std::size_t cells = context.view.shape().cells;
@@ -102,7 +108,8 @@ class PullAbsorbing final : public Fold<F> {
   }
 
   Node lone_start() const {
-    return starts_.edges.size() == 1 && !is_sum(starts_.edges[0].target) ? starts_.edges[0].target : no_node;
+    return starts_.edges.size() == 1 && !is_sum(starts_.edges[0].target) ? starts_.edges[0].target
+                                                                         : no_node;
   }
 
   Value start_value() const {
@@ -134,10 +141,12 @@ class PullAbsorbing final : public Fold<F> {
 
   /// A sweep has counted all the states but those outside the box that its marking did not get to.
   void count_swept(Node state) {
-    if (!sweep_->reached.contains(state)) context_.monitor.hold_states(sweep_->states + ++late_states_);
+    if (!sweep_->reached.contains(state))
+      context_.monitor.hold_states(sweep_->states + ++late_states_);
   }
 
-  [[gnu::flatten]] bool sum_range([[maybe_unused]] const Run& run, [[maybe_unused]] Value& sum) override {
+  [[gnu::flatten]] bool sum_range([[maybe_unused]] const Run& run,
+                                  [[maybe_unused]] Value& sum) override {
     if constexpr (HasOwnWeights<F>) {
       return range_sums_.sum(run, sum, [&](Coordinate position, Value& x) {
         const Node state = context_.view.state_at(run.line, position);
@@ -150,14 +159,13 @@ class PullAbsorbing final : public Fold<F> {
     return false;
   }
 
-  
-
   /// Folds the first of `nodes`, and maybe more. Returns how many; if none, `obstacle` says why.
   [[gnu::noinline]] std::size_t fold(std::span<const Node> nodes) {
     this->obstacle = Obstacle::none_met;
     this->waits.clear();
     std::size_t count = context_.fold_quickly(nodes, *this);
-    if (count == 0 && this->obstacle == Obstacle::none_met) count = fold_stored(nodes[0], context_.sums_ranges()) ? 1 : 0;
+    if (count == 0 && this->obstacle == Obstacle::none_met)
+      count = fold_stored(nodes[0], context_.sums_ranges()) ? 1 : 0;
     search_.tick(std::exchange(this->edges, 0));
     return count;
   }
@@ -212,17 +220,21 @@ class PullAbsorbing final : public Fold<F> {
   /// The same, to spare a node that must wait the arithmetic of finding that out.
   bool must_wait(Node node, const Rows& rows) {
     for (const auto& edge : rows.edges_of(rows.span(rows.ends.size() - 1))) {
-      if (edge.target == node || rows.is_whole_range(edge.target) || values_->finite(edge.target) != nullptr) continue;
+      if (edge.target == node || rows.is_whole_range(edge.target) ||
+          values_->finite(edge.target) != nullptr)
+        continue;
       if (edge.target < this->first_unswept || is_sum(edge.target) || !stop_if_unseen(edge.target))
         this->waits.push_back(edge.target);
     }
-    if (!this->waits.empty()) this->obstacle = rows.ranges.empty() ? Obstacle::unknown_node : Obstacle::unknown_range;
+    if (!this->waits.empty())
+      this->obstacle = rows.ranges.empty() ? Obstacle::unknown_node : Obstacle::unknown_range;
     return !this->waits.empty();
   }
 
   /// With sum nodes for its ranges, if any of their states is unknown.
   bool fold_alone(Node node) {
-    return fold({&node, 1}) != 0 || (this->obstacle == Obstacle::unknown_range && fold_stored(node, false));
+    return fold({&node, 1}) != 0 ||
+           (this->obstacle == Obstacle::unknown_range && fold_stored(node, false));
   }
 
   // Cycles.
@@ -268,7 +280,9 @@ class PullAbsorbing final : public Fold<F> {
 
   /// For a state that could not be folded.
   void make_way(Node state) {
-    const bool may_wait = this->obstacle == Obstacle::unknown_node && HasOwnWeights<F> && context_.view.follows_source() && std::ranges::none_of(this->waits, is_sum);
+    const bool may_wait = this->obstacle == Obstacle::unknown_node && HasOwnWeights<F> &&
+                          context_.view.follows_source() &&
+                          std::ranges::none_of(this->waits, is_sum);
     if (this->cycle == nullptr && may_wait) return begin_equations();
     give_up_block(state);
   }
@@ -292,7 +306,8 @@ class PullAbsorbing final : public Fold<F> {
     bool awaits_start = false;
     if (this->cycle != nullptr) {
       this->cycle = nullptr;
-      awaits_start = lone_start() != no_node && values_->mark_of(lone_start()) == Fold<F>::awaited_mark;
+      awaits_start =
+          lone_start() != no_node && values_->mark_of(lone_start()) == Fold<F>::awaited_mark;
       std::swap(states, this->members);
       cycles_->unmark(states);
     }
@@ -309,7 +324,8 @@ class PullAbsorbing final : public Fold<F> {
       PullAbsorbing round(context, starts_, sweep_);
       round.counts_stops_ = counts_stops;
       round.values_->set(lone_start(), {});
-      if (!round.sweep(true) || !round.fold_stored(round.gate_ = lone_start(), true)) return std::nullopt;
+      if (!round.sweep(true) || !round.fold_stored(round.gate_ = lone_start(), true))
+        return std::nullopt;
       return (*round.values_)[lone_start()];
     };
     ViewRules rules = context_.view.rules();

@@ -28,9 +28,11 @@ class PullComponent {
 
   /// The fold's members are a component. Returns the work.
   std::uint64_t solve_component() {
-    const bool is_transient = number_targets() && (system_.has_choices() ? system_.always_leaves(flags_)
-                                                                         : std::ranges::count(system_.leaves, true) != 0);
-    if (system_.size() > tuning.large_component) context_.monitor.reserve(2 * static_cast<double>(bytes()));
+    const bool is_transient =
+        number_targets() && (system_.has_choices() ? system_.always_leaves(flags_)
+                                                   : std::ranges::count(system_.leaves, true) != 0);
+    if (system_.size() > tuning.large_component)
+      context_.monitor.reserve(2 * static_cast<double>(bytes()));
     if (is_transient) {
       guess_strategy();
       solve_system();
@@ -45,11 +47,12 @@ class PullComponent {
   /// better to find those first.
   std::uint64_t solve_block() {
     if (is_unwieldy_block() || !number_targets()) return 0;
-    
+
     if (!system_.always_leaves(flags_)) return 0;
     guess_strategy();
-    const std::optional<Method> method =
-        system_.has_choices() ? solver_.solve(Direction::values) : solver_.solve_if_thin(Direction::values);
+    const std::optional<Method> method = system_.has_choices()
+                                             ? solver_.solve(Direction::values)
+                                             : solver_.solve_if_thin(Direction::values);
     if (!method || blurs_a_zero()) return 0;
     note_method(Method::block);
     note.add(system_, *method);
@@ -92,14 +95,16 @@ class PullComponent {
   /// Bounds on a whole block do not show that some of its components are worth exactly 0.
   bool blurs_a_zero() const {
     if constexpr (BallField<F>) {
-      return std::ranges::any_of(cycle_.x, [](const Value& x) { return x.mid == 0.0 && x.rad != 0.0; });
+      return std::ranges::any_of(cycle_.x,
+                                 [](const Value& x) { return x.mid == 0.0 && x.rad != 0.0; });
     }
     return false;
   }
 
   std::uint64_t work() const {
     constexpr std::uint64_t passes = 16;  // over the edges: a few each to solve and to improve
-    return passes * (system_.targets.size() + system_.row_count() + 1) * context_.cost(values_[fold_.members[0]]);
+    return passes * (system_.targets.size() + system_.row_count() + 1) *
+           context_.cost(values_[fold_.members[0]]);
   }
 
   /// Member i is node i.
@@ -152,7 +157,8 @@ class PullComponent {
 
   /// `x` is the node's unknown.
   void set_value(Node node, Value x) {
-    if (is_sum(node)) x = product(context_.field, x, context_.numbers.count(context_.view.width(node)));
+    if (is_sum(node))
+      x = product(context_.field, x, context_.numbers.count(context_.view.width(node)));
     context_.field.settle(x);
     values_.set(node, std::move(x));
   }
@@ -167,12 +173,14 @@ class PullComponent {
     if (system_.size() != 0) solve_system();
     if (policy_ != nullptr) record(component, analysis);
     for (Local i = 0; i < component.size(); ++i) {
-      analysis.status(i) == Status::finite ? set_value(component.nodes[i], cycle_.x[places_[i]])
-                                           : values_.set_infinite(component.nodes[i], analysis.status(i));
+      analysis.status(i) == Status::finite
+          ? set_value(component.nodes[i], cycle_.x[places_[i]])
+          : values_.set_infinite(component.nodes[i], analysis.status(i));
     }
   }
 
-  /// Member i has the i-th span. Its ranges are sum nodes, which may not all have been needed so far.
+  /// Member i has the i-th span. Its ranges are sum nodes, which may not all have been needed so
+  /// far.
   const Rows& read_all(const Members& component) {
     rows_.clear();
     while (rows_.ends.size() < component.size()) {
@@ -238,7 +246,9 @@ class PullComponent {
     Rows leaving;
     leaving.add_edge(0, context_.numbers.one);
     leaving.close_row();
-    system_.add_row(context_, leaving, leaving.rows[0], [](Node /*any*/) { return none; }, [](const auto& /*edge*/) {});
+    system_.add_row(
+        context_, leaving, leaving.rows[0], [](Node /*any*/) { return none; },
+        [](const auto& /*edge*/) {});
     system_.gains.push_back({});
   }
 
@@ -270,7 +280,7 @@ class PullComponent {
   Cycle<F> cycle_;
   System<F>& system_ = cycle_.system;
   SystemSolver<F> solver_{context_, cycle_};
-  
+
   Flags flags_;
 
   // For an analysis.

@@ -16,8 +16,10 @@ class FlowOrder {
  public:
   using Rows = typename Context<F>::Rows;
 
-  FlowOrder(Context<F>& context, const Rows& starts, const std::optional<Sweep>& sweep) : context_(context) {
-    if (sweep && context.may_flatten(sizeof(NodeMark))) sweep->flatten(marks_.table, context.view.shape().cells);
+  FlowOrder(Context<F>& context, const Rows& starts, const std::optional<Sweep>& sweep)
+      : context_(context) {
+    if (sweep && context.may_flatten(sizeof(NodeMark)))
+      sweep->flatten(marks_.table, context.view.shape().cells);
     ComponentSearch search(context.monitor, marks_, *this);
     const auto search_from = [&](std::span<const Node> states) {
       for (const Node state : states) search.search(state);
@@ -85,9 +87,9 @@ class PushAbsorbing {
     std::uint64_t expanded = 0;
     order.for_each_batch(pending, true, [&](std::span<const Node> states) {
       if (!is_ordered) return;
-      expanded += flow_all(states, reach, [&](Node state) { pending.erase(state); }, [](Node /*stop*/) {});
+      expanded +=
+          flow_all(states, reach, [&](Node state) { pending.erase(state); }, [](Node /*stop*/) {});
       context_.monitor.hold_states(expanded);
-      
     });
     order.for_each_batch(pending, false, [&](std::span<const Node> states) {
       for (const Node state : states) {
@@ -105,7 +107,8 @@ class PushAbsorbing {
     std::optional<Sweep> sweep;
     if (in_box) sweep.emplace(context_, starts_);
     FlowOrder<F> order(context_, starts_, sweep);
-    if (sweep && context_.may_flatten(2 * sizeof(Value))) sweep->flatten(mass_, context_.view.shape().cells);
+    if (sweep && context_.may_flatten(2 * sizeof(Value)))
+      sweep->flatten(mass_, context_.view.shape().cells);
     order_bytes_ = order.bytes();
     const auto anywhere = [](Node /*to*/) { return true; };
     spread(context_.numbers.count(1), starts_, starts_.rows[0], anywhere);
@@ -174,7 +177,8 @@ class PushAbsorbing {
     return count;
   }
 
-  [[gnu::flatten, gnu::noinline]] std::uint64_t flow_batch(std::span<const Node> nodes, auto reach, auto flowed, auto stopped) {
+  [[gnu::flatten, gnu::noinline]] std::uint64_t flow_batch(std::span<const Node> nodes, auto reach,
+                                                           auto flowed, auto stopped) {
     std::uint32_t row = 0;
     for (std::size_t i = 0; i < nodes.size(); ++i) {
       if (rows_.ends[i] == row) {
@@ -222,7 +226,8 @@ class PushAbsorbing {
       trap(nodes);
     } else {
       note_loop(some_state(nodes), false, false);
-      const Vector<F>& visits = visits_to(nodes, no_node, [&](Node node) { return take_whole(node); });
+      const Vector<F>& visits =
+          visits_to(nodes, no_node, [&](Node node) { return take_whole(node); });
       for (Local i = 0; i < nodes.size(); ++i) {
         note_visits(nodes[i], visits[i]);
         spread(visits[i], rows, rows.rows[i], is_outside);
@@ -238,10 +243,13 @@ class PushAbsorbing {
   /// to `gate`, if that is one of them, counts as leaving.
   const Vector<F>& visits_to(std::span<const Node> nodes, Node gate, auto entering) {
     System<F>& system = cycles_->cycle.system;
-    const auto place = [&](Node node) { return node == gate ? none : cycles_->places.get(node) - 1; };
+    const auto place = [&](Node node) {
+      return node == gate ? none : cycles_->places.get(node) - 1;
+    };
     system.clear();
     for (Local i = 0; i < nodes.size(); ++i) {
-      system.add_row(context_, cycles_->rows, cycles_->rows.rows[i], place, [](const auto& /*out*/) {});
+      system.add_row(context_, cycles_->rows, cycles_->rows.rows[i], place,
+                     [](const auto& /*out*/) {});
       system.close_node();
       system.gains.push_back(entering(nodes[i]));
     }
@@ -265,12 +273,13 @@ class PushAbsorbing {
     Value mass{};
     for (const Node node : nodes) {
       field.add(mass, take_whole(node));
-      if (goal_ == Goal::visits && !is_sum(node)) arrivals_.mass->set_infinite(node, Status::plus_infinity);
+      if (goal_ == Goal::visits && !is_sum(node))
+        arrivals_.mass->set_infinite(node, Status::plus_infinity);
     }
     field.add(arrivals_.endless, mass);
     if (goal_ != Goal::long_run) return;
-    const Vector<F>& visits =
-        visits_to(nodes, gate, [&](Node node) { return context_.numbers.count(node == gate ? 1 : 0); });
+    const Vector<F>& visits = visits_to(
+        nodes, gate, [&](Node node) { return context_.numbers.count(node == gate ? 1 : 0); });
     PairwiseSum<F> length(field);
     for (std::size_t i = 0; i < nodes.size(); ++i) {
       if (!is_sum(nodes[i])) length.add(visits[i]);
@@ -293,7 +302,8 @@ class PushAbsorbing {
   }
 
   Value take(Node node) {
-    if constexpr (!HasOwnWeights<F>) heap_bytes_ -= context_.field.heap_bytes(mass_[node]) - empty_bytes_;
+    if constexpr (!HasOwnWeights<F>)
+      heap_bytes_ -= context_.field.heap_bytes(mass_[node]) - empty_bytes_;
     return std::exchange(mass_[node], {});
   }
 

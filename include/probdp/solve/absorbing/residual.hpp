@@ -8,8 +8,8 @@
 namespace probdp::detail {
 
 /// With `gain` for the row's gain.
-inline Fraction surplus(const Fractions& field, const System<Fractions>& system, Local node, Local row,
-                        const Vector<Fractions>& x, Fraction gain) {
+inline Fraction surplus(const Fractions& field, const System<Fractions>& system, Local node,
+                        Local row, const Vector<Fractions>& x, Fraction gain) {
   Fraction negated = x[node];
   Fractions::negate(negated);
   field.add_product(gain, system.exits[row], negated);
@@ -44,8 +44,9 @@ typename F::Value surplus(const F& field, const System<F>& system, Local node, L
 
 /// The surplus of every row into `found`, with `gains` for theirs.
 template <BallField F>
-[[gnu::flatten, gnu::noinline]] void find_surpluses(const F& field, const System<F>& system, Direction direction,
-                    const Vector<Floats<F>>& x, const Vector<F>& gains, Vector<F>& found) {
+[[gnu::flatten, gnu::noinline]] void find_surpluses(const F& field, const System<F>& system,
+                                                    Direction direction, const Vector<Floats<F>>& x,
+                                                    const Vector<F>& gains, Vector<F>& found) {
   if (direction == Direction::values) {
     found.resize(gains.size());
     for (const Local node : system.nodes()) {
@@ -61,7 +62,8 @@ template <BallField F>
     const auto add_flow = [&](Local to, const Real& weight, const Real& visits) {
       field.add_product(found[to], {weight, weight * error}, {visits, Real(0.0)});
     };
-    for (const Local e : system.entries(node)) add_flow(system.targets[e], system.weights[e], x[node]);
+    for (const Local e : system.entries(node))
+      add_flow(system.targets[e], system.weights[e], x[node]);
     add_flow(node, system.outflow(Floats<F>(field), node), -x[node]);
   }
 }

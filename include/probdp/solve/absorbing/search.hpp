@@ -8,8 +8,8 @@
 namespace probdp::detail {
 
 /// A Visitor has
-///   waits_of(node)   nothing once it is done with the node; else targets, all unfinished ones among them
-///   targets_of(node) the same targets, for a node that it must not finish
+///   waits_of(node)   nothing once it is done with the node; else targets, all unfinished ones
+///   among them targets_of(node) the same targets, for a node that it must not finish
 ///   solve(members)
 ///   bytes()
 /// A MarkTable has `mark(node)`, `mark_of(node)` and `bytes()`, as `NodeMarks` and `Values` do.
@@ -84,7 +84,6 @@ class ComponentSearch {
     return read_again(node);
   }
 
-  
   [[gnu::noinline]] std::optional<EdgeRange> read_again(Node node) {
     const std::size_t most = partials_.back().most_targets;
     partials_.pop_back();

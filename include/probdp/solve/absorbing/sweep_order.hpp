@@ -36,9 +36,9 @@ class SweepOrder {
     std::array<Node, longest_batch> batch{};
     for_each_line(set, 0, 0, [&](std::int64_t cell, std::int64_t end, std::int64_t step) {
       while ((cell = next_in(set, cell, end, step)) != end) {
-        
         std::size_t size = 0;
-        for (bool goes_on = true; goes_on && cell != end && size + StateSet::word_bits <= longest_batch;)
+        for (bool goes_on = true;
+             goes_on && cell != end && size + StateSet::word_bits <= longest_batch;)
           goes_on = take_word(set, cell, end, step, may_grow, batch, size);
         visit(std::span<const Node>(batch.data(), size));
       }
@@ -69,7 +69,9 @@ class SweepOrder {
       while (is_sum(node)) node = view.children(node)[0];
       return node;
     };
-    const auto is_live_cell = [&](Node state) { return state < view.shape().cells && !view.stops(state); };
+    const auto is_live_cell = [&](Node state) {
+      return state < view.shape().cells && !view.stops(state);
+    };
     for (const auto& edge : starts.edges) {
       if (states.size() < sampled_states && is_live_cell(some_state(edge.target)))
         states.push_back(some_state(edge.target));
@@ -81,7 +83,8 @@ class SweepOrder {
         const Node to = some_state(edge.target);
         if (to == states[i] || !is_live_cell(to)) continue;
         vote(states[i], to);
-        if (states.size() < sampled_states && std::ranges::count(states, to) == 0) states.push_back(to);
+        if (states.size() < sampled_states && std::ranges::count(states, to) == 0)
+          states.push_back(to);
       }
     }
   }
@@ -113,11 +116,13 @@ class SweepOrder {
 
   /// Adds to `batch` the cells of the set that share a word with `cell`, and moves past them. Under
   /// `stops_at_gap` it returns false at the first that is missing.
-  static bool take_word(const StateSet& set, std::int64_t& cell, std::int64_t end, std::int64_t step, bool stops_at_gap,
-                        std::span<Node> batch, std::size_t& size) {
+  static bool take_word(const StateSet& set, std::int64_t& cell, std::int64_t end,
+                        std::int64_t step, bool stops_at_gap, std::span<Node> batch,
+                        std::size_t& size) {
     constexpr auto last_bit = static_cast<std::int64_t>(StateSet::word_bits) - 1;
     const std::uint64_t word = set.word_of(static_cast<Node>(cell));
-    const std::int64_t stop = step > 0 ? std::min(end, (cell | last_bit) + 1) : std::max(end, (cell & ~last_bit) - 1);
+    const std::int64_t stop =
+        step > 0 ? std::min(end, (cell | last_bit) + 1) : std::max(end, (cell & ~last_bit) - 1);
     if (word == ~std::uint64_t{0}) {
       for (; cell != stop; cell += step) batch[size++] = static_cast<Node>(cell);
     }
@@ -131,7 +136,8 @@ class SweepOrder {
   }
 
   /// The first cell of the set from `cell` on, going by `step`; or `end`.
-  static std::int64_t next_in(const StateSet& set, std::int64_t cell, std::int64_t end, std::int64_t step) {
+  static std::int64_t next_in(const StateSet& set, std::int64_t cell, std::int64_t end,
+                              std::int64_t step) {
     constexpr auto last_bit = static_cast<std::int64_t>(StateSet::word_bits) - 1;
     while ((end - cell) * step > 0) {
       const std::uint64_t word = set.word_of(static_cast<Node>(cell));
@@ -143,7 +149,8 @@ class SweepOrder {
   }
 
   /// The recursion is as deep as there are axes.
-  void for_each_line(const StateSet& set, std::size_t depth, std::int64_t base, const auto& visit) const {
+  void for_each_line(const StateSet& set, std::size_t depth, std::int64_t base,
+                     const auto& visit) const {
     const Axis& axis = axes_[depth];
     const std::int64_t size = axis.stride * axis.extent;
     const std::int64_t end = axis.step > 0 ? base + size : base - 1;

@@ -23,7 +23,8 @@ using Sides = Buffer<int>;
 
 /// A chance with no radius. It is within `weight_roundings` of the truth.
 template <Field F>
-typename Bare<F>::Value bare_chance(Numbers<F>& numbers, WeightOf<F> chance, [[maybe_unused]] bool faint) {
+typename Bare<F>::Value bare_chance(Numbers<F>& numbers, WeightOf<F> chance,
+                                    [[maybe_unused]] bool faint) {
   if constexpr (!BallField<F>) {
     return numbers.of(chance);
   } else if constexpr (HasOwnWeights<F>) {
@@ -36,7 +37,8 @@ typename Bare<F>::Value bare_chance(Numbers<F>& numbers, WeightOf<F> chance, [[m
 }
 
 template <Field F>
-typename Bare<F>::Value times(Numbers<F>& numbers, const typename Bare<F>::Value& x, std::uint64_t count) {
+typename Bare<F>::Value times(Numbers<F>& numbers, const typename Bare<F>::Value& x,
+                              std::uint64_t count) {
   if constexpr (BallField<F>) {
     return x * typename F::Real(static_cast<double>(count));
   } else {
@@ -45,7 +47,8 @@ typename Bare<F>::Value times(Numbers<F>& numbers, const typename Bare<F>::Value
 }
 
 template <Field F>
-void add_bare([[maybe_unused]] const F& field, typename Bare<F>::Value& sum, const typename Bare<F>::Value& x) {
+void add_bare([[maybe_unused]] const F& field, typename Bare<F>::Value& sum,
+              const typename Bare<F>::Value& x) {
   if constexpr (BallField<F>) {
     Floats<F>::add(sum, x);
   } else {
@@ -71,8 +74,8 @@ struct Matrix : Graph {
 
 template <Field F>
 struct System : Matrix<Bare<F>> {
-  Vector<F> gains;  // by row
-  Buffer<bool> leaves;      // by row: whether it has an exit, which a residue may not show
+  Vector<F> gains;      // by row
+  Buffer<bool> leaves;  // by row: whether it has an exit, which a residue may not show
   /// Whether the outflow of every row is 1, but for rounding.
   bool is_normalized = true;
 
@@ -98,7 +101,8 @@ struct System : Matrix<Bare<F>> {
     for (const auto& edge : rows.edges_of(row)) {
       const Local to = place(edge.target);
       auto chance = bare_chance(context.numbers, edge.chance, row.faint);
-      if (is_sum(edge.target)) chance = times(context.numbers, chance, context.view.width(edge.target));
+      if (is_sum(edge.target))
+        chance = times(context.numbers, chance, context.view.width(edge.target));
       if (to == none) {
         add_bare(context.field, exit, chance);
         ++exit_count;
@@ -114,12 +118,14 @@ struct System : Matrix<Bare<F>> {
 
   /// Makes a row of the entries added since the last. Its exit is the sum of so many chances, each
   /// of which went through `more` roundings than weights do.
-  void finish_row(typename Bare<F>::Value exit, std::uint32_t exit_count, [[maybe_unused]] Roundings more = {}) {
+  void finish_row(typename Bare<F>::Value exit, std::uint32_t exit_count,
+                  [[maybe_unused]] Roundings more = {}) {
     this->exits.push_back(std::move(exit));
     leaves.push_back(exit_count != 0);
     this->close_row();
     if constexpr (BallField<F>) {  // one more each for a range's width and for `normalize`
-      this->roundings = std::max(this->roundings, Roundings(exit_count) + more + (weight_roundings + Roundings(2)));
+      this->roundings = std::max(this->roundings,
+                                 Roundings(exit_count) + more + (weight_roundings + Roundings(2)));
     }
   }
 
@@ -143,7 +149,8 @@ struct System : Matrix<Bare<F>> {
       const Real outflow = this->outflow(Floats<F>(field), row);
       if (outflow == 0.0) continue;
       const Real scale = Real(1.0) / outflow;
-      for (const Local entry : this->entries(row)) this->weights[entry] = this->weights[entry] * scale;
+      for (const Local entry : this->entries(row))
+        this->weights[entry] = this->weights[entry] * scale;
       this->exits[row] = this->exits[row] * scale;
       gains[row] = product(field, gains[row], {scale, Real(0.0)});
     }

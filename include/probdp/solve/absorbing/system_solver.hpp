@@ -80,13 +80,16 @@ class SystemSolver {
     if constexpr (std::same_as<F, Fractions>) {
       if (system_.has_choices()) guess_best(context_.monitor, cycle_);
       const bool lifts = system_.size() > tuning.tiny_system;
-      cycle_.x = iterate_policy(context_.field, system_, cycle_.sides, cycle_.strategy, [&](const Strategy& strategy) {
-        Vector<F> x;
-        for (const Local node : system_.nodes()) x.push_back(system_.gains[row_of(strategy, node)]);
-        if (lifts) return Lifting(context_.monitor, system_, strategy, orderings_, direction).solve(x);
-        eliminate(strategy, direction, x);
-        return x;
-      });
+      cycle_.x = iterate_policy(
+          context_.field, system_, cycle_.sides, cycle_.strategy, [&](const Strategy& strategy) {
+            Vector<F> x;
+            for (const Local node : system_.nodes())
+              x.push_back(system_.gains[row_of(strategy, node)]);
+            if (lifts)
+              return Lifting(context_.monitor, system_, strategy, orderings_, direction).solve(x);
+            eliminate(strategy, direction, x);
+            return x;
+          });
       return lifts ? Method::lifting : Method::elimination;
     } else {
       std::swap(cycle_.x, cycle_.system.gains);
@@ -124,7 +127,8 @@ class SystemSolver<F> {
 
   SystemSolver(Context<F>& context, Cycle<F>& cycle) : context_(context), cycle_(cycle) {}
 
-  /// For a system with no choices. Nothing if elimination in the order of its nodes would not be thin.
+  /// For a system with no choices. Nothing if elimination in the order of its nodes would not be
+  /// thin.
   std::optional<Method> solve_if_thin(Direction direction) {
     linear_.begin(direction);
     if (!linear_.is_thin({})) return std::nullopt;
@@ -159,7 +163,9 @@ class SystemSolver<F> {
   }
 
   /// Of a row that was not chosen.
-  Standing standing(Local node, Local row) const { return certificate_.standing(row, y_[node] + carried_); }
+  Standing standing(Local node, Local row) const {
+    return certificate_.standing(row, y_[node] + carried_);
+  }
 
  private:
   static Real size_of(const Real& x) { return x < 0.0 ? -x : x; }
@@ -203,7 +209,8 @@ class SystemSolver<F> {
   /// rest for gains, and never end.
   long bits_of_y() const {
     constexpr long enough = 44;
-    return system_.has_choices() && field_.bits() > Balls<long double>::bits() ? field_.bits() : enough;
+    return system_.has_choices() && field_.bits() > Balls<long double>::bits() ? field_.bits()
+                                                                               : enough;
   }
 
   /// Adds room for the error in y itself: to each row its own or, `evenly`, the worst of any. An
@@ -217,7 +224,8 @@ class SystemSolver<F> {
       for (const Local row : system_.rows(node)) {
         const Real own = std::max(Real(0.0), excess[row].mid + excess[row].rad);
         const Real rounding = system_.outflow(Floats<F>(field_), row) * size_of(y_[node]) * noise;
-        padded_[row].mid = padded_[row].mid + Real(2.0) * ((evenly ? worst : own) + excess[row].rad) + rounding;
+        padded_[row].mid =
+            padded_[row].mid + Real(2.0) * ((evenly ? worst : own) + excess[row].rad) + rounding;
       }
     }
   }
@@ -297,7 +305,8 @@ class CycleNote {
     if (largest_ == 0) return;
     solution.method += iterates_policy_ ? ", policy iteration and " : ", ";
     solution.method += name_of(method_);
-    if (method_ != Method::elimination && method_ != Method::lifting) solution.method += " with a residual bound";
+    if (method_ != Method::elimination && method_ != Method::lifting)
+      solution.method += " with a residual bound";
     solution.method += " on cycles";
   }
 

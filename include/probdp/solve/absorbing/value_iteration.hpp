@@ -123,7 +123,8 @@ class ValueIteration {
     for (const Local node : system_.nodes()) {
       const auto [row, value] = best(node, x);
       x[node] = value;
-      for (const Local e : system_.entries(row)) chosen_.add_edge(system_.targets[e], system_.weights[e]);
+      for (const Local e : system_.entries(row))
+        chosen_.add_edge(system_.targets[e], system_.weights[e]);
       chosen_.close_row(system_.gains[row].mid);
     }
   }
@@ -138,7 +139,8 @@ class ValueIteration {
     if (in_full) choose_rows(x);
     sweep([&](Local node) {
       double sum = chosen_.rows[node].reward;
-      for (const auto& edge : chosen_.edges_of(chosen_.rows[node])) sum += edge.chance * x[edge.target];
+      for (const auto& edge : chosen_.edges_of(chosen_.rows[node]))
+        sum += edge.chance * x[edge.target];
       x[node] = flushed(sum);
     });
     return in_full;
@@ -177,7 +179,8 @@ class ValueIteration {
     Trend trend;
     for (int round = 1; round <= patience; ++round) {
       previous_ = x;
-      const bool in_full = take_round(x, round == 1 || trend.settled || round % full_round_interval == 0);
+      const bool in_full =
+          take_round(x, round == 1 || trend.settled || round % full_round_interval == 0);
       trend = compare(x);
       if (trend.settled && in_full) return true;
       if (!std::isfinite(trend.now)) return false;
@@ -193,11 +196,13 @@ class ValueIteration {
 
   /// Adds the rest of the series (Aitken).
   void extrapolate(Buffer<double>& x, double rate) {
-    for (std::size_t i = 0; i < x.size(); ++i) x[i] += std::exchange(changes_[i], 0) * (rate / (1 - rate));
+    for (std::size_t i = 0; i < x.size(); ++i)
+      x[i] += std::exchange(changes_[i], 0) * (rate / (1 - rate));
   }
 
   /// Where every step collects something, a small multiple of x will do for y.
-  bool scale_values(const Vector<Doubles>& slacks, const Buffer<double>& x, Buffer<double>& y) const {
+  bool scale_values(const Vector<Doubles>& slacks, const Buffer<double>& x,
+                    Buffer<double>& y) const {
     constexpr double room = 1.1;
     constexpr double loosest = 2e-10;  // about what the default tolerance allows
     y.resize(x.size());
@@ -214,7 +219,8 @@ class ValueIteration {
   }
 
   /// The update of y. It aims at several times the slacks, so that it passes before it has settled.
-  double most_error(Local node, const Vector<Doubles>& slacks, double value, const Buffer<double>& y) const {
+  double most_error(Local node, const Vector<Doubles>& slacks, double value,
+                    const Buffer<double>& y) const {
     constexpr double room = 4;
     // A row that loses so much more than any error can be is left to the check.
     constexpr double clear_loss = 1e-8;
@@ -254,7 +260,8 @@ class CarriedError {
     share_ = 0;
     beyond_ = widest;
     for (Local row = 0; row < system.row_count(); ++row) {
-      rest[row].rad = std::max(0.0, rest[row].rad * Doubles::grow - widest * least_exit(system, row));
+      rest[row].rad =
+          std::max(0.0, rest[row].rad * Doubles::grow - widest * least_exit(system, row));
     }
   }
 

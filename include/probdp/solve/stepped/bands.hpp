@@ -39,7 +39,8 @@ class Bands {
   Buffer<double> layer() const { return Buffer<double>(static_cast<std::size_t>(size_)); }
 
   void for_each_row(auto visit) {
-    context_.for_each_row(moving(), 0, rows_, [&](Node state, RowSpan span) { visit(state, rows_.rows[span.first]); });
+    context_.for_each_row(moving(), 0, rows_,
+                          [&](Node state, RowSpan span) { visit(state, rows_.rows[span.first]); });
   }
 
   bool find_offsets() {
@@ -73,9 +74,11 @@ class Bands {
     constexpr double most_entries_per_edge = 8;
     constexpr double few_entries = 1e5;
     constexpr std::size_t other_arrays = 4;
-    const double entries = static_cast<double>(size_) * static_cast<double>(offsets_.size() + other_arrays);
-    return entries <= most_entries_per_edge * edges_ + few_entries && plan_.cost_of_whole() < most_cost &&
-           roundings().are_few() && context_.monitor.fits(sizeof(double) * entries + static_cast<double>(plan_.bytes()));
+    const double entries =
+        static_cast<double>(size_) * static_cast<double>(offsets_.size() + other_arrays);
+    return entries <= most_entries_per_edge * edges_ + few_entries &&
+           plan_.cost_of_whole() < most_cost && roundings().are_few() &&
+           context_.monitor.fits(sizeof(double) * entries + static_cast<double>(plan_.bytes()));
   }
 
   /// Whether a sum of many such amounts can be scaled, and stays clear of the kernel's floor.
@@ -89,7 +92,8 @@ class Bands {
     bool suits = true;
     for_each_row([&](Node from, const auto& row) {
       double rewards = std::abs(row.reward);
-      rows_.for_each_edge_reward(row, [&](auto edge, double reward) { rewards += edge.chance * std::abs(reward); });
+      rows_.for_each_edge_reward(
+          row, [&](auto edge, double reward) { rewards += edge.chance * std::abs(reward); });
       greatest_reward_ = std::max(greatest_reward_, rewards);
       suits = suits && !row.faint && suits_kernel(rewards);
       for (const auto& edge : rows_.edges_of(row)) {
@@ -126,8 +130,12 @@ class Bands {
       const auto turn = static_cast<std::size_t>(step & 1);
       const std::int64_t first = chunk * chunk_size;
       const double* from = layers.at(turn) + first;
-      kernel({.offsets = offsets, .from = from, .extra = forward || side == nullptr ? nullptr : side + first,
-              .to = layers.at(1 - turn) + first, .bands = bands.data(), .first_cell = first,
+      kernel({.offsets = offsets,
+              .from = from,
+              .extra = forward || side == nullptr ? nullptr : side + first,
+              .to = layers.at(1 - turn) + first,
+              .bands = bands.data(),
+              .first_cell = first,
               .totals = forward ? side + first : nullptr});
     };
     const auto range = [&](std::int64_t step) {
@@ -142,8 +150,9 @@ class Bands {
       const std::int64_t taken = std::min(shape.depth, steps_ - step);
       const ChunkRange all = take_pass(step, taken, range, radius_, shape.slabs, update);
       context_.monitor.set_step(step += taken);
-      context_.monitor.tick(static_cast<std::uint64_t>((all.last - all.first) * taken * work_per_chunk),
-                            [] { return std::size_t{0}; });
+      context_.monitor.tick(
+          static_cast<std::uint64_t>((all.last - all.first) * taken * work_per_chunk),
+          [] { return std::size_t{0}; });
     }
     if (steps_ % 2 != 0) std::swap(now, other);
   }
@@ -154,7 +163,8 @@ class Bands {
     for (const std::span<const Node> states : {plan_.states(), plan_.absorbing()}) {
       for (const Node state : states) {
         const Ball<double> payoff = context_.payoff(state);
-        if (!suits_kernel(payoff.mid) || Doubles::roundings_in(payoff) > weight_roundings) return std::nullopt;
+        if (!suits_kernel(payoff.mid) || Doubles::roundings_in(payoff) > weight_roundings)
+          return std::nullopt;
         greatest_payoff = std::max(greatest_payoff, std::abs(payoff.mid));
         values->set(state, payoff);
       }
@@ -165,9 +175,11 @@ class Bands {
     bool has_fixed = false;
     for_each_row([&](Node state, const auto& row) {
       double sum = scale * row.reward;
-      rows_.for_each_edge_reward(row, [&](auto edge, double reward) { sum += edge.chance * (scale * reward); });
+      rows_.for_each_edge_reward(
+          row, [&](auto edge, double reward) { sum += edge.chance * (scale * reward); });
       for (const auto& edge : rows_.edges_of(row))
-        sum += moves_.contains(edge.target) ? 0 : edge.chance * (scale * (*values)[edge.target].mid);
+        sum +=
+            moves_.contains(edge.target) ? 0 : edge.chance * (scale * (*values)[edge.target].mid);
       now[cell(state)] = scale * (*values)[state].mid;
       fixed[cell(state)] = sum;
       has_fixed = has_fixed || sum != 0;
@@ -186,8 +198,9 @@ class Bands {
     }
     PairwiseSum sum(context_.field);
     for (const auto& edge : starts_.edges) {
-      for_each_state(context_.view, edge.target,
-                     [&](Node start) { sum.add_product(context_.numbers.of(edge.chance), (*values)[start]); });
+      for_each_state(context_.view, edge.target, [&](Node start) {
+        sum.add_product(context_.numbers.of(edge.chance), (*values)[start]);
+      });
     }
     Solution solution;
     solution.value = Doubles::answer(sum.total());
@@ -198,7 +211,9 @@ class Bands {
 
   /// Mass stays among the states that move. What leaves them follows from their visits, at the end.
   std::optional<Solution> push() {
-    const auto moves = [&](const auto& edge) { return !is_sum(edge.target) && moves_.contains(edge.target); };
+    const auto moves = [&](const auto& edge) {
+      return !is_sum(edge.target) && moves_.contains(edge.target);
+    };
     if (starts_.rows[0].faint || !std::ranges::all_of(starts_.edges, moves)) return std::nullopt;
     begin_work(8);
     Buffer<double> mass = layer();
@@ -215,11 +230,13 @@ class Bands {
       const Ball<double> times = Doubles::unscaled(visits[cell(state)], count);
       collected.add_product(context_.reward(rows_, row), times);
       for (const auto& edge : rows_.edges_of(row)) {
-        if (!moves(edge)) Doubles::add_product(stopped[edge.target], context_.numbers.of(edge.chance), times);
+        if (!moves(edge))
+          Doubles::add_product(stopped[edge.target], context_.numbers.of(edge.chance), times);
       }
     });
     Arrivals<Doubles> arrivals(context_.field);
-    for (const Node state : stopped.states(std::not_fn(Doubles::is_zero))) arrivals.mass->set(state, stopped[state]);
+    for (const Node state : stopped.states(std::not_fn(Doubles::is_zero)))
+      arrivals.mass->set(state, stopped[state]);
     arrivals.collected = collected.total();
     return solution_of(context_, arrivals, "push, banded rows");
   }

@@ -14,7 +14,8 @@ namespace probdp::detail {
 class TimedPlan {
  public:
   TimedPlan(View& view, Monitor& monitor, std::int64_t steps) {
-    constexpr std::int64_t long_run = 1 << 16;  // a run that gets here is taken to go on to the limit
+    constexpr std::int64_t long_run = 1
+                                      << 16;  // a run that gets here is taken to go on to the limit
     LayeredSearch search(view, monitor);
     StateSet live(view.shape().cells);
     std::uint64_t states = 0;
@@ -44,7 +45,9 @@ class TimedPlan {
   std::int64_t horizon() const { return static_cast<std::int64_t>(layer_ends_.size()) - 2; }
   std::span<const Node> absorbing() const { return absorbing_; }
   double work() const { return work_; }
-  std::size_t bytes() const { return vector_bytes(runs_) + vector_bytes(layer_ends_) + layer_.bytes(); }
+  std::size_t bytes() const {
+    return vector_bytes(runs_) + vector_bytes(layer_ends_) + layer_.bytes();
+  }
 
   std::span<const Node> layer(std::int64_t step) {
     const auto at = static_cast<std::size_t>(step);
@@ -61,7 +64,8 @@ class TimedPlan {
     constexpr std::size_t sparse = 8;
     constexpr double edges_per_state = 2;
     const auto record = [&](Node state) {
-      if (runs_.size() == layer_ends_.back() || runs_.back().second != state) runs_.emplace_back(state, state);
+      if (runs_.size() == layer_ends_.back() || runs_.back().second != state)
+        runs_.emplace_back(state, state);
       ++runs_.back().second;
     };
     if (!layer_.empty()) {
@@ -103,7 +107,8 @@ class SteadyPlan {
       const std::vector<Node> layer(states_.begin() + expanded(), states_.end());
       context.for_each_row(layer, 0, rows, [&](Node /*state*/, RowSpan span) {
         reach(rows.edges_of(span));
-        if (targets_.size() > most_edges) throw LimitError("over 2^32 transitions would be held at once");
+        if (targets_.size() > most_edges)
+          throw LimitError("over 2^32 transitions would be held at once");
       });
     }
     find_latest();
@@ -114,7 +119,8 @@ class SteadyPlan {
   std::span<const Node> absorbing() const { return absorbing_; }
   double work() const { return work_; }
   std::size_t bytes() const {
-    return slots_.bytes() + targets_.bytes() + vector_bytes(states_) + vector_bytes(ends_) + vector_bytes(latest_);
+    return slots_.bytes() + targets_.bytes() + vector_bytes(states_) + vector_bytes(ends_) +
+           vector_bytes(latest_);
   }
 
   /// Those that are not absorbing, nearest first. The last may be first met at the limit, and so
@@ -137,7 +143,8 @@ class SteadyPlan {
 
   /// Where every reachable state has been expanded, a whole table often costs little more.
   void solve_everywhere_if_cheap(double most_cost) {
-    if (!is_closed() || (cost_of_whole() > most_cost && work_of_whole() > tuning.whole_table_work)) return;
+    if (!is_closed() || (cost_of_whole() > most_cost && work_of_whole() > tuning.whole_table_work))
+      return;
     is_whole_ = true;
     work_ = work_of_whole();
     if (size() != 0) horizon_ = steps_;
@@ -148,7 +155,8 @@ class SteadyPlan {
     const std::span<const Node> near = states().first(within(step));
     if (step <= least_latest_) return near;
     layer_.clear();
-    const auto first = std::ranges::lower_bound(latest_, step, {}, &Latest::so_far) - latest_.begin();
+    const auto first =
+        std::ranges::lower_bound(latest_, step, {}, &Latest::so_far) - latest_.begin();
     for (auto i = static_cast<std::size_t>(first); i < near.size(); ++i) {
       if (latest_[i].own >= step) layer_.push_back(near[i]);
     }
@@ -224,7 +232,8 @@ class SteadyPlan {
       latest_[i].so_far = so_far = std::max(so_far, latest_[i].own);
       least_latest_ = std::min(least_latest_, latest_[i].own);
       if (i < expanded())
-        work_ += static_cast<double>(targets(i).size()) * (static_cast<double>(latest_[i].own - earliest) + 1);
+        work_ += static_cast<double>(targets(i).size()) *
+                 (static_cast<double>(latest_[i].own - earliest) + 1);
     }
     horizon_ = std::min(steps_ - 1, so_far) + 1;
   }

@@ -14,7 +14,9 @@ class PullSteps {
   using Value = typename F::Value;
   using Rows = typename Context<F>::Rows;
 
-  explicit PullSteps(Context<F>& context) : context_(context), field_(context.field) { context.read_starts(starts_); }
+  explicit PullSteps(Context<F>& context) : context_(context), field_(context.field) {
+    context.read_starts(starts_);
+  }
 
   Solution run(auto& plan) {
     solution_.method = "pull, two layers";
@@ -37,7 +39,8 @@ class PullSteps {
       known_.flatten(cells);
       fresh_.flatten(cells);
     }
-    for (const Node state : plan.absorbing()) fresh_[state] = known_[state] = context_.payoff(state);
+    for (const Node state : plan.absorbing())
+      fresh_[state] = known_[state] = context_.payoff(state);
     for (const Node state : plan.layer(plan.horizon())) known_[state] = context_.payoff(state);
     step_ = plan.horizon();
   }
@@ -62,7 +65,8 @@ class PullSteps {
     begin(plan);
     const bool keep = context_.options().keep_steps;
     const bool keep_policy = keep || (context_.problem.keep_policy && context_.view.has_choices());
-    if (keep_policy) context_.monitor.reserve(static_cast<double>(plan.horizon()) * least_bytes_per_step);
+    if (keep_policy)
+      context_.monitor.reserve(static_cast<double>(plan.horizon()) * least_bytes_per_step);
     const auto layers = static_cast<std::size_t>(plan.horizon()) + 1;
     solution_.columns.resize(keep ? layers : 1);
     if (context_.view.has_choices()) solution_.policy.resize(keep_policy ? layers : 1);
@@ -88,7 +92,9 @@ class PullSteps {
     if (plan.horizon() - step_ == trial && heap_bytes_ != 0) foresee_growth(work, trial);
   }
 
-  [[gnu::flatten, gnu::noinline]] std::uint64_t solve_states(std::span<const Node> states, std::size_t plan_bytes, Table<Decision>* policy) {
+  [[gnu::flatten, gnu::noinline]] std::uint64_t solve_states(std::span<const Node> states,
+                                                             std::size_t plan_bytes,
+                                                             Table<Decision>* policy) {
     std::uint64_t layer_work = 0;
     rows_.for_each(states, step_ - 1, [&](std::size_t i, const Rows& rows, RowSpan span) {
       Value value = best_row(context_, states[i], span, policy,
@@ -108,15 +114,17 @@ class PullSteps {
     constexpr std::size_t short_bytes = 256;
     constexpr double bytes_per_unit_of_work = 32;
     const auto left = static_cast<double>(step_);
-    const double bytes_per_step = static_cast<double>(heap_bytes_) / static_cast<double>(steps_taken);
+    const double bytes_per_step =
+        static_cast<double>(heap_bytes_) / static_cast<double>(steps_taken);
     const bool grows = !BallField<F> && heap_bytes_ >= short_bytes;
-    context_.monitor.foresee(std::max(static_cast<double>(layer_work) * left,
-                                      grows ? bytes_per_step / bytes_per_unit_of_work * left * left : 0));
+    context_.monitor.foresee(
+        std::max(static_cast<double>(layer_work) * left,
+                 grows ? bytes_per_step / bytes_per_unit_of_work * left * left : 0));
   }
 
   [[gnu::noinline, gnu::cold]] std::size_t bytes() const {
-    return known_.bytes() + fresh_.bytes() + sums_.bytes() + rows_.bytes() + range_sums_.bytes() + kept_bytes_ +
-           2 * heap_bytes_ * context_.monitor.states();
+    return known_.bytes() + fresh_.bytes() + sums_.bytes() + rows_.bytes() + range_sums_.bytes() +
+           kept_bytes_ + 2 * heap_bytes_ * context_.monitor.states();
   }
 
   void keep_column(auto& plan) {

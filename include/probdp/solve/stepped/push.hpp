@@ -17,7 +17,9 @@ class Layer {
   Value& mass(std::size_t i) { return mass_[i]; }
   bool has(Node node) const { return slots_.get(node) != 0; }
   std::span<const Node> nodes() const { return nodes_; }
-  std::size_t bytes() const { return slots_.bytes() + nodes_.bytes() + 2 * mass_.size() * sizeof(Value); }
+  std::size_t bytes() const {
+    return slots_.bytes() + nodes_.bytes() + 2 * mass_.size() * sizeof(Value);
+  }
 
   void flatten(std::size_t cells) { slots_.flatten(cells); }
 
@@ -63,7 +65,8 @@ class PushSteps {
   using Rows = typename Context<F>::Rows;
 
   explicit PushSteps(Context<F>& context) : context_(context), field_(context.field) {
-    if (const std::size_t cells = context.view.shape().cells; cells <= tuning.most_banded_cells && context.may_flatten(8 * sizeof(Node))) {
+    if (const std::size_t cells = context.view.shape().cells;
+        cells <= tuning.most_banded_cells && context.may_flatten(8 * sizeof(Node))) {
       now_.flatten(cells);
       next_.flatten(cells);
     }
@@ -82,7 +85,7 @@ class PushSteps {
       const std::uint64_t work = advance(step);
       if (context_.monitor.is_long_run(step) && work >= std::exchange(last_work, work)) {
         context_.monitor.foresee(Monitor::layer_cost(static_cast<double>(work)) *
-                             static_cast<double>(steps - step));
+                                 static_cast<double>(steps - step));
       }
     }
     for (std::size_t i = 0; i < now_.size(); ++i) {
@@ -133,22 +136,25 @@ class PushSteps {
   }
 
   /// Moves the mass of `count` states from the `first` on, and returns the work.
-  [[gnu::flatten, gnu::noinline]] std::uint64_t advance(std::int64_t step, std::size_t first, std::size_t count) {
+  [[gnu::flatten, gnu::noinline]] std::uint64_t advance(std::int64_t step, std::size_t first,
+                                                        std::size_t count) {
     std::uint64_t total_work = 0;
-    rows_.for_each(now_.nodes().subspan(first, count), step, [&](std::size_t i, const Rows& rows, RowSpan span) {
-      Value& mass = now_.mass(first + i);
-      field_.settle(mass);
-      if (span.size() == 0 || goal_ == Goal::visits) [[unlikely]] {
-        field_.add(stop(now_.node(first + i), step), mass);
-        if (span.size() == 0) return;
-      }
-      const auto& row = rows.rows[span.first];
-      spread(mass, rows, row);
-      if constexpr (!HasOwnWeights<F>) heap_bytes_ = std::max(heap_bytes_, field_.heap_bytes(mass));
-      const std::uint64_t work = (row.last - row.first) * context_.cost(mass);
-      total_work += work;
-      context_.monitor.tick(work, [&] { return bytes(); });
-    });
+    rows_.for_each(now_.nodes().subspan(first, count), step,
+                   [&](std::size_t i, const Rows& rows, RowSpan span) {
+                     Value& mass = now_.mass(first + i);
+                     field_.settle(mass);
+                     if (span.size() == 0 || goal_ == Goal::visits) [[unlikely]] {
+                       field_.add(stop(now_.node(first + i), step), mass);
+                       if (span.size() == 0) return;
+                     }
+                     const auto& row = rows.rows[span.first];
+                     spread(mass, rows, row);
+                     if constexpr (!HasOwnWeights<F>)
+                       heap_bytes_ = std::max(heap_bytes_, field_.heap_bytes(mass));
+                     const std::uint64_t work = (row.last - row.first) * context_.cost(mass);
+                     total_work += work;
+                     context_.monitor.tick(work, [&] { return bytes(); });
+                   });
     return total_work;
   }
 
@@ -187,7 +193,8 @@ class PushSteps {
     std::swap(now_, next_);
     context_.monitor.hold_states(now_.size());
     context_.monitor.hold_states(stopped_.size());
-    if (context_.source().discovered() > 4 * (now_.size() + stopped_.size()) + tuning.spare_states &&
+    if (context_.source().discovered() >
+            4 * (now_.size() + stopped_.size()) + tuning.spare_states &&
         !context_.problem.policy)
       forget_states();
     if (context_.view.constant_count() > tuning.most_constants) {

@@ -1,5 +1,5 @@
-// The one loop of a step: each state of a layer with its rows. Rows that do not change with the step
-// are kept, for as long as that pays.
+// The one loop of a step: each state of a layer with its rows. Rows that do not change with the
+// step are kept, for as long as that pays.
 #pragma once
 
 #include "probdp/solve/context.hpp"
@@ -50,7 +50,8 @@ class StepRows {
     constexpr std::size_t longest = 256;
     if (keeps_) {
       states = states.first(std::min(states.size(), longest));
-      states = {states.begin(), std::ranges::find_if(states, [&](Node s) { return places_.get(s) != 0; })};
+      states = {states.begin(),
+                std::ranges::find_if(states, [&](Node s) { return places_.get(s) != 0; })};
     }
     if (!keeps_ || !has_room()) {
       scratch_.clear();
@@ -58,16 +59,19 @@ class StepRows {
     }
     const std::size_t first = kept_.ends.size();
     const std::size_t count = context_.read(states, step, kept_);
-    for (std::size_t i = 0; i < count; ++i) places_[states[i]] = static_cast<std::uint32_t>(first + i + 1);
+    for (std::size_t i = 0; i < count; ++i)
+      places_[states[i]] = static_cast<std::uint32_t>(first + i + 1);
     return {&kept_, first, first + count};
   }
 
   bool has_room() const {
     constexpr double parts_of_limit = 4;
-    return bytes() < tuning.most_kept_bytes && context_.monitor.fits(parts_of_limit * static_cast<double>(bytes()));
+    return bytes() < tuning.most_kept_bytes &&
+           context_.monitor.fits(parts_of_limit * static_cast<double>(bytes()));
   }
 
-  /// A model that has met this many states over a few steps, and none twice, holds the step in them.
+  /// A model that has met this many states over a few steps, and none twice, holds the step in
+  /// them.
   [[gnu::noinline]] void review(std::size_t reused) {
     constexpr std::int64_t least_steps = 4;
     constexpr std::size_t many_states = 1U << 14U;

@@ -43,8 +43,9 @@ Solution leap(Context<F>& context, const SteadyPlan& plan) {
   const Method method = ResidueField<F> ? Method::recurrence : Method::squaring;
   note_method(method);
   StepMatrix<F> matrix(context, plan);
-  Solution solution = context.problem.engine == Engine::push ? leap_forward(context, std::move(matrix))
-                                                             : leap_backward(context, std::move(matrix));
+  Solution solution = context.problem.engine == Engine::push
+                          ? leap_forward(context, std::move(matrix))
+                          : leap_backward(context, std::move(matrix));
   solution.method += name_of(method);
   return solution;
 }
@@ -79,7 +80,8 @@ std::optional<Solution> leap_if_cheaper(Context<F>& context) {
   Monitor& monitor = context.monitor;
   // Beyond 2^32 steps, stepping can end only if every run does.
   const bool endless = *context.steps >> 32 != 0;
-  const std::optional<SteadyPlan> plan = plan_if_small(context, endless ? most_states_to_cut : most_states);
+  const std::optional<SteadyPlan> plan =
+      plan_if_small(context, endless ? most_states_to_cut : most_states);
   if (!plan) {
     if (endless) monitor.foresee(std::numeric_limits<double>::infinity());
     return std::nullopt;
@@ -88,10 +90,12 @@ std::optional<Solution> leap_if_cheaper(Context<F>& context) {
   const auto live = static_cast<double>(plan->size());
   const double all = live + static_cast<double>(plan->absorbing().size());
   const double rounds = std::log2(static_cast<double>(*context.steps));
-  const double work = ResidueField<F> ? live * (count_entries(context.view, *plan) + 2 * all * rounds)
-                                      : 4 * live * live * all * rounds;
+  const double work = ResidueField<F>
+                          ? live * (count_entries(context.view, *plan) + 2 * all * rounds)
+                          : 4 * live * live * all * rounds;
   const bool vectorised = std::same_as<F, Balls<double>> && context.view.shape().moves;
-  const double stepping = plan->work() * (vectorised ? 0.1 : 1) + work_per_step * static_cast<double>(plan->horizon());
+  const double stepping =
+      plan->work() * (vectorised ? 0.1 : 1) + work_per_step * static_cast<double>(plan->horizon());
   if (work * tuning.leap_cost > stepping || all > static_cast<double>(most_states) ||
       !monitor.fits(live * all * bytes_per_entry)) {
     monitor.foresee(stepping);

@@ -24,7 +24,8 @@ struct StepMatrix {
   std::size_t gains() const { return states.size(); }
   std::size_t losses() const { return states.size() + 1; }
 
-  StepMatrix(Context<F>& context, const SteadyPlan& plan) : states(plan.states().begin(), plan.states().end()), live(plan.size()) {
+  StepMatrix(Context<F>& context, const SteadyPlan& plan)
+      : states(plan.states().begin(), plan.states().end()), live(plan.size()) {
     states.insert(states.end(), plan.absorbing().begin(), plan.absorbing().end());
     for (Local i = 0; i < states.size(); ++i) places_[states[i]] = i;
     Rows read;
@@ -46,10 +47,12 @@ struct StepMatrix {
       });
     }
     const auto collect = [&](Id chance, Id reward) {
-      const bool loss = context.view.constants().signs(reward).negative && !context.problem.absolute;
+      const bool loss =
+          context.view.constants().signs(reward).negative && !context.problem.absolute;
       Value size = context.numbers.constant(reward);
       if (loss) context.field.negate(size);
-      context.field.add_product(entries[loss ? losses() : gains()], context.numbers.constant(chance), size);
+      context.field.add_product(entries[loss ? losses() : gains()],
+                                context.numbers.constant(chance), size);
     };
     collect(Constants::one, row.reward);
     all.for_each_edge_reward(row,

@@ -13,7 +13,7 @@ class Recurrence {
 
   template <ResidueField F>
   Recurrence(Context<F>& context, const std::vector<Line<F>>& rows, std::size_t size, bool forward)
- : monitor_(context.monitor), field_(context.field.prime()), sources_(size), weights_(size) {
+      : monitor_(context.monitor), field_(context.field.prime()), sources_(size), weights_(size) {
     const auto add = [&](std::size_t i, std::size_t j, Word weight) {
       if (weight == 0) return;
       sources_[forward ? j : i].push_back(static_cast<Local>(forward ? i : j));
@@ -156,9 +156,12 @@ class Recurrence {
 };
 
 template <ResidueField F>
-Line<F> apply_power(Context<F>& context, std::vector<Line<F>> rows, Line<F> x, std::int64_t steps, bool forward) {
-  const Recurrence::Words result = Recurrence(context, rows, x.size(), forward).power({x.begin(), x.end()}, steps);
-  std::ranges::transform(result, x.begin(), [&](std::uint64_t residue) { return context.numbers.of(residue); });
+Line<F> apply_power(Context<F>& context, std::vector<Line<F>> rows, Line<F> x, std::int64_t steps,
+                    bool forward) {
+  const Recurrence::Words result =
+      Recurrence(context, rows, x.size(), forward).power({x.begin(), x.end()}, steps);
+  std::ranges::transform(result, x.begin(),
+                         [&](std::uint64_t residue) { return context.numbers.of(residue); });
   return x;
 }
 

@@ -230,7 +230,8 @@ class VectorCells {
 
     const auto steps = static_cast<double>(*context_.steps);
     const double least_weight = std::ranges::min(weights_);
-    roundings_ = steps * (chance_roundings + Roundings(weights_.size() + 1)) + input_roundings + Roundings(grid.starts.size() + 1);
+    roundings_ = steps * (chance_roundings + Roundings(weights_.size() + 1)) + input_roundings +
+                 Roundings(grid.starts.size() + 1);
     return least_weight >= least_clear_chance && least_input >= least_clear_reward &&
            greatest_amount_ <= 0x1p400 && roundings_.are_few();
   }
@@ -239,7 +240,8 @@ class VectorCells {
   Number enter(Id id) { return amount(id); }
 
   Number amount(Id id) {
-    return Doubles::scale * (sizes_only ? std::abs(context_.numbers.constant(id).mid) : context_.numbers.constant(id).mid);
+    return Doubles::scale * (sizes_only ? std::abs(context_.numbers.constant(id).mid)
+                                        : context_.numbers.constant(id).mid);
   }
   static bool is_zero(Number x) { return x == 0; }
   static void clear(Number& x) { x = 0; }
@@ -247,7 +249,12 @@ class VectorCells {
 
   bool gather(std::span<const std::int64_t> offsets, const double* from, const double* extra,
               double* to) const {  // NOLINT(readability-non-const-parameter)
-    return kernel_({.offsets = offsets, .from = from, .extra = extra, .to = to, .weights = weights_.data(), .flushed = &flushed_});
+    return kernel_({.offsets = offsets,
+                    .from = from,
+                    .extra = extra,
+                    .to = to,
+                    .weights = weights_.data(),
+                    .flushed = &flushed_});
   }
 
   static void collect(Total& total, Number x, std::int64_t /*step*/) { total += x; }

@@ -38,7 +38,8 @@ class StencilGrid {
       std::optional<Moves> moves = context.source().moves(context.view);
       if (!moves) return std::nullopt;
       StencilGrid grid(std::move(*moves), *context.steps);
-      if (!grid.lay_out(context.view, context.monitor, context.problem.engine, whole_box)) return std::nullopt;
+      if (!grid.lay_out(context.view, context.monitor, context.problem.engine, whole_box))
+        return std::nullopt;
       grid.probe(context.view, context.monitor);
       if (grid.stays_in_box()) return grid;
     } catch (const Cancelled&) {

@@ -12,7 +12,8 @@ class StencilLayers {
   using Number = typename Cells::Number;
 
   /// Each cell gathers from those at `direction` times the offset of each move.
-  StencilLayers(Monitor& monitor, const Options& options, const StencilGrid& grid, Cells& cells, int direction)
+  StencilLayers(Monitor& monitor, const Options& options, const StencilGrid& grid, Cells& cells,
+                int direction)
       : monitor_(monitor), grid_(grid), cells_(cells), threads_(thread_count(options)) {
     monitor.reserve(bytes(0));
     note_method(Cells::method);
@@ -73,7 +74,7 @@ class StencilLayers {
     const ChunkRange all = take_pass(step, taken, range_of, radius_, shape.slabs, update);
     monitor_.set_step(step + taken);
     monitor_.tick(static_cast<std::uint64_t>(work(all, step, step + taken)),
-                       [&] { return static_cast<std::size_t>(bytes(step + taken)); });
+                  [&] { return static_cast<std::size_t>(bytes(step + taken)); });
     return taken;
   }
 

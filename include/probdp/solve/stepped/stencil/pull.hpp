@@ -31,7 +31,8 @@ class StencilPull {
         layers_(context.monitor, context.options(), grid, cells, 1),
         keep_(context.options().keep_steps),
         // With no cycle, every run ends within one step for each cell.
-        steps_(grid.acyclic() && !keep_ ? std::min(*context.steps, grid.cells()) : *context.steps) {}
+        steps_(grid.acyclic() && !keep_ ? std::min(*context.steps, grid.cells()) : *context.steps) {
+  }
 
   Solution solve() {
     context_.monitor.foresee(layers_.work(range(0), 0, steps_));
@@ -116,7 +117,8 @@ class StencilPull {
 
   bool is_solved(std::int64_t cell) const {
     if (!grid_.whole) return false;
-    return !context_.cut_for || context_.cut_for->get(context_.source().node_at(grid_.place(cell))) != 0;
+    return !context_.cut_for ||
+           context_.cut_for->get(context_.source().node_at(grid_.place(cell))) != 0;
   }
 
   std::shared_ptr<const Column> column(std::int64_t left) {

@@ -15,7 +15,7 @@ class StencilPush {
     const std::optional<StencilGrid> grid = StencilGrid::make(context, false);
     Cells cells(context);
     if (!grid || !cells.prepare(*grid)) return std::nullopt;
-    
+
     context.monitor.hold_states(grid->live_cells());
     StencilPush push(context, *grid, cells);
     return solution_of(context, push.arrivals(push.advance()), std::string("push, ") + Cells::name);
@@ -90,7 +90,8 @@ class StencilPush {
     PairwiseSum<F> collected(context_.field);
     for (std::size_t cell = 0; cell < visits_.size(); ++cell) {
       if (grid_.rewards[cell] == Constants::zero) continue;
-      collected.add_product(context_.numbers.constant(grid_.rewards[cell]), cells_.leave(visits_[cell]));
+      collected.add_product(context_.numbers.constant(grid_.rewards[cell]),
+                            cells_.leave(visits_[cell]));
     }
     result.collected = collected.total();
     if constexpr (Cells::vectorised) {

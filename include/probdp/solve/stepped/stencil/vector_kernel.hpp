@@ -1,5 +1,6 @@
-// One chunk of a stencil or of bands, in doubles. Written on the compiler's vector types, not Eigen's, so that
-// one binary holds a version for each instruction set and picks the widest when it runs.
+// One chunk of a stencil or of bands, in doubles. Written on the compiler's vector types, not
+// Eigen's, so that one binary holds a version for each instruction set and picks the widest when it
+// runs.
 #pragma once
 
 #include <atomic>
@@ -10,8 +11,9 @@
 
 namespace probdp::detail {
 
-/// With no chance that is faint, no product with this is subnormal (slow). A stencil makes a smaller
-/// result 0, so that it can skip empty chunks. Bands raise it to this, so that a 0 is exact.
+/// With no chance that is faint, no product with this is subnormal (slow). A stencil makes a
+/// smaller result 0, so that it can skip empty chunks. Bands raise it to this, so that a 0 is
+/// exact.
 inline constexpr double kernel_floor = 0x1p-900;
 
 /// to[i] = extra[i] + the sum over the moves of weight * from[i + offset].
@@ -87,14 +89,16 @@ template <class Vector, class Mask, bool Banded, bool Realign = false>
       Mask kept = size < kernel_floor ? Mask{} : bits;
       if constexpr (Banded) {
         const Vector least = size > 0 ? Vector{} + kernel_floor : Vector{};
-        kept = reinterpret_cast<Mask>(size > least ? size : least) | (bits ^ reinterpret_cast<Mask>(size));
+        kept = reinterpret_cast<Mask>(size > least ? size : least) |
+               (bits ^ reinterpret_cast<Mask>(size));
       } else {
         any |= kept;
         lost |= bits ^ kept;
       }
       std::memcpy(job.to + i + v * lanes, &kept, sizeof kept);
     }
-    for (std::int64_t at = i; Banded && job.totals != nullptr && at < i + lanes * group; at += lanes) {
+    for (std::int64_t at = i; Banded && job.totals != nullptr && at < i + lanes * group;
+         at += lanes) {
       Vector total;
       std::memcpy(&total, job.totals + at, sizeof total);
       std::memcpy(&loaded, job.from + at, sizeof loaded);
