@@ -70,7 +70,7 @@ TEST_CASE("every vector width gives the scalar sum", "[stencil]") {
     detail::tuning = {};
     std::vector<double> to(detail::chunk_size);
     std::atomic<bool> flushed = false;
-    CHECK(kernel({offsets, weights.data(), &from[256], from.data(), to.data(), &flushed}));
+    CHECK(kernel({offsets, &from[256], from.data(), to.data(), weights.data(), &flushed}));
     CHECK(!flushed);
     for (std::size_t i = 0; i < to.size(); ++i) {
       CHECK(to[i] == 0.25 * from[253 + i] + 0.75 * from[356 + i] + from[i]);

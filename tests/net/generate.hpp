@@ -20,6 +20,7 @@ struct Recipe {
   int size = 1;             // of the box, or of one side if it is shifted
   bool cycles = false;      // else every arc leads on
   bool self_loops = false;  // or stays, if this is set
+  bool restarts = false;    // the only arcs that lead back go to the start
   bool sure_steps = false;  // which make closed classes and free loops common
   bool ranges = false;
   bool extremes = false;   // weights and payoffs far from 1
@@ -65,6 +66,7 @@ inline Recipe random_recipe(Random& random, Form form, std::size_t axes) {
       random.one_of({std::pair(0, 0), {0, 3}, {0, 3}, {-3, 0}, {-3, 3}});
   recipe.reward_rarity = random.one_of({1, 3, 8});
   recipe.whole_rewards = !random.one_in(3);
+  recipe.restarts = recipe.cycles && recipe.layout == Layout::scattered && random.one_in(4);
   return recipe;
 }
 
@@ -209,7 +211,9 @@ class Generator {
 
   Arc scattered_arc(int from) {
     const int onward = from + (recipe_.self_loops ? 0 : 1);
-    int first = random_.between(recipe_.cycles ? std::max(from - 6, 0) : onward, from + 3);
+    if (recipe_.restarts && random_.one_in(5)) return {0, 0, weight(), reward()};
+    const bool leads_back = recipe_.cycles && !recipe_.restarts;
+    int first = random_.between(leads_back ? std::max(from - 6, 0) : onward, from + 3);
     if (first >= recipe_.size) first = random_.between(recipe_.size + 1, tables_.grid.size() - 1);
     if (!recipe_.ranges || !random_.one_in(3)) return {first, first, weight(), reward()};
     const int line_end = first - first % tables_.grid.extent[2] + tables_.grid.extent[2] - 1;
@@ -324,6 +328,7 @@ class Generator {
   }
 
   int random_start() {
+    if (recipe_.restarts) return 0;
     if (!has_shifted_rows()) return random_.one_in(2) ? 0 : random_.between(0, recipe_.size - 1);
     const Grid& grid = tables_.grid;
     Cell at = grid.box_first;

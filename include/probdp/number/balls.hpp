@@ -141,7 +141,7 @@ class Balls {
   /// Whether a positive number is far from both underflow and overflow.
   static bool is_normal(T x) { return x >= tiny * 0x1p70 && x <= 1 / tiny; }
   /// The relative error of so many roundings.
-  static T in_roundings(double count) { return unit * count; }
+  static constexpr T in_roundings(double count) { return unit * count; }
   /// The radius, in roundings of the midpoint.
   static Roundings roundings_in(const Value& x) {
     return Roundings(x.rad == 0 ? 0 : x.rad / std::abs(x.mid) / unit * 1.001);

@@ -41,7 +41,7 @@ inline Rational to_rational(const Numeral& numeral) {
 }
 
 /// A fraction for a message: whole if it is short, else its leading digits.
-inline std::string brief(const Rational& x) {
+[[gnu::noinline, gnu::cold]] inline std::string brief(const Rational& x) {
   const std::size_t size = mpz_size(mpq_numref(raw(x))) + mpz_size(mpq_denref(raw(x)));
   if (size <= 4) return x.str();
   return std::string("about ").append(boost::multiprecision::mpf_float_50(x).str(25));

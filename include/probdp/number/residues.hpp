@@ -12,7 +12,7 @@ class Modulus {
   /// Below this, a residue and a few marks fit in 31 bits.
   static constexpr std::uint64_t least_wide = (std::uint64_t{1} << 31U) - 16;
 
-  explicit Modulus(std::uint64_t prime) : prime_(prime), reciprocal_(~std::uint64_t{0} / prime) {}
+  explicit Modulus(std::uint64_t prime) : prime_(prime), reciprocal_(~std::uint64_t{0} / prime), large_multiple_(reciprocal_ / 2 * prime) {}
 
   std::uint64_t prime() const { return prime_; }
 
@@ -21,6 +21,20 @@ class Modulus {
     const auto quotient = static_cast<std::uint64_t>(UInt128{x} * reciprocal_ >> 64U);
     const std::uint64_t rest = x - quotient * prime_;
     return std::min(rest, rest - prime_);
+  }
+
+  std::uint64_t reduce_long(UInt128 x) const {
+    if (prime_ >= least_wide) return static_cast<std::uint64_t>(x % prime_);
+    const auto high = static_cast<std::uint64_t>(x >> 64U);
+    const std::uint64_t low = reduce(static_cast<std::uint64_t>(x));
+    const std::uint64_t word = 0 - reciprocal_ * prime_;  // 2^64, modulo the prime
+    return high == 0 ? low : reduce(reduce(high) * word + low);
+  }
+
+  /// For a narrow prime: adds the product of two residues to a sum that is reduced later.
+  void tally(std::uint64_t& sum, std::uint64_t product) const {
+    sum += product;
+    sum = std::min(sum, sum - large_multiple_);
   }
 
   std::uint64_t multiply(std::uint64_t a, std::uint64_t b) const {
@@ -81,6 +95,7 @@ class Modulus {
 
   std::uint64_t prime_;
   std::uint64_t reciprocal_;
+  std::uint64_t large_multiple_;  // of the prime, just below 2^63
   std::vector<std::uint32_t> small_;  // inverses; 0 where none is known
   std::size_t filled_ = 1;            // all below this are known
   std::size_t misses_ = 0;

@@ -64,7 +64,7 @@ class LayeredSearch {
         full_cells_ |= StateSet::word_bits - 1;
       ++full_cells_;
     }
-    return full_cells_ >= cells;
+    return cells != 0 && full_cells_ >= cells;
   }
 
   /// One state at least, and none from the place `last` on.

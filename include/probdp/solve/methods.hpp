@@ -58,6 +58,7 @@ class Methods {
     in_doubles = 1U << 12U,
     steps_fill_bands = 1U << 13U,
     steps_are_very_many = 1U << 14U,
+    marks_cheaply = 1U << 15U,
   };
   static constexpr auto conditions = std::to_array({
       "it lists every path",
@@ -75,6 +76,7 @@ class Methods {
       "it is for doubles",
       "it needs enough steps, and for push a box of moderate size",
       "it needs very many steps",
+      "it needs a flat box of some size, or states of a few integers in doubles or residues",
   });
 
   struct Entry {
@@ -136,7 +138,7 @@ class Methods {
       {Method::push_sweep,  pushes | has_no_limit | has_large_box,
                             &Methods::push_sweep, "mass goes against the order of the box, or into a wide range"},
       {Method::push_search, pushes | has_no_limit,                  &Methods::push_search},
-      {Method::pull_sweep,  pulls | has_no_limit | has_large_box,   &Methods::pull_sweep},
+      {Method::pull_sweep,  pulls | has_no_limit | marks_cheaply,   &Methods::pull_sweep},
       {Method::pull_search, pulls | has_no_limit,                   &Methods::pull_search},
   });
   // clang-format on
@@ -158,6 +160,7 @@ class Methods {
     const bool fill_bands = is_push() ? steps >= tuning.least_banded_push_steps &&
                                             shape.cells <= tuning.most_banded_cells
                                       : steps >= tuning.least_stored_steps;
+    const bool has_quick_tiles = shape.cells == 0 && shape.tiled && HasOwnWeights<F> && context_.view.follows_source();
     return fact(lists_paths, problem.engine == Engine::paths) | fact(pushes, is_push()) |
            fact(pulls, problem.engine == Engine::pull) |
            (context_.steps ? has_limit : has_no_limit) |
@@ -168,7 +171,7 @@ class Methods {
            fact(keeps_no_steps, !problem.options.keep_steps) | fact(has_moves, shape.moves) |
            fact(has_box, shape.cells != 0) | fact(has_large_box, is_large_box()) |
            fact(in_doubles, std::same_as<F, Balls<double>> && !problem.absolute) |
-           fact(steps_fill_bands, fill_bands) |
+           fact(steps_fill_bands, fill_bands) | fact(marks_cheaply, is_large_box() || has_quick_tiles) |
            fact(steps_are_very_many, std::cmp_greater(steps, tuning.most_leaping_states));
   }
 

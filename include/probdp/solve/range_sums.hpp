@@ -69,23 +69,15 @@ class RangeSums {
   /// `find(position, x)` gives the value of a state on the run's line, which must never change, or
   /// returns false. Then this does too.
   bool sum(const Run& run, Value& total, auto find) {
-    Stretch& stretch = stretch_for(run);
-    const auto first = static_cast<std::int64_t>(run.first - stretch.origin);
-    const std::int64_t end = first + static_cast<std::int64_t>(run.width);
-    if (!extend(stretch.above, end,
-                [&](Coordinate i, Value& x) { return find(stretch.origin + i, x); }) ||
-        !extend(stretch.below, -first,
-                [&](Coordinate i, Value& x) { return find(stretch.origin - 1 - i, x); }))
-      return false;
-    if (first < 0 && end > 0) {
-      total = stretch.below[index(-first)].with(field_, stretch.above[index(end)]);
-    } else {
-      const Prefixes& side = first >= 0 ? stretch.above : stretch.below;
-      const auto [near, far] = first >= 0 ? std::pair(first, end) : std::pair(-end, -first);
-      total = side[index(far)].since(field_, side[index(near)]);
-      if (side[index(near)].drowns(total, run.width)) [[unlikely]] {
-        return sum_afresh(stretch, run, total, find);
-      }
+    for (;;) {
+      Stretch& stretch = stretch_for(run);
+      const auto first = static_cast<std::int64_t>(run.first - stretch.origin);
+      const std::int64_t end = first + static_cast<std::int64_t>(run.width);
+      const auto above = [&](Coordinate i, Value& x) { return find(stretch.origin + i, x); };
+      const auto below = [&](Coordinate i, Value& x) { return find(stretch.origin - 1 - i, x); };
+      if (!extend(stretch.above, end, above) || !extend(stretch.below, -first, below)) return false;
+      if (subtract(stretch, first, end, total)) break;
+      stretch.begin_at(run);
     }
     field_.settle(total);
     return true;
@@ -112,7 +104,7 @@ class RangeSums {
     Prefixes below;  // and here of the i states before it
     std::uint64_t widest = 0;
 
-    [[gnu::noinline, gnu::cold]] void begin_at(const Run& run) {
+    [[gnu::noinline, gnu::cold]] void begin_at(Run run) {
       line = run.line;
       origin = run.first;
       widest = run.width;
@@ -135,10 +127,16 @@ class RangeSums {
 
   static std::size_t index(std::int64_t i) { return static_cast<std::size_t>(i); }
 
-  [[gnu::noinline, gnu::cold]] bool sum_afresh(Stretch& stretch, const Run& run, Value& total,
-                                               auto find) {
-    stretch.begin_at(run);
-    return sum(run, total, find);
+  /// The sum between two places of a stretch. False if what lies before them drowns it.
+  bool subtract(const Stretch& stretch, std::int64_t first, std::int64_t end, Value& total) const {
+    if (first < 0 && end > 0) {
+      total = stretch.below[index(-first)].with(field_, stretch.above[index(end)]);
+      return true;
+    }
+    const Prefixes& side = first >= 0 ? stretch.above : stretch.below;
+    const auto [near, far] = first >= 0 ? std::pair(first, end) : std::pair(-end, -first);
+    total = side[index(far)].since(field_, side[index(near)]);
+    return !side[index(near)].drowns(total, index(end - first));
   }
 
   Stretch& stretch_for(const Run& run) {
@@ -153,7 +151,7 @@ class RangeSums {
     return stretch;
   }
 
-  [[gnu::noinline, gnu::cold]] void find_stretch(const Run& run) {
+  [[gnu::noinline, gnu::cold]] void find_stretch(Run run) {
     for (last_ = 0; last_ < used_; ++last_) {
       if (stretches_[last_].touches(run)) return;
     }

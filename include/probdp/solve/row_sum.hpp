@@ -3,6 +3,7 @@
 // can do better.
 #pragma once
 
+#include "probdp/number/tally.hpp"
 #include "probdp/solve/numbers.hpp"
 
 namespace probdp::detail {
@@ -52,9 +53,7 @@ class RowSum<Residues> {
     return static_cast<std::uint32_t>(modulus_.reduce(total() * modulus_.invert(chances.total())));
   }
   std::uint32_t total() const {
-    return static_cast<std::uint32_t>(sum_ >> 64U == 0
-                                          ? modulus_.reduce(static_cast<std::uint64_t>(sum_))
-                                          : sum_ % modulus_.prime());
+    return static_cast<std::uint32_t>(modulus_.reduce_long(sum_));
   }
 
  private:
@@ -126,8 +125,9 @@ class RowSum<Balls<double>> {
   }
 
   double sum_ = 0;
-  double size_ = 0;     // the same sum of the sizes of the terms
-  double carried_ = 0;  // and of their radii
+  // A compiler drops an addition to -0.0, and not one to 0.
+  double size_ = -0.0;     // the same sum of the sizes of the terms
+  double carried_ = -0.0;  // and of their radii
   std::int64_t terms_ = 0;
   Roundings more_;
   bool faint_;
@@ -139,15 +139,16 @@ class Share {
   using Value = typename F::Value;
 
   /// `mass` must outlive it, and is not negative.
-  Share(Numbers<F>& numbers, const Value& mass) : numbers_(numbers), mass_(mass) {}
+  Share(Numbers<F>& numbers, const Value& mass, bool /*faint*/) : numbers_(numbers), mass_(mass) {}
 
-  void add_to(Value& sum, WeightOf<F> chance) const {
-    numbers_.field.add_product(sum, numbers_.of(chance), mass_);
+  void add_to(Tally<F>& tally, WeightOf<F> chance) const {
+    tally.add_product(field_, numbers_.of(chance), mass_);
   }
 
  private:
   Numbers<F>& numbers_;
-  const Value& mass_;
+  const F& field_ = numbers_.field;
+  std::conditional_t<ResidueField<F>, Value, const Value&> mass_;
 };
 
 /// Does once what `add_product` would do for every edge. A true mass is not negative, so a midpoint
@@ -157,22 +158,29 @@ class Share<Balls<double>> {
  public:
   using Doubles = Balls<double>;
 
-  Share(Numbers<Doubles>& /*numbers*/, Ball<double> mass)
+  Share(Numbers<Doubles>& /*numbers*/, Ball<double> mass, bool faint)
       : mid_(std::max(mass.mid, 0.0)),
-        rad_(mass.rad + (mid_ + mass.rad) * (weight_roundings + Roundings(1)).error(Doubles())),
-        underflow_(Doubles::tiny * (1 + mid_ + mass.rad)) {}
+        rad_(mass.rad * growth + mid_ * error) {
+    if (faint) [[unlikely]] { underflow_ *= 1 + mid_ + mass.rad; }
+  }
 
-  void add_to(Ball<double>& sum, double chance) const {
+  void add_to(Tally<Doubles>& tally, double chance) const {
+    Ball<double>& sum = tally.sum;
+    constexpr double rounding = Doubles::unit * Doubles::grow;
     const double mid = sum.mid + chance * mid_;
-    sum.rad = (sum.rad + (chance * rad_ + underflow_)) * Doubles::grow +
-              Doubles::unit * Doubles::grow * mid;
+    sum.rad = (sum.rad * Doubles::grow + underflow_) + (chance * rad_ + rounding * mid);
     sum.mid = mid;
   }
 
  private:
+  /// Of a chance and its product.
+  static constexpr double error = (weight_roundings + Roundings(1)).error(Doubles());
+  /// That, and the roundings of the radius itself.
+  static constexpr double growth = Doubles::grow + error;
+
   double mid_;
-  double rad_;  // with the roundings of the chance and the product
-  double underflow_;
+  double rad_;  // with that error
+  double underflow_ = Doubles::tiny;
 };
 
 }  // namespace probdp::detail

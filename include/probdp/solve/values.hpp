@@ -79,33 +79,24 @@ class Values final : public Column {
   /// The same table, for a loop that can keep this in registers.
   class Reader {
    public:
-    explicit Reader(Values& values) : values_(values), flat_(values.entries_.flat()) {}
+    explicit Reader(Values& values) : values_(&values), entries_(values.entries_) {}
 
-    const Entry<F>* finite(Node node) const {
-      if (node >= flat_.size()) return values_.finite(node);
-      return is_finite(flat_[node].mark) ? &flat_[node] : nullptr;
-    }
-    NodeMark mark_of(Node node) const {
-      return node < flat_.size() ? flat_[node].mark : values_.mark_of(node);
-    }
-    NodeMark& mark(Node node) const {
-      return node < flat_.size() ? flat_[node].mark : values_.mark(node);
-    }
+    const Entry<F>* finite(Node node) const { return if_finite(entries_.find(node)); }
+    NodeMark mark_of(Node node) const { return mark_in(entries_.find(node)); }
+    NodeMark& mark(Node node) const { return entries_[node].mark; }
     void set(Node node, Value value) const {
-      node < flat_.size() ? flat_[node].set(std::move(value)) : values_.set(node, std::move(value));
+      if constexpr (!std::is_trivially_copyable_v<Value>) values_->heap_bytes_ += values_->field_.heap_bytes(value);
+      entries_[node].set(std::move(value));
     }
 
    private:
-    Values& values_;
-    std::span<Entry<F>> flat_;
+    Values* values_;
+    typename Table<Entry<F>>::Access entries_;
   };
   Reader reader() { return Reader(*this); }
 
   /// Null unless the node has a finite number.
-  const Entry<F>* finite(Node node) const {
-    const Entry<F>* entry = entries_.find(node);
-    return entry != nullptr && is_finite(entry->mark) ? entry : nullptr;
-  }
+  const Entry<F>* finite(Node node) const { return if_finite(entries_.find(node)); }
   /// For a node that is solved; 0 if it is infinite.
   decltype(auto) operator[](Node node) const {
     static const Entry<F> zero = [] {
@@ -120,15 +111,9 @@ class Values final : public Column {
   std::size_t bytes() const { return entries_.bytes() + heap_bytes_; }
 
   NodeMark& mark(Node node) { return entries_[node].mark; }
-  NodeMark mark_of(Node node) const {
-    const Entry<F>* entry = entries_.find(node);
-    return entry == nullptr ? unseen : entry->mark;
-  }
+  NodeMark mark_of(Node node) const { return mark_in(entries_.find(node)); }
 
-  void set(Node node, Value value) {
-    heap_bytes_ += field_.heap_bytes(value);
-    entries_[node].set(std::move(value));
-  }
+  void set(Node node, Value value) { reader().set(node, std::move(value)); }
   void erase(Node node) { mark(node) = unseen; }
   void set_infinite(Node node, Status infinity) { mark(node) = last_closed - underlying(infinity); }
 
@@ -151,6 +136,10 @@ class Values final : public Column {
   static bool is_finite(NodeMark mark) {
     return std::bit_cast<std::int32_t>(mark) < -underlying(Status::finite);
   }
+  static const Entry<F>* if_finite(const Entry<F>* entry) {
+    return entry != nullptr && is_finite(entry->mark) ? entry : nullptr;
+  }
+  static NodeMark mark_in(const Entry<F>* entry) { return entry == nullptr ? unseen : entry->mark; }
   static Status status_of(NodeMark mark) {
     if (is_finite(mark)) return Status::finite;
     return mark < first_closed ? Status::unsolved : static_cast<Status>(last_closed - mark);

@@ -88,7 +88,7 @@ class TiledStates {
     const auto [key, slot] = locate(state);
     Recent& recent = recent_[recent_place(key)];
     if (recent.tile == no_node || !Equal{}(key, recent.key)) [[unlikely]] {
-      recent = {key, tile_of(state)};
+      recall(recent, state);
     }
     Node& entry = tiles_[recent.tile][slot];
     if (entry == 0) {
@@ -123,11 +123,12 @@ class TiledStates {
     return place % 64;
   }
 
-  [[gnu::noinline]] Node tile_of(State state) {
-    const auto [place, fresh] =
-        numbers_.try_emplace(locate(state).first, static_cast<Node>(tiles_.size()));
+  [[gnu::noinline, gnu::flatten]] void recall(Recent& recent, State state) {
+    const Key key = locate(state).first;
+    const auto [place, fresh] = numbers_.try_emplace(key, static_cast<Node>(tiles_.size()));
     if (fresh) tiles_.push_back({});
-    return place->second;
+    all_axes(recent.key, key, [](Coordinate& x, Coordinate given) { return (x = given), true; });
+    recent.tile = place->second;
   }
 
   static std::pair<Key, std::size_t> locate(const State& state) {

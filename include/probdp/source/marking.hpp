@@ -17,18 +17,16 @@ class StateSet {
   /// For a loop, which can keep it in registers.
   class Inserter {
    public:
-    explicit Inserter(StateSet& set) : set_(set), flat_(set.words_.flat()) {}
+    explicit Inserter(StateSet& set) : words_(set.words_) {}
     bool insert(Node state) const {
-      const std::size_t place = state / word_bits;
-      std::uint64_t& word = place < flat_.size() ? flat_[place] : set_.words_[state / word_bits];
+      std::uint64_t& word = words_[state / word_bits];
       if ((word & bit(state)) != 0) return false;
       word |= bit(state);
       return true;
     }
 
    private:
-    StateSet& set_;
-    std::span<std::uint64_t> flat_;
+    Table<std::uint64_t>::Access words_;
   };
 
   /// Whether it is new.

@@ -14,6 +14,13 @@ inline bool has_edge_rewards = false;
 template <class M>
 inline const bool note_edge_rewards = (has_edge_rewards<M> = true);
 
+/// For a state that is set before it is read. With nothing there, g++ warns users all the same.
+template <class State>
+std::optional<State> placeholder() {
+  if constexpr (Lattice<State>) return State{};
+  return std::nullopt;
+}
+
 /// The store may outlive it.
 template <class M>
 class ModelSource : public Source {
@@ -30,7 +37,8 @@ class ModelSource : public Source {
               .payoffs = HasPayoff<M>,
               .state_rewards = HasReward<M>,
               .edge_rewards = has_edge_rewards<M>,
-              .moves = HasMoves<M>};
+              .moves = HasMoves<M>,
+ .tiled = Tileable<State>};
     BoxCells<State> cells;
     if constexpr (HasSpace<M>) {
       box_.emplace(model_.space());
@@ -302,7 +310,7 @@ class ModelSource : public Source {
       if (from == nullptr) throw Fault("a start takes no reward; call next(state, chance)");
     }
 
-    std::optional<State> rest_target = std::nullopt;
+    std::optional<State> rest_target = placeholder<State>();
     std::optional<Given> rest_reward = std::nullopt;
   };
 

@@ -136,12 +136,6 @@ class QuickRow {
   /// A smaller chance could underflow when it is spread over a range.
   static constexpr double least_exact_real = 0x1p-980;
 
-  /// With nothing there at first, g++ warns users of a read that never happens.
-  static std::optional<State> placeholder() {
-    if constexpr (Lattice<State>) return State{};
-    return std::nullopt;
-  }
-
   void add_edge(const State& target, Weight chance, [[maybe_unused]] Weight its_reward) {
     if constexpr (stores) {
       row_.add_edge(reading_.node_of(target), chance, its_reward);
@@ -302,7 +296,7 @@ class QuickRow {
   bool faint_ = false;
   bool common_ = true;
   bool has_rest_ = false;
-  std::optional<State> rest_ = placeholder();
+  std::optional<State> rest_ = placeholder<State>();
   Weight rest_reward_{};
   Signs rest_signs_;
 };

@@ -32,6 +32,7 @@ struct Shape {
   bool state_rewards = false;
   bool edge_rewards = false;
   bool moves = false;
+  bool tiled = false;  // its states are a few integers, and so quick to look up
   bool box_too_large = false;
 
   /// The first nodes are the cells of the flat box, row by row. It may have none.

@@ -32,26 +32,28 @@ class Table {
     }
   }
 
-  /// The nodes that `flatten` put in one array.
-  std::span<T> flat() const { return {flat_.get(), flat_size_}; }
+  /// The same table, for a loop that can keep this in registers.
+  class Access {
+   public:
+    explicit Access(Table& table) : table_(&table), flat_(table.flat_.get(), table.flat_size_) {}
 
-  T& operator[](Node node) {
-    if (node < flat_size_) return flat_.get()[node];
-    auto& pages = pages_[node >> 31U];
-    const std::size_t page = page_of(node);
-    if (page >= pages.size() || !pages[page]) [[unlikely]] {
-      add_page(pages, page);
+    T& operator[](Node node) const { return node < flat_.size() ? flat_[node] : table_->paged(node); }
+    const T* find(Node node) const {
+      if (node >= flat_.size()) return table_->find_paged(node);
+      if (flat_.data() == nullptr) __builtin_unreachable();
+      return &flat_[node];
     }
-    return (*pages[page])[node % page_size];
-  }
+
+   private:
+    Table* table_;
+    std::span<T> flat_;
+  };
+  Access access() { return Access(*this); }
+
+  T& operator[](Node node) { return node < flat_size_ ? flat_.get()[node] : paged(node); }
 
   /// Null if nothing near `node` was ever written.
-  const T* find(Node node) const {
-    if (node < flat_size_) return flat_.get() + node;
-    const auto& pages = pages_[node >> 31U];
-    const std::size_t page = page_of(node);
-    return page < pages.size() && pages[page] ? &(*pages[page])[node % page_size] : nullptr;
-  }
+  const T* find(Node node) const { return node < flat_size_ ? flat_.get() + node : find_paged(node); }
 
   T get(Node node) const {
     const T* entry = find(node);
@@ -91,6 +93,21 @@ class Table {
   };
 
   static std::size_t page_of(Node node) { return (node & ~first_sum_node) / page_size; }
+
+  T& paged(Node node) {
+    auto& pages = pages_[node >> 31U];
+    const std::size_t page = page_of(node);
+    if (page >= pages.size() || !pages[page]) [[unlikely]] {
+      add_page(pages, page);
+    }
+    return (*pages[page])[node % page_size];
+  }
+
+  const T* find_paged(Node node) const {
+    const auto& pages = pages_[node >> 31U];
+    const std::size_t page = page_of(node);
+    return page < pages.size() && pages[page] ? &(*pages[page])[node % page_size] : nullptr;
+  }
 
   [[gnu::noinline, gnu::cold]] void add_page(Pages& pages, std::size_t page) {
     if (page >= pages.size()) pages.resize(page + 1);

@@ -43,11 +43,10 @@ class Elimination {
   /// Replaces the right side with the solution.
   void solve(Vector<Arithmetic>& x, Direction direction) {
     if (ordering_ == nullptr) return solve_in_order(x, direction);
-    for (Local place = 0; place < size_; ++place)
-      row_[place] = std::move(x[ordering_->nodes[place]]);
-    solve_in_order(row_, direction);
-    for (Local place = 0; place < size_; ++place)
-      x[ordering_->nodes[place]] = std::exchange(row_[place], {});
+    ordered_.resize(size_);
+    for (Local place = 0; place < size_; ++place) ordered_[place] = std::move(x[ordering_->nodes[place]]);
+    solve_in_order(ordered_, direction);
+    for (Local place = 0; place < size_; ++place) x[ordering_->nodes[place]] = std::move(ordered_[place]);
   }
 
   /// The error of any solution, in roundings of the solution for the sizes of the right side.
@@ -128,8 +127,8 @@ class Elimination {
   }
 
   /// The entry of the row in hand, which is that of `current`.
-  Value& at(Local place, Local current) {
-    if (!present_[place]) {
+  Tally<Arithmetic>& at(Local place, Local current) {
+ if (!present_[place]) [[unlikely]] {
       present_[place] = true;
       (place < current ? earlier_ : later_).push_back(place);
       if (place < current && earlier_.size() > 1) std::ranges::push_heap(earlier_, std::greater());
@@ -139,7 +138,7 @@ class Elimination {
 
   Value take(Local place) {
     present_[place] = false;
-    return std::exchange(row_[place], {});
+    return row_[place].take(in_);
   }
 
   Local take_earliest() {
@@ -186,24 +185,25 @@ class Elimination {
       }
       upper_.entries.push_back({place, std::move(weight)});
     };
+    const auto add_product = [&](Local place, const Value& a, const Value& b) { add_later(place, multiplied(a, b)); };
     Exit exit{matrix.exits[row]};
     for (const Local entry : matrix.entries(row)) {
       const Local k = matrix.targets[entry];
       k > current ? add_later(k, matrix.weights[entry])
-                  : substitute(k, matrix.weights[entry], current, exit, add_later);
+                  : substitute(k, matrix.weights[entry], current, exit, add_product);
     }
     count(matrix.roundings + Roundings(matrix.successors(row).size()));
     close_row(std::move(exit), current);
     return 2 * matrix.successors(row).size() + 1;
   }
 
-  /// Replaces an entry for the earlier node k with that node's row, through `add(place, weight)`.
-  void substitute(Local k, Value share, Local current, Exit& exit, auto add) {
+  /// Replaces an entry for the earlier node k with that node's row, through `add_product(place, a, b)`.
+  void substitute(Local k, Value share, Local current, Exit& exit, auto add_product) {
     divide(share, k);
     finish(share);
     for (const Term& term : upper_.row(k)) {
       // A way back to this node is a self-loop.
-      if (term.place != current) add(term.place, multiplied(share, term.weight));
+      if (term.place != current) add_product(term.place, share, term.weight);
     }
     in_.add_product(exit.weight, share, exits_[k]);
     exit.is_there = exit.is_there || !in_.is_zero(exits_[k]);
@@ -226,8 +226,7 @@ class Elimination {
     in_row_ = true;
     for (const Local entry : matrix.entries(row)) {
       const Local target = matrix.targets[entry];
-      in_.add(at(ordering_ == nullptr ? target : ordering_->places[target], current),
-              matrix.weights[entry]);
+      at(ordering_ == nullptr ? target : ordering_->places[target], current).add(in_, matrix.weights[entry]);
     }
     count(matrix.roundings + Roundings(matrix.successors(row).size()));
     Exit exit{matrix.exits[row]};
@@ -237,7 +236,7 @@ class Elimination {
       Value weight = take(k);
       finish(weight);
       substitute(k, std::move(weight), current, exit,
-                 [&](Local place, const Value& x) { in_.add(at(place, current), x); });
+                 [&](Local place, const Value& a, const Value& b) { at(place, current).add_product(in_, a, b); });
       work += upper_.row(k).size() + 1;
     }
     for (const Local place : later_) upper_.entries.push_back({place, take(place)});
@@ -269,7 +268,8 @@ class Elimination {
 
   void divide(Value& x, Local pivot) const {
     if constexpr (inverts_pivots) {
-      x = multiplied(x, pivots_[pivot]);
+      // Most pivots of a ring are 1, and each product of residues would wait for the last.
+      if (rounds || pivots_[pivot] != Value(1)) x = multiplied(x, pivots_[pivot]);
     } else {
       in_.divide(x, pivots_[pivot]);
     }
@@ -317,10 +317,10 @@ class Elimination {
   Stack<Value> pivots_;  // or their inverses
   Stack<Value> exits_;
   Roundings roundings_;
+  Vector<Arithmetic> ordered_;  // a right side, in the order of the places
 
   // The row in hand. Between rows it is all zeros.
-
-  Vector<Arithmetic> row_;
+  Stack<Tally<Arithmetic>> row_;
   Buffer<bool> present_;
   Buffer<Local> earlier_;  // a heap of its places before the diagonal
   Buffer<Local> later_;

@@ -49,8 +49,8 @@ class Fold {
   virtual void stop(Node state) = 0;
   /// Does so if runs stop there and it is not yet solved, and returns whether it did.
   virtual bool stop_if_unseen(Node state) = 0;
-  /// False unless every state of the run has a finite value.
-  virtual bool sum_range(const Run& run, Value& sum) = 0;
+  /// It is an obstacle if some state of the run has no finite value.
+  virtual Value sum_range(const Run& run) = 0;
 
   /// For a node from `first_unswept` on that had no value.
   [[gnu::noinline, gnu::cold]] const Entry<F>* look_outside(Node node) {
@@ -95,36 +95,34 @@ class Evaluation {
 
   class Row {
    public:
-    Row(Evaluation& owner, bool faint, bool may_loop)
+    Row(const Evaluation& owner, bool faint, bool may_loop)
         : sum(owner.fold_.numbers, faint),
-          owner_(owner),
+          fold_(owner.fold_), values_(owner.values_), node_(owner.node_),
           leaving_(owner.fold_.numbers, faint),
           may_loop_(may_loop) {}
 
     RowSum<F> sum;
 
     void add_edge(Node target, Weight chance) {
-      if (const Entry<F>* entry = owner_.values_.finite(target)) [[likely]] {
+      if (const Entry<F>* entry = values_.finite(target)) [[likely]] {
         sum.add(chance, entry->get());
-      } else if (target == owner_.node_) {
+      } else if (target == node_) {
         loops_ = true;
         return;
       } else {
-        sum.add(chance, look_again(owner_.fold_, target));
+        sum.add(chance, look_again(fold_, target));
       }
       if (may_loop_) leaving_.add(chance);
       ++exits_;
     }
 
     void add_sum_node(Node target, Weight chance, std::uint64_t width) {
-      const Entry<F>* entry = owner_.values_.finite(target);
-      add_states(chance, entry != nullptr ? entry->get() : look_again(owner_.fold_, target), width);
+      const Entry<F>* entry = values_.finite(target);
+      add_states(chance, entry != nullptr ? entry->get() : look_again(fold_, target), width);
     }
 
     void add_range(const Run& run, Weight chance) {
-      Value total{};
-      if (!owner_.fold_.sum_range(run, total)) owner_.fold_.obstacle = Obstacle::unknown_range;
-      add_states(chance, total, run.width);
+      add_states(chance, fold_.sum_range(run), run.width);
     }
 
     void add_roundings(Roundings more) {
@@ -142,18 +140,20 @@ class Evaluation {
     Value over_leaving() {
       if constexpr (ResidueField<F>) {
         if (visits_ != 0)
-          return product(owner_.fold_.numbers.field, sum.total(), static_cast<Value>(visits_));
+          return product(fold_.numbers.field, sum.total(), static_cast<Value>(visits_));
       }
       return sum.divided_by(leaving_);
     }
 
     void add_states(Weight chance, const Value& total, std::uint64_t width) {
       sum.add(chance, total);
-      if (may_loop_) leaving_.add(chance, owner_.fold_.numbers.count(width));
+      if (may_loop_) leaving_.add(chance, fold_.numbers.count(width));
       ++exits_;
     }
 
-    Evaluation& owner_;
+    Fold<F>& fold_;
+    typename Values<F>::Reader values_;
+    Node node_;
     RowSum<F> leaving_;  // summed from the ways out: never 1 - stay
     bool may_loop_;
     bool loops_ = false;
@@ -229,19 +229,16 @@ class EquationWriter {
 
   class Row {
    public:
-    Row(EquationWriter& owner, bool faint)
-        : sum(owner.fold_.numbers, faint), owner_(owner), faint_(faint) {}
+    Row(const EquationWriter& owner, bool faint) : sum(owner.fold_.numbers, faint), fold_(owner.fold_), values_(owner.values_), system_(owner.system_), node_(owner.node_), faint_(faint) {}
 
     RowSum<F> sum;
 
     void add_edge(Node target, Weight chance) { add(target, chance, bare(chance)); }
     void add_sum_node(Node target, Weight chance, std::uint64_t width) {
-      add(target, chance, times(owner_.fold_.numbers, bare(chance), width));
+      add(target, chance, times(fold_.numbers, bare(chance), width));
     }
     void add_range(const Run& run, Weight chance) {
-      Value total{};
-      if (!owner_.fold_.sum_range(run, total)) owner_.fold_.obstacle = Obstacle::unknown_range;
-      add_exit(chance, times(owner_.fold_.numbers, bare(chance), run.width), total);
+      add_exit(chance, times(fold_.numbers, bare(chance), run.width), fold_.sum_range(run));
     }
     void add_roundings(Roundings more) {
       sum.add_roundings(more);
@@ -252,35 +249,38 @@ class EquationWriter {
     friend EquationWriter;
     using Number = typename Bare<F>::Value;
 
-    Number bare(Weight chance) const { return bare_chance(owner_.fold_.numbers, chance, faint_); }
+    Number bare(Weight chance) const { return bare_chance(fold_.numbers, chance, faint_); }
 
     void add(Node target, Weight chance, Number whole) {
-      const Entry<F>* entry = owner_.values_.finite(target);
-      if (entry == nullptr && target >= owner_.fold_.first_unswept) [[unlikely]] {
-        entry = owner_.fold_.look_outside(target);
+      const Entry<F>* entry = values_.finite(target);
+      if (entry == nullptr && target >= fold_.first_unswept) [[unlikely]] {
+        entry = fold_.look_outside(target);
       }
       if (entry != nullptr) return add_exit(chance, whole, entry->get());
-      if (target == owner_.node_) {
-        owner_.system_.is_normalized = false;
+      if (target == node_) {
+        system_.is_normalized = false;
         return;
       }
-      owner_.system_.targets.push_back(target);
-      owner_.system_.weights.push_back(std::move(whole));
-      if (NodeMark& mark = owner_.values_.mark(target); mark == unseen) {
+      system_.targets.push_back(target);
+      system_.weights.push_back(std::move(whole));
+      if (NodeMark& mark = values_.mark(target); mark == unseen) {
         mark = Fold<F>::awaited_mark;
-        ++owner_.fold_.awaited;
-        owner_.fold_.awaited_nodes.push_back(target);
+        ++fold_.awaited;
+        fold_.awaited_nodes.push_back(target);
       }
     }
 
     void add_exit(Weight chance, const Number& whole, const Value& beyond) {
       sum.add(chance, beyond);
-      add_bare(owner_.fold_.numbers.field, exit_, whole);
+      add_bare(fold_.numbers.field, exit_, whole);
       ++exits_;
       if constexpr (std::same_as<F, Balls<double>>) widest_ = std::max(widest_, beyond.rad);
     }
 
-    EquationWriter& owner_;
+    Fold<F>& fold_;
+    typename Values<F>::Reader values_;
+    System<F>& system_;
+    Node node_;
     bool faint_;
     Number exit_{};
     std::uint32_t exits_ = 0;

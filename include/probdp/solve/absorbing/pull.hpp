@@ -42,7 +42,7 @@ class PullAbsorbing final : public Fold<F> {
   // As the search's visitor.
 
   std::optional<std::span<const Node>> waits_of(Node node) {
-    const bool holds = !sweep_ && held_.edges.size() < tuning.most_held_edges;
+    const bool holds = !sweeps_box() && held_.edges.size() < tuning.most_held_edges;
     if (holds ? fold_or_hold(node) : fold_alone(node)) return std::nullopt;
     return this->waits;
   }
@@ -80,10 +80,11 @@ class PullAbsorbing final : public Fold<F> {
         values_(std::move(table)) {
     if (context.view.has_choices()) this->policy = &decisions_;
     if (!sweep) return;
-    const std::size_t cells = context.view.shape().cells;
-    this->first_unswept = static_cast<Node>(cells);
-    if (context.may_flatten(Values<F>::entry_bytes)) sweep->flatten(*values_, cells);
+    this->first_unswept = static_cast<Node>(sweep->nodes);
+    if (context.may_flatten(Values<F>::entry_bytes)) sweep->flatten(*values_);
   }
+
+  bool sweeps_box() const { return sweep_ && sweep_->in_box; }
 
   Solution run() {
     if (sweep_) sweep();
@@ -145,18 +146,20 @@ class PullAbsorbing final : public Fold<F> {
       context_.monitor.hold_states(sweep_->states + ++late_states_);
   }
 
-  [[gnu::flatten]] bool sum_range([[maybe_unused]] const Run& run,
-                                  [[maybe_unused]] Value& sum) override {
+  [[gnu::flatten]] Value sum_range([[maybe_unused]] const Run& run) override {
+    Value sum{};
     if constexpr (HasOwnWeights<F>) {
-      return range_sums_.sum(run, sum, [&](Coordinate position, Value& x) {
+      const auto find = [&](Coordinate position, Value& x) {
         const Node state = context_.view.state_at(run.line, position);
         const Entry<F>* entry = values_->finite(state);
-        if (entry == nullptr && stop_if_unseen(state)) entry = values_->finite(state);
+        if (entry == nullptr) entry = this->look_outside(state);
         if (entry != nullptr) x = entry->get();
         return entry != nullptr;
-      });
+      };
+      if (range_sums_.sum(run, sum, find)) return sum;
     }
-    return false;
+    this->obstacle = Obstacle::unknown_range;
+    return sum;
   }
 
   /// Folds the first of `nodes`, and maybe more. Returns how many; if none, `obstacle` says why.
@@ -280,7 +283,7 @@ class PullAbsorbing final : public Fold<F> {
 
   /// For a state that could not be folded.
   void make_way(Node state) {
-    const bool may_wait = this->obstacle == Obstacle::unknown_node && HasOwnWeights<F> &&
+    const bool may_wait = this->obstacle == Obstacle::unknown_node && sweeps_box() && HasOwnWeights<F> &&
                           context_.view.follows_source() &&
                           std::ranges::none_of(this->waits, is_sum);
     if (this->cycle == nullptr && may_wait) return begin_equations();
@@ -303,11 +306,10 @@ class PullAbsorbing final : public Fold<F> {
   /// Leaves the states of the block, if there is one, and `last` to the search.
   [[gnu::noinline]] void give_up_block(Node last) {
     Buffer<Node> states;
-    bool awaits_start = false;
+    bool awaits_start = std::ranges::count(this->waits, lone_start()) != 0;
     if (this->cycle != nullptr) {
       this->cycle = nullptr;
-      awaits_start =
-          lone_start() != no_node && values_->mark_of(lone_start()) == Fold<F>::awaited_mark;
+      awaits_start = lone_start() != no_node && values_->mark_of(lone_start()) == Fold<F>::awaited_mark;
       std::swap(states, this->members);
       cycles_->unmark(states);
     }
@@ -316,29 +318,53 @@ class PullAbsorbing final : public Fold<F> {
     for (const Node state : states) search_.search(state);
   }
 
-  /// If every cycle passes through the start, its value is what a run collects until it comes back
-  /// or stops, over the chance that it stops. Each takes one sweep, with the start worth 0.
+  /// If every cycle passes through the start, a state is worth what a run collects until it stops or
+  /// comes back, and the start's value if it comes back. So the start is worth what a run collects
+  /// over the chance that it stops. Each of the two takes a sweep.
   void solve_restart() {
     if (this->policy != nullptr) return;
-    const auto first_round = [&](Context<F>& context, bool counts_stops) -> std::optional<Value> {
-      PullAbsorbing round(context, starts_, sweep_);
-      round.counts_stops_ = counts_stops;
-      round.values_->set(lone_start(), {});
-      if (!round.sweep(true) || !round.fold_stored(round.gate_ = lone_start(), true))
-        return std::nullopt;
-      return (*round.values_)[lone_start()];
-    };
+    const F& field = context_.field;
     ViewRules rules = context_.view.rules();
     rules.question = Question::nothing;
     View view(context_.source(), rules);
-    Context<F> bare(context_.problem, view, context_.monitor, context_.field);
-    const std::optional<Value> stopping = first_round(bare, true);
-    if (!stopping || context_.field.is_zero(*stopping)) return;
-    std::optional<Value> value = first_round(context_, false);
-    if (!value) return;
+    Context<F> bare(context_.problem, view, context_.monitor, field);
+    const auto stopping = until_restart(bare, true);
+    if (!stopping || field.is_zero((*stopping)[lone_start()])) return;
+    const auto collected = until_restart(context_, false);
+    if (!collected) return;
     note_method(Method::restart);
-    context_.field.divide(*value, *stopping);
-    values_->set(lone_start(), std::move(*value));
+    Value start = (*collected)[lone_start()];
+    field.divide(start, (*stopping)[lone_start()]);
+    values_->set(lone_start(), start);
+    const Value one = context_.numbers.count(1);
+    sweep_->order.for_each_batch(sweep_->reached, false, [&](std::span<const Node> states) {
+      for (const Node state : states) {
+        if (values_->mark_of(state) != unseen) continue;
+        Value value = (*collected)[state];
+        field.add_product(value, difference(field, one, (*stopping)[state]), start);
+        if (is_nearly_as_tight(value, start)) values_->set(state, std::move(value));
+      }
+    });
+  }
+
+  /// The values if a run ends, with nothing, on coming back to the start. Null if other cycles remain.
+  std::shared_ptr<Values<F>> until_restart(Context<F>& context, bool counts_stops) const {
+    PullAbsorbing round(context, starts_, sweep_);
+    round.counts_stops_ = counts_stops;
+    round.values_->set(lone_start(), {});
+    if (!round.sweep(true)) return nullptr;
+    round.gate_ = lone_start();
+    return round.fold_stored(lone_start(), true) ? round.values_ : nullptr;
+  }
+
+  /// A value that lost digits to the subtraction is left for the sweep to find.
+  static bool is_nearly_as_tight([[maybe_unused]] const Value& x, [[maybe_unused]] const Value& other) {
+    if constexpr (BallField<F>) {
+      using std::abs;
+      constexpr double looser = 4;
+      return x.rad * abs(other.mid) < other.rad * abs(x.mid) * looser;
+    }
+    return true;
   }
 
   /// A fixed policy that is proven everywhere gives a value to every state that it was found for.

@@ -19,7 +19,7 @@ class FlowOrder {
   FlowOrder(Context<F>& context, const Rows& starts, const std::optional<Sweep>& sweep)
       : context_(context) {
     if (sweep && context.may_flatten(sizeof(NodeMark)))
-      sweep->flatten(marks_.table, context.view.shape().cells);
+      sweep->flatten(marks_.table);
     ComponentSearch search(context.monitor, marks_, *this);
     const auto search_from = [&](std::span<const Node> states) {
       for (const Node state : states) search.search(state);
@@ -71,7 +71,7 @@ class PushAbsorbing {
     if (!order.is_unanimous()) return std::nullopt;
     constexpr std::size_t cheap_cells = 1U << 21U;  // even if few are reached
     const std::size_t cells = context_.view.shape().cells;
-    if (context_.may_flatten(2 * sizeof(Value))) mass_.flatten(cells, cells <= cheap_cells);
+    if (context_.may_flatten(2 * sizeof(Tally<F>))) mass_.flatten(cells, cells <= cheap_cells);
     StateSet pending(cells);
     const StateSet::Inserter inserter(pending);
     bool is_ordered = true;
@@ -107,8 +107,8 @@ class PushAbsorbing {
     std::optional<Sweep> sweep;
     if (in_box) sweep.emplace(context_, starts_);
     FlowOrder<F> order(context_, starts_, sweep);
-    if (sweep && context_.may_flatten(2 * sizeof(Value)))
-      sweep->flatten(mass_, context_.view.shape().cells);
+    if (sweep && context_.may_flatten(2 * sizeof(Tally<F>)))
+      sweep->flatten(mass_);
     order_bytes_ = order.bytes();
     const auto anywhere = [](Node /*to*/) { return true; };
     spread(context_.numbers.count(1), starts_, starts_.rows[0], anywhere);
@@ -152,8 +152,9 @@ class PushAbsorbing {
 
   Solution finish(const char* method) {
     for (const Node state : stops_) {
-      context_.is_cut(state) ? collected_.add_product(mass_[state], context_.stop_value(state))
-                             : arrivals_.mass->set(state, std::move(mass_[state]));
+      Value mass = mass_[state].take(context_.field);
+      context_.is_cut(state) ? collected_.add_product(mass, context_.stop_value(state))
+                             : arrivals_.mass->set(state, std::move(mass));
     }
     arrivals_.collected = collected_.total();
     arrivals_.infinite = infinities_.sign();
@@ -303,8 +304,8 @@ class PushAbsorbing {
 
   Value take(Node node) {
     if constexpr (!HasOwnWeights<F>)
-      heap_bytes_ -= context_.field.heap_bytes(mass_[node]) - empty_bytes_;
-    return std::exchange(mass_[node], {});
+      heap_bytes_ -= mass_[node].heap_bytes(context_.field) - empty_bytes_;
+    return mass_[node].take(context_.field);
   }
 
   /// Counting every state of a range.
@@ -315,13 +316,14 @@ class PushAbsorbing {
 
   /// Sends `visits` along the edges whose targets are `wanted`, and collects the reward for them.
   void spread(const Value& visits, const Rows& rows, const Row& row, auto wanted) {
-    const Share<F> share(context_.numbers, visits);
+    const Share<F> share(context_.numbers, visits, row.faint);
+    const auto masses = mass_.access();
     for (const auto& edge : rows.edges_of(row)) {
       if (!wanted(edge.target)) continue;
-      Value& mass = mass_[edge.target];
-      heap_bytes_ -= context_.field.heap_bytes(mass);
+      Tally<F>& mass = masses[edge.target];
+      heap_bytes_ -= mass.heap_bytes(context_.field);
       share.add_to(mass, edge.chance);
-      heap_bytes_ += context_.field.heap_bytes(mass);
+      heap_bytes_ += mass.heap_bytes(context_.field);
     }
     if (context_.has_reward(row)) collected_.add_product(context_.reward(rows, row), visits);
   }
@@ -331,7 +333,7 @@ class PushAbsorbing {
   Arrivals<F> arrivals_{context_.field};
   Rows starts_;
   Rows rows_;
-  Table<Value> mass_;
+  Table<Tally<F>> mass_;
   Buffer<Node> stops_;
   std::unique_ptr<Cycles> cycles_;
   Infinities infinities_;

@@ -23,6 +23,9 @@ class SweepOrder {
     choose_directions();
   }
 
+  /// So many discovered states, in the order that they were found.
+  explicit SweepOrder(std::size_t count) : axes_{{1, static_cast<std::int64_t>(count)}} {}
+
   /// Whether every edge that was sampled follows it.
   bool is_unanimous() const { return unanimous_; }
 
@@ -167,28 +170,37 @@ class SweepOrder {
   bool unanimous_ = true;
 };
 
-/// The states of a box that can be reached, and an order in which each follows its successors.
+/// The states that can be reached, and an order in which each should follow its successors. With no
+/// box, that is the reverse of the order in which a search by breadth finds them.
 struct Sweep {
   template <Field F>
   Sweep(Context<F>& context, const typename Context<F>::Rows& starts)
-      : order(context, starts), reached(0) {
-    order.reverse();
-    LayeredSearch search(context.view, context.monitor);
-    states = search.finish();
-    reached = std::move(search.seen());
-    stops = std::move(search.stops());
-  }
+      : Sweep(context, starts, LayeredSearch(context.view, context.monitor)) {}
 
-  SweepOrder order;
+  std::uint64_t states;
   StateSet reached;
   Buffer<Node> stops;  // of those
-  std::uint64_t states = 0;
+  bool in_box;
+  std::size_t nodes;  // that it goes over
+  SweepOrder order;
 
-  /// Gives a table one array for the box, unless few of its cells are reached.
-  void flatten(auto& table, std::size_t cells) const {
+  /// Gives a table one array for those nodes, unless few are reached.
+  void flatten(auto& table) const {
     constexpr std::uint64_t sparse = 32;
     constexpr std::uint64_t dense = 3;
-    if (states * sparse >= cells) table.flatten(cells, states * dense >= cells);
+    if (states * sparse >= nodes) table.flatten(nodes, states * dense >= nodes);
+  }
+
+ private:
+  template <Field F>
+  Sweep(Context<F>& context, const typename Context<F>::Rows& starts, LayeredSearch search)
+      : states(search.finish()),
+        reached(std::move(search.seen())),
+        stops(std::move(search.stops())),
+        in_box(context.view.shape().cells != 0),
+        nodes(in_box ? context.view.shape().cells : context.source().discovered()),
+        order(in_box ? SweepOrder(context, starts) : SweepOrder(nodes)) {
+    order.reverse();
   }
 };
 

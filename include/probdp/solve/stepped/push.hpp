@@ -10,36 +10,29 @@ namespace probdp::detail {
 template <Field F>
 class Layer {
  public:
-  using Value = typename F::Value;
-
   std::size_t size() const { return nodes_.size(); }
   Node node(std::size_t i) const { return nodes_[i]; }
-  Value& mass(std::size_t i) { return mass_[i]; }
+  Tally<F>& mass(std::size_t i) { return mass_[i]; }
   bool has(Node node) const { return slots_.get(node) != 0; }
   std::span<const Node> nodes() const { return nodes_; }
   std::size_t bytes() const {
-    return slots_.bytes() + nodes_.bytes() + 2 * mass_.size() * sizeof(Value);
+    return slots_.bytes() + nodes_.bytes() + 2 * mass_.size() * sizeof(Tally<F>);
   }
 
   void flatten(std::size_t cells) { slots_.flatten(cells); }
 
-  Value& operator[](Node node) {
-    std::uint32_t& slot = slots_[node];
-    if (slot == 0) {
-      nodes_.push_back(node);
-      slot = static_cast<std::uint32_t>(nodes_.size());
-      if (mass_.size() < slot) [[unlikely]] {
-        mass_.push_back({});
-      }
-    }
-    return mass_[slot - 1];
+  Tally<F>& operator[](Node node) { return at(slots_[node], node); }
+
+  /// The same as a function, for a loop that can keep it in registers.
+  auto access() {
+    return [this, slots = slots_.access()](Node node) -> Tally<F>& { return at(slots[node], node); };
   }
 
   /// Keeps the numbers' storage for the next step.
   void clear(const F& field) {
     for (std::size_t i = 0; i < size(); ++i) {
       slots_[nodes_[i]] = 0;
-      field.clear(mass_[i]);
+      mass_[i].clear(field);
     }
     nodes_.clear();
   }
@@ -52,9 +45,20 @@ class Layer {
   }
 
  private:
-  Table<std::uint32_t> slots_;
+  Tally<F>& at(std::uint32_t& slot, Node node) {
+    if (slot == 0) {
+      nodes_.push_back(node);
+      slot = static_cast<std::uint32_t>(nodes_.size());
+      if (mass_.size() < slot) [[unlikely]] {
+        mass_.push_back({});
+      }
+    }
+    return mass_[slot - 1];
+  }
+
+  Table<std::uint32_t> slots_;  // the place of each node in the lists, from 1
   Buffer<Node> nodes_;
-  Stack<Value> mass_;
+  Stack<Tally<F>> mass_;
 };
 
 template <Field F>
@@ -90,11 +94,12 @@ class PushSteps {
     }
     for (std::size_t i = 0; i < now_.size(); ++i) {
       const bool running = !context_.view.absorbing(now_.node(i)) && goal_ == Goal::times;
-      field_.add(running ? arrivals_.running : stop(now_.node(i), step), now_.mass(i));
+      const Value& mass = now_.mass(i).total(field_);
+      running ? field_.add(arrivals_.running, mass) : stop(now_.node(i), step).add(field_, mass);
       any_running = any_running || running;
     }
     for (std::size_t i = 0; i < stopped_.size(); ++i) {
-      arrivals_.mass->set(stopped_.node(i), std::move(stopped_.mass(i)));
+      arrivals_.mass->set(stopped_.node(i), stopped_.mass(i).take(field_));
     }
     arrivals_.collected = collected_.total();
     Solution solution = solution_of(context_, arrivals_, "push, two layers");
@@ -109,7 +114,7 @@ class PushSteps {
   }
 
   /// The entry of the table that counts a state at a step. Under Goal::times it is the step's.
-  [[gnu::noinline]] Value& stop(Node state, std::int64_t step) {
+  [[gnu::noinline]] Tally<F>& stop(Node state, std::int64_t step) {
     return stopped_[goal_ == Goal::times ? static_cast<Node>(step) : state];
   }
 
@@ -130,7 +135,7 @@ class PushSteps {
     if (!drops_mass_) return advance(step, 0, now_.size());
     std::uint64_t work = 0;
     for (std::size_t i = 0; i < now_.size(); ++i) {
-      if (context_.view.absorbing(now_.node(i)) || !drop(now_.mass(i))) work += advance(step, i, 1);
+      if (context_.view.absorbing(now_.node(i)) || !drop(now_.mass(i).total(field_))) work += advance(step, i, 1);
     }
     return work;
   }
@@ -141,10 +146,10 @@ class PushSteps {
     std::uint64_t total_work = 0;
     rows_.for_each(now_.nodes().subspan(first, count), step,
                    [&](std::size_t i, const Rows& rows, RowSpan span) {
-                     Value& mass = now_.mass(first + i);
+                     auto&& mass = now_.mass(first + i).total(field_);
                      field_.settle(mass);
                      if (span.size() == 0 || goal_ == Goal::visits) [[unlikely]] {
-                       field_.add(stop(now_.node(first + i), step), mass);
+                       stop(now_.node(first + i), step).add(field_, mass);
                        if (span.size() == 0) return;
                      }
                      const auto& row = rows.rows[span.first];
@@ -158,17 +163,18 @@ class PushSteps {
     return total_work;
   }
 
-  Value& mass_at(Node node) { return is_sum(node) ? sum_mass(node) : next_[node]; }
+  Tally<F>& mass_at(Node node) { return is_sum(node) ? sum_mass(node) : next_[node]; }
 
-  [[gnu::noinline, gnu::cold]] Value& sum_mass(Node sum) {
+  [[gnu::noinline, gnu::cold]] Tally<F>& sum_mass(Node sum) {
     by_rank_.resize(SumNodes::ranks);
     if (!sums_.has(sum)) by_rank_[context_.view.rank(sum)].push_back(sum);
     return sums_[sum];
   }
 
   void spread(const Value& mass, const Rows& rows, const typename Context<F>::Row& row) {
-    const Share<F> share(context_.numbers, mass);
-    for (const auto& edge : rows.edges_of(row)) share.add_to(mass_at(edge.target), edge.chance);
+    const Share<F> share(context_.numbers, mass, row.faint);
+    const auto next = next_.access();
+    for (const auto& [target, chance] : rows.edges_of(row)) share.add_to(is_sum(target) ? sum_mass(target) : next(target), chance);
     if (context_.has_reward(row)) collected_.add_product(context_.reward(rows, row), mass);
   }
 
@@ -177,8 +183,8 @@ class PushSteps {
     if (sums_.size() == 0) return;
     for (std::vector<Node>& nodes : std::views::reverse(by_rank_)) {
       for (const Node node : nodes) {
-        const Value mass = sums_[node];
-        for (const Node child : context_.view.children(node)) field_.add(mass_at(child), mass);
+        const Value mass = sums_[node].total(field_);
+        for (const Node child : context_.view.children(node)) mass_at(child).add(field_, mass);
         context_.monitor.tick(context_.cost(mass), [&] { return bytes(); });
       }
       nodes.clear();

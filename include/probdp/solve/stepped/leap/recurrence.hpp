@@ -48,7 +48,7 @@ class Recurrence {
       for (std::size_t i = 0; i < count; ++i) sum += multiply_mod(a(i), b(i), prime);
     }
     monitor_.tick(count / 4 + 1, [] { return std::size_t{0}; });
-    return static_cast<Word>(sum % prime);
+    return field_.modulus().reduce_long(sum);
   }
 
   static auto entry_of(const Words& all) {
@@ -86,16 +86,18 @@ class Recurrence {
     return result;
   }
 
-  /// `modulus` has the leading coefficient 1.
+  /// `modulus` has the leading coefficient 1. The quotient takes the place of the higher terms.
   void reduce(Words& polynomial, const Words& modulus) const {
-    while (polynomial.size() >= modulus.size()) {
-      const Word factor = negate_mod(polynomial.back(), field_.prime());
-      const std::size_t shift = polynomial.size() - modulus.size();
-      for (std::size_t i = 0; i < modulus.size(); ++i) {
-        field_.add_product(polynomial[shift + i], factor, modulus[i]);
-      }
-      polynomial.pop_back();
+    const std::size_t degree = modulus.size() - 1;
+    if (polynomial.size() <= degree) return;
+    for (std::size_t n = polynomial.size(); n-- > 0;) {
+      const std::size_t first = std::max(n + 1, degree);
+      const std::size_t last = std::min(polynomial.size(), n + degree + 1);
+      const Word taken = dot(last - first, [&](std::size_t i) { return polynomial[first + i]; },
+                             [&](std::size_t i) { return modulus[n + degree - first - i]; });
+      field_.add(polynomial[n], negate_mod(taken, field_.prime()));
     }
+    polynomial.resize(degree);
   }
 
   /// Berlekamp and Massey: the minimal polynomial of a sequence, given twice its degree in terms.
