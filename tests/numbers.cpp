@@ -1,4 +1,5 @@
 #include <probdp/number/fractions.hpp>
+#include <probdp/number/residues.hpp>
 #include <probdp/number/wide_balls.hpp>
 
 #include "support.hpp"
@@ -139,4 +140,28 @@ TEST_CASE("decimals are rounded as asked", "[numbers]") {
   CHECK(decimal(0.5, 4, MPFR_RNDN, true) == "0.5000");
   CHECK(decimal(ldexp(detail::Wide(1.0), -2000), 2) == "8.7e-603");
   CHECK(detail::shortest_decimal(0.1) == "0.1");
+}
+
+TEST_CASE("a modulus agrees with plain division", "[numbers]") {
+  using detail::UInt128;
+  Random random(2);
+  for (const std::uint64_t prime : {2ULL, 3ULL, 101ULL, 998'244'353ULL, 2'147'483'629ULL}) {
+    detail::Modulus modulus(prime);
+    const int largest = static_cast<int>(prime - 1);
+    std::uint64_t tally = 0;
+    UInt128 sum = 0;
+    bool agrees = true;
+    for (int i = 0; i < 3000; ++i) {
+      const int most = i % 2 == 0 ? largest : std::min(largest, 500);
+      const auto a = static_cast<std::uint64_t>(random.between(1, most));
+      const std::uint64_t product = a * (prime - 1);
+      modulus.tally(tally, product);
+      sum += product;
+      agrees = agrees && a * modulus.invert(a) % prime == 1 &&
+               modulus.reduce(tally) == sum % prime &&
+               modulus.reduce_long(sum * sum) == sum * sum % prime;
+    }
+    CHECK(agrees);
+    CHECK_THROWS_WITH(modulus.invert(0), mentions("no residue"));
+  }
 }

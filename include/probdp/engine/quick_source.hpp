@@ -51,7 +51,8 @@ class QuickSource final : public ModelSource<M> {
 
   void mark([[maybe_unused]] Marking& marking, [[maybe_unused]] std::size_t most,
             [[maybe_unused]] std::int64_t step, [[maybe_unused]] View& view) const override {
-    if constexpr (HasSpace<M> || Timed<M> || (Tileable<State> && folds)) {  // no other model has a use for it
+    if constexpr (HasSpace<M> || Timed<M> ||
+                  (Tileable<State> && folds)) {  // no other model has a use for it
       const std::size_t count =
           drive_nodes<Marker>(marking.upcoming(most), step, view, NoWeights(), marking, view);
       marking.next += count;

@@ -12,7 +12,10 @@ class Modulus {
   /// Below this, a residue and a few marks fit in 31 bits.
   static constexpr std::uint64_t least_wide = (std::uint64_t{1} << 31U) - 16;
 
-  explicit Modulus(std::uint64_t prime) : prime_(prime), reciprocal_(~std::uint64_t{0} / prime), large_multiple_(reciprocal_ / 2 * prime) {}
+  explicit Modulus(std::uint64_t prime)
+      : prime_(prime),
+        reciprocal_(~std::uint64_t{0} / prime),
+        large_multiple_(reciprocal_ / 2 * prime) {}
 
   std::uint64_t prime() const { return prime_; }
 
@@ -95,7 +98,7 @@ class Modulus {
 
   std::uint64_t prime_;
   std::uint64_t reciprocal_;
-  std::uint64_t large_multiple_;  // of the prime, just below 2^63
+  std::uint64_t large_multiple_;      // of the prime, just below 2^63
   std::vector<std::uint32_t> small_;  // inverses; 0 where none is known
   std::size_t filled_ = 1;            // all below this are known
   std::size_t misses_ = 0;

@@ -11,7 +11,9 @@ struct Tally {
   Value sum{};
 
   void add(const Arithmetic& in, const Value& x) { in.add(sum, x); }
-  void add_product(const Arithmetic& in, const Value& a, const Value& b) { in.add_product(sum, a, b); }
+  void add_product(const Arithmetic& in, const Value& a, const Value& b) {
+    in.add_product(sum, a, b);
+  }
   Value& total(const Arithmetic& /*in*/) { return sum; }
   Value take(const Arithmetic& /*in*/) { return std::exchange(sum, {}); }
   /// Keeps the number's storage.
@@ -24,8 +26,12 @@ struct Tally<Residues> {
   std::uint64_t sum = 0;
 
   void add(const Residues& in, std::uint32_t x) { in.modulus().tally(sum, x); }
-  void add_product(const Residues& in, std::uint64_t a, std::uint64_t b) { in.modulus().tally(sum, a * b); }
-  std::uint32_t total(const Residues& in) const { return static_cast<std::uint32_t>(in.modulus().reduce(sum)); }
+  void add_product(const Residues& in, std::uint64_t a, std::uint64_t b) {
+    in.modulus().tally(sum, a * b);
+  }
+  std::uint32_t total(const Residues& in) const {
+    return static_cast<std::uint32_t>(in.modulus().reduce(sum));
+  }
   std::uint32_t take(const Residues& in) { return std::exchange(*this, {}).total(in); }
   void clear(const Residues& /*in*/) { sum = 0; }
   static std::size_t heap_bytes(const Residues& /*in*/) { return 0; }

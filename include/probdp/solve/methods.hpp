@@ -160,7 +160,8 @@ class Methods {
     const bool fill_bands = is_push() ? steps >= tuning.least_banded_push_steps &&
                                             shape.cells <= tuning.most_banded_cells
                                       : steps >= tuning.least_stored_steps;
-    const bool has_quick_tiles = shape.cells == 0 && shape.tiled && HasOwnWeights<F> && context_.view.follows_source();
+    const bool has_quick_tiles =
+        shape.cells == 0 && shape.tiled && HasOwnWeights<F> && context_.view.follows_source();
     return fact(lists_paths, problem.engine == Engine::paths) | fact(pushes, is_push()) |
            fact(pulls, problem.engine == Engine::pull) |
            (context_.steps ? has_limit : has_no_limit) |
@@ -171,7 +172,8 @@ class Methods {
            fact(keeps_no_steps, !problem.options.keep_steps) | fact(has_moves, shape.moves) |
            fact(has_box, shape.cells != 0) | fact(has_large_box, is_large_box()) |
            fact(in_doubles, std::same_as<F, Balls<double>> && !problem.absolute) |
-           fact(steps_fill_bands, fill_bands) | fact(marks_cheaply, is_large_box() || has_quick_tiles) |
+           fact(steps_fill_bands, fill_bands) |
+           fact(marks_cheaply, is_large_box() || has_quick_tiles) |
            fact(steps_are_very_many, std::cmp_greater(steps, tuning.most_leaping_states));
   }
 

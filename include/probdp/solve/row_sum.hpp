@@ -52,9 +52,7 @@ class RowSum<Residues> {
   std::uint32_t divided_by(const RowSum& chances) const {
     return static_cast<std::uint32_t>(modulus_.reduce(total() * modulus_.invert(chances.total())));
   }
-  std::uint32_t total() const {
-    return static_cast<std::uint32_t>(modulus_.reduce_long(sum_));
-  }
+  std::uint32_t total() const { return static_cast<std::uint32_t>(modulus_.reduce_long(sum_)); }
 
  private:
   Modulus& modulus_;
@@ -159,9 +157,10 @@ class Share<Balls<double>> {
   using Doubles = Balls<double>;
 
   Share(Numbers<Doubles>& /*numbers*/, Ball<double> mass, bool faint)
-      : mid_(std::max(mass.mid, 0.0)),
-        rad_(mass.rad * growth + mid_ * error) {
-    if (faint) [[unlikely]] { underflow_ *= 1 + mid_ + mass.rad; }
+      : mid_(std::max(mass.mid, 0.0)), rad_(mass.rad * growth + mid_ * error) {
+    if (faint) [[unlikely]] {
+      underflow_ *= 1 + mid_ + mass.rad;
+    }
   }
 
   void add_to(Tally<Doubles>& tally, double chance) const {

@@ -85,7 +85,8 @@ class Values final : public Column {
     NodeMark mark_of(Node node) const { return mark_in(entries_.find(node)); }
     NodeMark& mark(Node node) const { return entries_[node].mark; }
     void set(Node node, Value value) const {
-      if constexpr (!std::is_trivially_copyable_v<Value>) values_->heap_bytes_ += values_->field_.heap_bytes(value);
+      if constexpr (!std::is_trivially_copyable_v<Value>)
+        values_->heap_bytes_ += values_->field_.heap_bytes(value);
       entries_[node].set(std::move(value));
     }
 

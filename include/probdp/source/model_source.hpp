@@ -38,7 +38,7 @@ class ModelSource : public Source {
               .state_rewards = HasReward<M>,
               .edge_rewards = has_edge_rewards<M>,
               .moves = HasMoves<M>,
- .tiled = Tileable<State>};
+              .tiled = Tileable<State>};
     BoxCells<State> cells;
     if constexpr (HasSpace<M>) {
       box_.emplace(model_.space());

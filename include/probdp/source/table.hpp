@@ -37,7 +37,9 @@ class Table {
    public:
     explicit Access(Table& table) : table_(&table), flat_(table.flat_.get(), table.flat_size_) {}
 
-    T& operator[](Node node) const { return node < flat_.size() ? flat_[node] : table_->paged(node); }
+    T& operator[](Node node) const {
+      return node < flat_.size() ? flat_[node] : table_->paged(node);
+    }
     const T* find(Node node) const {
       if (node >= flat_.size()) return table_->find_paged(node);
       if (flat_.data() == nullptr) __builtin_unreachable();
@@ -53,7 +55,9 @@ class Table {
   T& operator[](Node node) { return node < flat_size_ ? flat_.get()[node] : paged(node); }
 
   /// Null if nothing near `node` was ever written.
-  const T* find(Node node) const { return node < flat_size_ ? flat_.get() + node : find_paged(node); }
+  const T* find(Node node) const {
+    return node < flat_size_ ? flat_.get() + node : find_paged(node);
+  }
 
   T get(Node node) const {
     const T* entry = find(node);

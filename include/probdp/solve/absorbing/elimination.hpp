@@ -44,9 +44,11 @@ class Elimination {
   void solve(Vector<Arithmetic>& x, Direction direction) {
     if (ordering_ == nullptr) return solve_in_order(x, direction);
     ordered_.resize(size_);
-    for (Local place = 0; place < size_; ++place) ordered_[place] = std::move(x[ordering_->nodes[place]]);
+    for (Local place = 0; place < size_; ++place)
+      ordered_[place] = std::move(x[ordering_->nodes[place]]);
     solve_in_order(ordered_, direction);
-    for (Local place = 0; place < size_; ++place) x[ordering_->nodes[place]] = std::move(ordered_[place]);
+    for (Local place = 0; place < size_; ++place)
+      x[ordering_->nodes[place]] = std::move(ordered_[place]);
   }
 
   /// The error of any solution, in roundings of the solution for the sizes of the right side.
@@ -128,7 +130,7 @@ class Elimination {
 
   /// The entry of the row in hand, which is that of `current`.
   Tally<Arithmetic>& at(Local place, Local current) {
- if (!present_[place]) [[unlikely]] {
+    if (!present_[place]) [[unlikely]] {
       present_[place] = true;
       (place < current ? earlier_ : later_).push_back(place);
       if (place < current && earlier_.size() > 1) std::ranges::push_heap(earlier_, std::greater());
@@ -185,7 +187,9 @@ class Elimination {
       }
       upper_.entries.push_back({place, std::move(weight)});
     };
-    const auto add_product = [&](Local place, const Value& a, const Value& b) { add_later(place, multiplied(a, b)); };
+    const auto add_product = [&](Local place, const Value& a, const Value& b) {
+      add_later(place, multiplied(a, b));
+    };
     Exit exit{matrix.exits[row]};
     for (const Local entry : matrix.entries(row)) {
       const Local k = matrix.targets[entry];
@@ -197,7 +201,8 @@ class Elimination {
     return 2 * matrix.successors(row).size() + 1;
   }
 
-  /// Replaces an entry for the earlier node k with that node's row, through `add_product(place, a, b)`.
+  /// Replaces an entry for the earlier node k with that node's row, through `add_product(place, a,
+  /// b)`.
   void substitute(Local k, Value share, Local current, Exit& exit, auto add_product) {
     divide(share, k);
     finish(share);
@@ -226,7 +231,8 @@ class Elimination {
     in_row_ = true;
     for (const Local entry : matrix.entries(row)) {
       const Local target = matrix.targets[entry];
-      at(ordering_ == nullptr ? target : ordering_->places[target], current).add(in_, matrix.weights[entry]);
+      at(ordering_ == nullptr ? target : ordering_->places[target], current)
+          .add(in_, matrix.weights[entry]);
     }
     count(matrix.roundings + Roundings(matrix.successors(row).size()));
     Exit exit{matrix.exits[row]};
@@ -236,7 +242,9 @@ class Elimination {
       Value weight = take(k);
       finish(weight);
       substitute(k, std::move(weight), current, exit,
-                 [&](Local place, const Value& a, const Value& b) { at(place, current).add_product(in_, a, b); });
+                 [&](Local place, const Value& a, const Value& b) {
+                   at(place, current).add_product(in_, a, b);
+                 });
       work += upper_.row(k).size() + 1;
     }
     for (const Local place : later_) upper_.entries.push_back({place, take(place)});

@@ -97,7 +97,9 @@ class Evaluation {
    public:
     Row(const Evaluation& owner, bool faint, bool may_loop)
         : sum(owner.fold_.numbers, faint),
-          fold_(owner.fold_), values_(owner.values_), node_(owner.node_),
+          fold_(owner.fold_),
+          values_(owner.values_),
+          node_(owner.node_),
           leaving_(owner.fold_.numbers, faint),
           may_loop_(may_loop) {}
 
@@ -229,7 +231,13 @@ class EquationWriter {
 
   class Row {
    public:
-    Row(const EquationWriter& owner, bool faint) : sum(owner.fold_.numbers, faint), fold_(owner.fold_), values_(owner.values_), system_(owner.system_), node_(owner.node_), faint_(faint) {}
+    Row(const EquationWriter& owner, bool faint)
+        : sum(owner.fold_.numbers, faint),
+          fold_(owner.fold_),
+          values_(owner.values_),
+          system_(owner.system_),
+          node_(owner.node_),
+          faint_(faint) {}
 
     RowSum<F> sum;
 

@@ -1,8 +1,9 @@
 // Backward pull until absorption: each component is solved from the values of those after it.
 //
-// In a box, a sweep takes the states in an order that should leave none waiting. Those that do wait
-// form a block with the ones that follow, until that needs no other, and are solved together. The
-// search finds the components where there is no box, and wherever a block does not work out.
+// A sweep marks the states that can be reached, and takes them in an order that should leave none
+// waiting. In a box, those that do wait form a block with the ones that follow, until that needs no
+// other, and are solved together. The search finds the components of whatever is left: of all the
+// states, if there is no sweep.
 #pragma once
 
 #include "probdp/solve/absorbing/pull_component.hpp"
@@ -283,8 +284,8 @@ class PullAbsorbing final : public Fold<F> {
 
   /// For a state that could not be folded.
   void make_way(Node state) {
-    const bool may_wait = this->obstacle == Obstacle::unknown_node && sweeps_box() && HasOwnWeights<F> &&
-                          context_.view.follows_source() &&
+    const bool may_wait = this->obstacle == Obstacle::unknown_node && sweeps_box() &&
+                          HasOwnWeights<F> && context_.view.follows_source() &&
                           std::ranges::none_of(this->waits, is_sum);
     if (this->cycle == nullptr && may_wait) return begin_equations();
     give_up_block(state);
@@ -309,7 +310,8 @@ class PullAbsorbing final : public Fold<F> {
     bool awaits_start = std::ranges::count(this->waits, lone_start()) != 0;
     if (this->cycle != nullptr) {
       this->cycle = nullptr;
-      awaits_start = lone_start() != no_node && values_->mark_of(lone_start()) == Fold<F>::awaited_mark;
+      awaits_start =
+          lone_start() != no_node && values_->mark_of(lone_start()) == Fold<F>::awaited_mark;
       std::swap(states, this->members);
       cycles_->unmark(states);
     }
@@ -318,9 +320,9 @@ class PullAbsorbing final : public Fold<F> {
     for (const Node state : states) search_.search(state);
   }
 
-  /// If every cycle passes through the start, a state is worth what a run collects until it stops or
-  /// comes back, and the start's value if it comes back. So the start is worth what a run collects
-  /// over the chance that it stops. Each of the two takes a sweep.
+  /// If every cycle passes through the start, a state is worth what a run collects until it stops
+  /// or comes back, and the start's value if it comes back. So the start is worth what a run
+  /// collects over the chance that it stops. Each of the two takes a sweep.
   void solve_restart() {
     if (this->policy != nullptr) return;
     const F& field = context_.field;
@@ -347,7 +349,8 @@ class PullAbsorbing final : public Fold<F> {
     });
   }
 
-  /// The values if a run ends, with nothing, on coming back to the start. Null if other cycles remain.
+  /// The values if a run ends, with nothing, on coming back to the start. Null if other cycles
+  /// remain.
   std::shared_ptr<Values<F>> until_restart(Context<F>& context, bool counts_stops) const {
     PullAbsorbing round(context, starts_, sweep_);
     round.counts_stops_ = counts_stops;
@@ -358,7 +361,8 @@ class PullAbsorbing final : public Fold<F> {
   }
 
   /// A value that lost digits to the subtraction is left for the sweep to find.
-  static bool is_nearly_as_tight([[maybe_unused]] const Value& x, [[maybe_unused]] const Value& other) {
+  static bool is_nearly_as_tight([[maybe_unused]] const Value& x,
+                                 [[maybe_unused]] const Value& other) {
     if constexpr (BallField<F>) {
       using std::abs;
       constexpr double looser = 4;

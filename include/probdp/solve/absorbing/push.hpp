@@ -18,8 +18,7 @@ class FlowOrder {
 
   FlowOrder(Context<F>& context, const Rows& starts, const std::optional<Sweep>& sweep)
       : context_(context) {
-    if (sweep && context.may_flatten(sizeof(NodeMark)))
-      sweep->flatten(marks_.table);
+    if (sweep && context.may_flatten(sizeof(NodeMark))) sweep->flatten(marks_.table);
     ComponentSearch search(context.monitor, marks_, *this);
     const auto search_from = [&](std::span<const Node> states) {
       for (const Node state : states) search.search(state);
@@ -107,8 +106,7 @@ class PushAbsorbing {
     std::optional<Sweep> sweep;
     if (in_box) sweep.emplace(context_, starts_);
     FlowOrder<F> order(context_, starts_, sweep);
-    if (sweep && context_.may_flatten(2 * sizeof(Tally<F>)))
-      sweep->flatten(mass_);
+    if (sweep && context_.may_flatten(2 * sizeof(Tally<F>))) sweep->flatten(mass_);
     order_bytes_ = order.bytes();
     const auto anywhere = [](Node /*to*/) { return true; };
     spread(context_.numbers.count(1), starts_, starts_.rows[0], anywhere);

@@ -25,7 +25,8 @@ class Layer {
 
   /// The same as a function, for a loop that can keep it in registers.
   auto access() {
-    return [this, slots = slots_.access()](Node node) -> Tally<F>& { return at(slots[node], node); };
+    return
+        [this, slots = slots_.access()](Node node) -> Tally<F>& { return at(slots[node], node); };
   }
 
   /// Keeps the numbers' storage for the next step.
@@ -135,7 +136,8 @@ class PushSteps {
     if (!drops_mass_) return advance(step, 0, now_.size());
     std::uint64_t work = 0;
     for (std::size_t i = 0; i < now_.size(); ++i) {
-      if (context_.view.absorbing(now_.node(i)) || !drop(now_.mass(i).total(field_))) work += advance(step, i, 1);
+      if (context_.view.absorbing(now_.node(i)) || !drop(now_.mass(i).total(field_)))
+        work += advance(step, i, 1);
     }
     return work;
   }
@@ -174,7 +176,8 @@ class PushSteps {
   void spread(const Value& mass, const Rows& rows, const typename Context<F>::Row& row) {
     const Share<F> share(context_.numbers, mass, row.faint);
     const auto next = next_.access();
-    for (const auto& [target, chance] : rows.edges_of(row)) share.add_to(is_sum(target) ? sum_mass(target) : next(target), chance);
+    for (const auto& [target, chance] : rows.edges_of(row))
+      share.add_to(is_sum(target) ? sum_mass(target) : next(target), chance);
     if (context_.has_reward(row)) collected_.add_product(context_.reward(rows, row), mass);
   }
 

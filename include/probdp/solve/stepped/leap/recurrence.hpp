@@ -93,8 +93,9 @@ class Recurrence {
     for (std::size_t n = polynomial.size(); n-- > 0;) {
       const std::size_t first = std::max(n + 1, degree);
       const std::size_t last = std::min(polynomial.size(), n + degree + 1);
-      const Word taken = dot(last - first, [&](std::size_t i) { return polynomial[first + i]; },
-                             [&](std::size_t i) { return modulus[n + degree - first - i]; });
+      const Word taken = dot(
+          last - first, [&](std::size_t i) { return polynomial[first + i]; },
+          [&](std::size_t i) { return modulus[n + degree - first - i]; });
       field_.add(polynomial[n], negate_mod(taken, field_.prime()));
     }
     polynomial.resize(degree);
