@@ -62,7 +62,7 @@ class Case {
       : recipe(random_recipe(random, variant.form, variant.axes)) {
     // Enough chunks for two threads.
     is_large = variant.form.moves && variant.form.box && recipe.layout == Layout::shifted &&
-               random.one_in(100);
+               random.one_in(40);
     if (is_large) recipe.size = std::array{9000, 120, 24}.at(variant.axes - 1);
     const auto tables = std::make_shared<Tables>(random_tables(random, recipe));
     Process process(*tables);

@@ -30,6 +30,7 @@ struct Recipe {
   bool otherwise = false;
   bool ties = false;  // an action is the same as another, or nearly so
   bool game = false;
+  bool tolls = false;  // every step costs the player, who could circle for ever
   bool several_starts = false;
   int least_payoff = 0;
   int least_reward = 0;
@@ -67,6 +68,13 @@ inline Recipe random_recipe(Random& random, Form form, std::size_t axes) {
   recipe.reward_rarity = random.one_of({1, 3, 8});
   recipe.whole_rewards = !random.one_in(3);
   recipe.restarts = recipe.cycles && recipe.layout == Layout::scattered && random.one_in(4);
+  recipe.tolls = form.choices && recipe.cycles && !recipe.restarts && random.one_in(5);
+  if (recipe.tolls) {
+    recipe.sure_steps = true;
+    recipe.game = false;
+    std::tie(recipe.least_reward, recipe.most_reward) = std::pair(1, 3);
+    recipe.reward_rarity = 1;
+  }
   return recipe;
 }
 
@@ -77,7 +85,7 @@ class Generator {
   Tables run() {
     has_shifted_rows() ? lay_out_shifted() : lay_out_lines();
     const int size = tables_.grid.size();
-    const Objective usual = random_objective();
+    const Objective usual = recipe_.tolls ? Objective::minimize : random_objective();
     for (int s = 0; s < size; ++s) {
       tables_.wants.push_back(recipe_.game ? random_objective() : usual);
       tables_.payoffs.push_back(payoff(s));

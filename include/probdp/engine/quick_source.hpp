@@ -90,15 +90,14 @@ class QuickSource final : public ModelSource<M> {
     std::size_t count = 0;
     for (; count < nodes.size() && !output.is_full(); ++count) {
       const Node node = nodes[count];
-      if (output.skips(node)) continue;
-      if (!reading.in_flat_box(node) && is_sum(node)) break;
+      if (output.skips(node)) [[unlikely]] { continue; }
+      if (reading.is_stray(node)) break;
       const State state = reading.state(node);
       if (reading.model.absorbing(state)) [[unlikely]] {
         output.stop(node);
         continue;
       }
-      if (HasSpace<M> && !reading.in_flat_box(node) && !this->in_space(node)) break;
-      if (!read_rows(node, state, output, read_row)) {
+      if (!read_rows(node, state, output, read_row)) [[unlikely]] {
         output.abandon_node();
         break;
       }

@@ -145,13 +145,13 @@ class FigureSum {
     Integer digits = static_cast<std::uint64_t>(decimals_ >> 64U);
     digits = (digits << 64) + static_cast<std::uint64_t>(decimals_);
     return Rational(digits, pow(Integer(10), places_)) +
-           Ratio(fractions_.sum.num, fractions_.sum.den) + rest_.value_or(0);
+           Ratio(fractions_.sum().num, fractions_.sum().den) + rest_.value_or(0);
   }
 
   /// Nothing if it does not fit.
   std::optional<RatioParts> parts() const {
-    if (rest_ || (decimals_ != 0 && fractions_.sum.num != 0)) return std::nullopt;
-    if (decimals_ == 0) return fractions_.sum;
+    if (rest_ || (decimals_ != 0 && fractions_.sum().num != 0)) return std::nullopt;
+    if (decimals_ == 0) return fractions_.sum();
     if (places_ > 18 || decimals_ >> 63U != 0) return std::nullopt;
     return RatioParts{static_cast<std::int64_t>(decimals_),
                       static_cast<std::int64_t>(powers_of_ten.at(places_))};
@@ -159,7 +159,7 @@ class FigureSum {
 
   /// The sum over `whole`, less 1; within a few roundings, and 0 only if exactly so.
   double excess(unsigned whole) const {
-    if (!rest_ && fractions_.sum.num == 0) {
+    if (!rest_ && fractions_.sum().num == 0) {
       const UInt128 unit = power(places_) * whole;
       return static_cast<double>(static_cast<Int128>(decimals_ - unit)) / static_cast<double>(unit);
     }
@@ -188,8 +188,8 @@ class FigureSum {
   bool add_fraction(RatioParts x) {
     RatioSum sum = fractions_;
     sum.add(x);
-    if (sum.exact) fractions_ = sum;
-    return sum.exact;
+    if (sum.is_exact()) fractions_ = sum;
+    return sum.is_exact();
   }
 
   const Figures* figures_;

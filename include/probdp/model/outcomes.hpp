@@ -62,24 +62,31 @@ inline void limit_outcomes(const std::string& call, double count, double bits_ea
   throw LimitError(call + " has too many digits to tabulate; make each trial a step of the model");
 }
 
-/// Keeps the readers that are compiled with a model small.
-[[gnu::noinline, gnu::cold]] Outcomes make_apart(const auto& make) { return make(); }
-
-/// Models ask for the same few tables from every state, so each thread keeps the recent ones.
+/// Models ask for the same few tables from every state, so each thread keeps the recent ones. This
+/// stays out of the readers that are compiled with a model.
 template <class Key, class Make>
-Outcomes remembered(const Key& key, Make make) {
+[[gnu::noinline]] const std::pair<const Key, Outcomes>* recall(Key key, Make make) {
+  constexpr std::size_t most_held = 200'000;
   thread_local std::map<Key, Outcomes> known;
   thread_local std::size_t held = 0;
-  if (const auto found = known.find(key); found != known.end()) [[likely]] {
-    return found->second;
-  }
-  Outcomes made = make_apart(make);
+  if (const auto found = known.find(key); found != known.end()) return &*found;
+  Outcomes made = make();
   held += made.size();
-  if (held > 200'000) {
+  if (held > most_held) {
     known.clear();
     held = made.size();
   }
-  return known.emplace(key, std::move(made)).first->second;
+  return &*known.emplace(key, std::move(made)).first;
+}
+
+template <class Key, class Make>
+Outcomes remembered(const Key& key, Make make) {
+  thread_local const std::pair<const Key, Outcomes>* last = nullptr;
+  if (last == nullptr || last->first != key) {
+    last = nullptr;  // it is not left dangling if this throws
+    last = recall(key, make);
+  }
+  return last->second;
 }
 
 inline Integer choose(int n, int k) {
@@ -107,7 +114,7 @@ inline Outcomes tabulate_binomial(int trials, const Rational& p, bool floating) 
 
 /// The sum of `count` dice, each showing 1 to `faces`. O(count^2 faces) the first time.
 inline Outcomes dice(int count, int faces) {
-  return detail::remembered(std::pair(count, faces), [&] {
+  return detail::remembered(std::pair(count, faces), [=] {
     const std::string call = "dice(" + std::to_string(count) + ", " + std::to_string(faces) + ")";
     detail::require_outcomes(count >= 0 && faces >= 1, call,
                              "give 0 or more dice of 1 or more faces");
@@ -133,14 +140,14 @@ Outcomes binomial(int trials, const P& p) {
   if constexpr (detail::check_chance<P>() && std::same_as<P, double>) {
     detail::require_outcomes(std::isfinite(p), "binomial", "the chance is NaN or infinite");
   }
-  return detail::remembered(std::pair(trials, p), [&] {
+  return detail::remembered(std::pair(trials, p), [=] {
     return detail::tabulate_binomial(trials, Rational(p), std::same_as<P, double>);
   });
 }
 
 /// The marked cards in a hand of `drawn`, dealt from a deck of `cards` of which `marked` are.
 inline Outcomes hypergeometric(int cards, int marked, int drawn) {
-  return detail::remembered(std::tuple(cards, marked, drawn), [&] {
+  return detail::remembered(std::tuple(cards, marked, drawn), [=] {
     const std::string call = "hypergeometric(" + std::to_string(cards) + ", " +
                              std::to_string(marked) + ", " + std::to_string(drawn) + ")";
     detail::require_outcomes(

@@ -1,6 +1,7 @@
 // Exact sums of chances in machine words. Each says when it could not stay exact.
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <numeric>
@@ -10,41 +11,48 @@
 namespace probdp::detail {
 
 /// Of ratios that are not negative.
-struct RatioSum {
-  RatioParts sum;
-  bool exact = true;
-
+class RatioSum {
+ public:
   void add(RatioParts x) {
-    if (sum.num == 0) {
-      sum = x;
-      return;
+    if (num_ == 0) {
+      den_ = x.den;
+    } else if (den_ != x.den) [[unlikely]] {
+      to_common_denominator(x);
     }
-    if (sum.den != x.den) to_common_denominator(x);
-    if (__builtin_add_overflow(sum.num, x.num, &sum.num)) [[unlikely]] {
-      give_up();
-    }
+    num_ += static_cast<std::uint64_t>(x.num);
+    carries_ |= num_;
   }
+  void give_up() { carries_ = ~std::uint64_t{0}; }
+
+  bool is_exact() const { return std::bit_cast<std::int64_t>(carries_) >= 0; }
+  /// While it is exact.
+  RatioParts sum() const { return {static_cast<std::int64_t>(num_), den_}; }
 
  private:
   /// Small denominators are just multiplied, and one often divides the other.
   void to_common_denominator(RatioParts& x) {
     constexpr int small_bits = 28;
     std::int64_t common = 1;
-    if ((sum.den | x.den) >> small_bits != 0) {
-      const auto [least, most] = std::minmax({sum.den, x.den});
+    if ((den_ | x.den) >> small_bits != 0) [[unlikely]] {
+      const auto [least, most] = std::minmax({den_, x.den});
       common = most % least == 0 ? least : std::gcd(least, most % least);
     }
     const std::int64_t ours = common == 1 ? x.den : x.den / common;
-    const std::int64_t theirs = common == 1 ? sum.den : sum.den / common;
+    const std::int64_t theirs = common == 1 ? den_ : den_ / common;
+    std::int64_t num = 0;
     if (__builtin_mul_overflow(x.num, theirs, &x.num) ||
-        __builtin_mul_overflow(sum.num, ours, &sum.num) ||
-        __builtin_mul_overflow(sum.den, ours, &sum.den)) [[unlikely]] {
+        __builtin_mul_overflow(sum().num, ours, &num) ||
+        __builtin_mul_overflow(den_, ours, &den_)) [[unlikely]] {
       give_up();
-      x = {};
+      den_ = 1;
     }
+    num_ = static_cast<std::uint64_t>(num);
   }
 
-  void give_up() { *this = {{}, false}; }
+  std::uint64_t num_ = 0;
+  std::int64_t den_ = 1;
+  /// The bits of every numerator so far. The top one is set once any has overflowed.
+  std::uint64_t carries_ = 0;
 };
 
 /// Knuth's two-sum: adds and returns what rounding lost.

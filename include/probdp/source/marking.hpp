@@ -9,7 +9,7 @@ namespace probdp::detail {
 /// A set of states, one bit each.
 class StateSet {
  public:
-  static constexpr std::uint64_t word_bits = 64;
+  static constexpr Node word_bits = 64;
 
   /// `cells` are those of the flat box.
   explicit StateSet(std::size_t cells) { words_.flatten(cells / word_bits + 1); }

@@ -79,9 +79,10 @@ class Marker {
 
   struct Row {
     Marker& owner;
+    std::uint32_t edges = 0;
 
     void add_edge(Node target, bool /*chance*/) {
-      ++owner.edges_;
+      ++edges;
       if (owner.seen_.insert(target)) owner.marking_.queue.push_back(target);
     }
     void add_range(const Run& run, bool /*chance*/) { owner.view_.mark(run, owner.marking_); }
@@ -91,7 +92,7 @@ class Marker {
   void stop(Node state) { marking_.stops.push_back(state); }
   static void begin_node(Node /*node*/, std::optional<bool> /*maximizes*/) {}
   Row begin_row() { return {*this}; }
-  static void end_row(const Row& /*row*/) {}
+  void end_row(const Row& row) { edges_ += row.edges; }
   static bool end_node() { return true; }
   static void abandon_node() {}
   bool is_full() const { return edges_ > batch_edges; }

@@ -27,7 +27,11 @@ struct QuickReading {
   std::uint64_t widest;
   Signs rewards;
 
-  bool in_flat_box([[maybe_unused]] Node node) const { return HasSpace<M> && node < box.count; }
+  /// Whether a node is a sum, or a state that goes on outside the model's box.
+  bool is_stray(Node node) const {
+    if (HasSpace<M> && node < box.count) [[likely]] { return false; }
+    return is_sum(node) || (HasSpace<M> && !source.in_space(node) && !model.absorbing(state(node)));
+  }
 
   State state(Node node) const {
     if constexpr (HasSpace<M>) {
@@ -74,7 +78,7 @@ class QuickRow {
     reading_.source.transitions(from_, action, step, next);
     // A search need not check rows that do not change: that is done when their numbers are read.
     if (!has_weights && !Timed<M> && !has_rest_) return common_;
-    if (!finish() || (sums && faint_)) return false;
+    if (!finish() || (sums && faint_)) [[unlikely]] { return false; }
     reading_.rewards |= rewards_;
     if constexpr (sums) {
       if (HasReward<M> || reading_.counts_steps) row_.sum.add(own);
@@ -113,8 +117,7 @@ class QuickRow {
     weight = weights_.spread(weight, distance + 1);
     if (finds_visits && Box<State>{first, last}.contains(from_)) {
       RatioParts share = last_;
-      staying_.exact &= !__builtin_mul_overflow(last_.den, distance + 1, &share.den);
-      stay(share);
+      __builtin_mul_overflow(last_.den, distance + 1, &share.den) ? staying_.give_up() : stay(share);
     }
     if constexpr (in_doubles) faint_ |= weight < least_clear_chance;
     if (distance >= tuning.widest_listed_range)
@@ -187,7 +190,7 @@ class QuickRow {
   bool count(const auto& chance, Weight& weight) {
     bool makes_edge = false;
     const bool is_common = take_apart(chance, [&](auto... parts) {
-      if (!signs_of(parts...).positive) return is_zero(parts...);
+      if (!signs_of(parts...).positive) [[unlikely]] { return is_zero(parts...); }
       return makes_edge = add_to_sum(parts...) && weights_.of(parts..., weight);
     });
     if (!is_common) [[unlikely]] {
@@ -223,7 +226,7 @@ class QuickRow {
 
   /// Checks the sum of the chances, and gives otherwise() what they leave.
   bool finish() {
-    if (!common_ || !ratios_.exact) return false;
+    if (!common_ || !ratios_.is_exact()) [[unlikely]] { return false; }
     std::optional<Weight> left;
     const bool sums_to_one = prime_ != 0         ? finish_residues(left)
                              : reals_count_ != 0 ? finish_reals(left)
@@ -233,11 +236,11 @@ class QuickRow {
       rewards_ |= rest_signs_;
       add_edge(*rest_, *left, rest_reward_);
       if (finds_visits && *rest_ == from_)
-        stay({ratios_.sum.den - ratios_.sum.num, ratios_.sum.den});
+        stay({ratios_.sum().den - ratios_.sum().num, ratios_.sum().den});
     }
     if constexpr (finds_visits) {
-      const auto [num, den] = staying_.sum;
-      if (Weight visits = 0; prime_ == 0 && staying_.exact && num != 0 && num < den &&
+      const auto [num, den] = staying_.sum();
+      if (Weight visits = 0; prime_ == 0 && staying_.is_exact() && num != 0 && num < den &&
                              weights_.of(RatioParts{den, den - num}, visits))
         row_.set_visits(visits);
     }
@@ -245,17 +248,17 @@ class QuickRow {
   }
 
   void stay(RatioParts chance) {
-    if (prime_ == 0 && staying_.exact) staying_.add(chance);
+    if (prime_ == 0) staying_.add(chance);
   }
 
   bool finish_ratios(std::optional<Weight>& left) {
-    const auto [num, den] = ratios_.sum;
+    const auto [num, den] = ratios_.sum();
     return num == den ||
            (has_rest_ && num < den && weights_.of(RatioParts{den - num, den}, left.emplace()));
   }
 
   bool finish_reals(std::optional<Weight>& left) {
-    if (ratios_.sum.num != 0 || (has_rest_ && !reals_.exact)) return false;
+    if (ratios_.sum().num != 0 || (has_rest_ && !reals_.exact)) return false;
     const double missing = reals_.shortfall();
     if (has_rest_ && missing > 0) {
       // 1 - high is exact or nearly so; a low part far below the result keeps it accurate.
@@ -269,7 +272,7 @@ class QuickRow {
   }
 
   bool finish_residues(std::optional<Weight>& left) {
-    const auto [num, den] = ratios_.sum;
+    const auto [num, den] = ratios_.sum();
     std::uint64_t missing = 1;
     if constexpr (std::same_as<Weights, ResidueWeights>) {
       if (num != 0 && !weights_.of(RatioParts{den - num, den}, missing)) return false;

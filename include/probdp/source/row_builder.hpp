@@ -129,8 +129,8 @@ class RowBuilder {
   }
 
   bool settle_ratios(const Tally& tally, Id& left) {
-    const auto [num, den] = tally.ratios.sum;
-    if (tally.ratio_count != tally.count || !tally.ratios.exact) return false;
+    const auto [num, den] = tally.ratios.sum();
+    if (tally.ratio_count != tally.count || !tally.ratios.is_exact()) return false;
     if (rest_ ? num > den : num != den) return false;
     left = constants_.ratio({den - num, den});
     spread_ranges();

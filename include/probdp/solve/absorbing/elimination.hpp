@@ -82,9 +82,13 @@ class Elimination {
     std::span<const Term> row(Local place) const {
       return {entries.begin() + begins[place], entries.begin() + begins[place + 1]};
     }
-    void close_row() { begins.push_back(static_cast<Local>(entries.size())); }
-    void clear() {
-      begins.shrink(1);
+    /// Of the row in hand, which is that of `current`.
+    std::span<Term> open_row(Local current) {
+      return {entries.begin() + begins[current], entries.end()};
+    }
+    void close_row(Local current) { begins[current + 1] = static_cast<Local>(entries.size()); }
+    void begin(Local rows) {
+      begins.resize(rows + 1);
       entries.clear();
     }
   };
@@ -121,10 +125,10 @@ class Elimination {
 
     size_ = size;
     ordering_ = ordering;
-    lower_.clear();
-    upper_.clear();
-    pivots_.clear();
-    exits_.clear();
+    lower_.begin(size);
+    upper_.begin(size);
+    pivots_.resize(size);
+    exits_.resize(size);
     roundings_ = {};
   }
 
@@ -182,8 +186,8 @@ class Elimination {
   /// The same as `eliminate_row`, with no workspace.
   std::uint64_t eliminate_short_row(const Matrix<Arithmetic>& matrix, Local row, Local current) {
     const auto add_later = [&](Local place, Value weight) {
-      for (std::size_t e = upper_.begins.back(); e < upper_.entries.size(); ++e) {
-        if (upper_.entries[e].place == place) return in_.add(upper_.entries[e].weight, weight);
+      for (Term& term : upper_.open_row(current)) {
+        if (term.place == place) return in_.add(term.weight, weight);
       }
       upper_.entries.push_back({place, std::move(weight)});
     };
@@ -257,12 +261,12 @@ class Elimination {
   void close_row(Exit exit, Local current) {
     if (exit.is_there || !in_.is_zero(exit.weight)) finish(exit.weight);
     Value pivot = exit.weight;
-    for (std::size_t e = upper_.begins.back(); e < upper_.entries.size(); ++e) {
-      finish(upper_.entries[e].weight);
-      in_.add(pivot, upper_.entries[e].weight);
+    for (Term& term : upper_.open_row(current)) {
+      finish(term.weight);
+      in_.add(pivot, term.weight);
     }
-    lower_.close_row();
-    upper_.close_row();
+    lower_.close_row(current);
+    upper_.close_row(current);
     finish(pivot);  // it is 0 if rounding led policy iteration to a policy that never leaves
     if constexpr (rounds) {
       pivot = Value(1.0) / pivot;
@@ -270,8 +274,8 @@ class Elimination {
       pivot = in_.inverse(pivot);
     }
     count(step_roundings(current));
-    pivots_.push_back(std::move(pivot));
-    exits_.push_back(std::move(exit.weight));
+    pivots_[current] = std::move(pivot);
+    exits_[current] = std::move(exit.weight);
   }
 
   void divide(Value& x, Local pivot) const {

@@ -185,7 +185,7 @@ class Evaluation {
   }
 
   bool end_node() {
-    if (fold_.obstacle != Obstacle::none_met) return false;
+    if (fold_.obstacle != Obstacle::none_met) [[unlikely]] { return false; }
     if (fold_.policy != nullptr && !is_sum(node_)) {
       (*fold_.policy)[node_] = maximizes_ ? best_.decision : Decision{.made = true};
       if (maximizes_) fold_.players.add(*maximizes_);
@@ -316,7 +316,7 @@ class EquationWriter {
   }
 
   bool end_node() {
-    if (fold_.obstacle != Obstacle::none_met) {
+    if (fold_.obstacle != Obstacle::none_met) [[unlikely]] {
       system_.drop_open_node();
       return false;
     }

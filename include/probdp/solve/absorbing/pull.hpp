@@ -338,15 +338,21 @@ class PullAbsorbing final : public Fold<F> {
     Value start = (*collected)[lone_start()];
     field.divide(start, (*stopping)[lone_start()]);
     values_->set(lone_start(), start);
-    const Value one = context_.numbers.count(1);
     sweep_->order.for_each_batch(sweep_->reached, false, [&](std::span<const Node> states) {
-      for (const Node state : states) {
-        if (values_->mark_of(state) != unseen) continue;
-        Value value = (*collected)[state];
-        field.add_product(value, difference(field, one, (*stopping)[state]), start);
-        if (is_nearly_as_tight(value, start)) values_->set(state, std::move(value));
-      }
+      add_restarts(states, *collected, *stopping, start);
     });
+  }
+
+  [[gnu::flatten, gnu::noinline]] void add_restarts(std::span<const Node> states, const Values<F>& collected,
+                    const Values<F>& stopping, const Value start) {
+    const F& field = context_.field;
+    const Value one = context_.numbers.count(1);
+    for (const Node state : states) {
+      if (values_->mark_of(state) != unseen) continue;
+      Value value = collected[state];
+      field.add_product(value, difference(field, one, stopping[state]), start);
+      if (is_nearly_as_tight(value, start)) values_->set(state, std::move(value));
+    }
   }
 
   /// The values if a run ends, with nothing, on coming back to the start. Null if other cycles

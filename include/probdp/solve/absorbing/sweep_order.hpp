@@ -123,18 +123,22 @@ class SweepOrder {
                         std::int64_t step, bool stops_at_gap, std::span<Node> batch,
                         std::size_t& size) {
     constexpr auto last_bit = static_cast<std::int64_t>(StateSet::word_bits) - 1;
-    const std::uint64_t word = set.word_of(static_cast<Node>(cell));
-    const std::int64_t stop =
-        step > 0 ? std::min(end, (cell | last_bit) + 1) : std::max(end, (cell & ~last_bit) - 1);
-    if (word == ~std::uint64_t{0}) {
-      for (; cell != stop; cell += step) batch[size++] = static_cast<Node>(cell);
+    const std::int64_t base = cell & ~last_bit;
+    const std::int64_t stop = step > 0 ? std::min(end, base + last_bit + 1) : std::max(end, base - 1);
+    const auto [lowest, highest] = std::minmax({cell - base, stop - step - base});
+    const std::uint64_t all = ~std::uint64_t{0} << lowest & ~std::uint64_t{0} >> (last_bit - highest);
+    std::uint64_t word = set.word_of(static_cast<Node>(cell)) & all;
+    if (word == all || stops_at_gap) {
+      const std::uint64_t gaps = word ^ all;
+      const std::int64_t gap = base + (step > 0 ? std::countr_zero(gaps) : last_bit - std::countl_zero(gaps));
+      for (const std::int64_t last = gaps == 0 ? stop : gap; cell != last; cell += step)
+        batch[size++] = static_cast<Node>(cell);
+      return gaps == 0;
     }
-    for (; cell != stop; cell += step) {
-      const bool present = (word & StateSet::bit(static_cast<Node>(cell))) != 0;
-      if (stops_at_gap && !present) return false;
-      batch[size] = static_cast<Node>(cell);
-      size += present ? 1 : 0;
-    }
+    const std::size_t first = size;
+    for (; word != 0; word &= word - 1) batch[size++] = static_cast<Node>(base + std::countr_zero(word));
+    if (step < 0) std::ranges::reverse(batch.subspan(first, size - first));
+    cell = stop;
     return true;
   }
 
@@ -145,8 +149,9 @@ class SweepOrder {
     while ((end - cell) * step > 0) {
       const std::uint64_t word = set.word_of(static_cast<Node>(cell));
       if ((word & StateSet::bit(static_cast<Node>(cell))) != 0) return cell;
-      if (word == 0) cell = step > 0 ? cell | last_bit : cell & ~last_bit;
-      cell += step;
+      const std::int64_t place = cell & last_bit;
+      cell += step > 0 ? std::min<std::int64_t>(std::countr_zero(word >> place), last_bit + 1 - place)
+                       : -std::min<std::int64_t>(std::countl_zero(word << (last_bit - place)), place + 1);
     }
     return end;
   }
