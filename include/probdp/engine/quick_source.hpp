@@ -90,7 +90,9 @@ class QuickSource final : public ModelSource<M> {
     std::size_t count = 0;
     for (; count < nodes.size() && !output.is_full(); ++count) {
       const Node node = nodes[count];
-      if (output.skips(node)) [[unlikely]] { continue; }
+      if (output.skips(node)) [[unlikely]] {
+        continue;
+      }
       if (reading.is_stray(node)) break;
       const State state = reading.state(node);
       if (reading.model.absorbing(state)) [[unlikely]] {

@@ -27,7 +27,9 @@ class Modulus {
   }
 
   std::uint64_t reduce_long(UInt128 x) const {
-    if (prime_ >= least_wide) [[unlikely]] { return static_cast<std::uint64_t>(x % prime_); }
+    if (prime_ >= least_wide) [[unlikely]] {
+      return static_cast<std::uint64_t>(x % prime_);
+    }
     const auto high = static_cast<std::uint64_t>(x >> 64U);
     const std::uint64_t low = reduce(static_cast<std::uint64_t>(x));
     const std::uint64_t word = 0 - reciprocal_ * prime_;  // 2^64, modulo the prime
@@ -46,7 +48,9 @@ class Modulus {
 
   /// Of a residue; throws NoInverse on 0.
   std::uint64_t invert(std::uint64_t a) {
-    if (a < small_.size() && small_[a] != 0) [[likely]] { return small_[a]; }
+    if (a < small_.size() && small_[a] != 0) [[likely]] {
+      return small_[a];
+    }
     if (a != last_) find_inverse(a);
     return last_inverse_;
   }

@@ -41,8 +41,8 @@ class RatioSum {
     const std::int64_t theirs = common == 1 ? den_ : den_ / common;
     std::int64_t num = 0;
     if (__builtin_mul_overflow(x.num, theirs, &x.num) ||
-        __builtin_mul_overflow(sum().num, ours, &num) ||
-        __builtin_mul_overflow(den_, ours, &den_)) [[unlikely]] {
+        __builtin_mul_overflow(sum().num, ours, &num) || __builtin_mul_overflow(den_, ours, &den_))
+        [[unlikely]] {
       give_up();
       den_ = 1;
     }

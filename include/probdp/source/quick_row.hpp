@@ -29,7 +29,9 @@ struct QuickReading {
 
   /// Whether a node is a sum, or a state that goes on outside the model's box.
   bool is_stray(Node node) const {
-    if (HasSpace<M> && node < box.count) [[likely]] { return false; }
+    if (HasSpace<M> && node < box.count) [[likely]] {
+      return false;
+    }
     return is_sum(node) || (HasSpace<M> && !source.in_space(node) && !model.absorbing(state(node)));
   }
 
@@ -78,7 +80,9 @@ class QuickRow {
     reading_.source.transitions(from_, action, step, next);
     // A search need not check rows that do not change: that is done when their numbers are read.
     if (!has_weights && !Timed<M> && !has_rest_) return common_;
-    if (!finish() || (sums && faint_)) [[unlikely]] { return false; }
+    if (!finish() || (sums && faint_)) [[unlikely]] {
+      return false;
+    }
     reading_.rewards |= rewards_;
     if constexpr (sums) {
       if (HasReward<M> || reading_.counts_steps) row_.sum.add(own);
@@ -117,7 +121,8 @@ class QuickRow {
     weight = weights_.spread(weight, distance + 1);
     if (finds_visits && Box<State>{first, last}.contains(from_)) {
       RatioParts share = last_;
-      __builtin_mul_overflow(last_.den, distance + 1, &share.den) ? staying_.give_up() : stay(share);
+      __builtin_mul_overflow(last_.den, distance + 1, &share.den) ? staying_.give_up()
+                                                                  : stay(share);
     }
     if constexpr (in_doubles) faint_ |= weight < least_clear_chance;
     if (distance >= tuning.widest_listed_range)
@@ -190,7 +195,9 @@ class QuickRow {
   bool count(const auto& chance, Weight& weight) {
     bool makes_edge = false;
     const bool is_common = take_apart(chance, [&](auto... parts) {
-      if (!signs_of(parts...).positive) [[unlikely]] { return is_zero(parts...); }
+      if (!signs_of(parts...).positive) [[unlikely]] {
+        return is_zero(parts...);
+      }
       return makes_edge = add_to_sum(parts...) && weights_.of(parts..., weight);
     });
     if (!is_common) [[unlikely]] {
@@ -226,7 +233,9 @@ class QuickRow {
 
   /// Checks the sum of the chances, and gives otherwise() what they leave.
   bool finish() {
-    if (!common_ || !ratios_.is_exact()) [[unlikely]] { return false; }
+    if (!common_ || !ratios_.is_exact()) [[unlikely]] {
+      return false;
+    }
     std::optional<Weight> left;
     const bool sums_to_one = prime_ != 0         ? finish_residues(left)
                              : reals_count_ != 0 ? finish_reals(left)

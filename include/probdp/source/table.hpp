@@ -38,11 +38,15 @@ class Table {
     explicit Access(Table& table) : table_(&table), flat_(table.flat_.get(), table.flat_size_) {}
 
     T& operator[](Node node) const {
-      if (node >= flat_.size()) [[unlikely]] { return table_->paged(node); }
+      if (node >= flat_.size()) [[unlikely]] {
+        return table_->paged(node);
+      }
       return flat_[node];
     }
     const T* find(Node node) const {
-      if (node >= flat_.size()) [[unlikely]] { return table_->find_paged(node); }
+      if (node >= flat_.size()) [[unlikely]] {
+        return table_->find_paged(node);
+      }
       if (flat_.data() == nullptr) __builtin_unreachable();
       return &flat_[node];
     }

@@ -185,7 +185,9 @@ class Evaluation {
   }
 
   bool end_node() {
-    if (fold_.obstacle != Obstacle::none_met) [[unlikely]] { return false; }
+    if (fold_.obstacle != Obstacle::none_met) [[unlikely]] {
+      return false;
+    }
     if (fold_.policy != nullptr && !is_sum(node_)) {
       (*fold_.policy)[node_] = maximizes_ ? best_.decision : Decision{.made = true};
       if (maximizes_) fold_.players.add(*maximizes_);

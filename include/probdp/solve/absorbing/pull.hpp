@@ -343,8 +343,9 @@ class PullAbsorbing final : public Fold<F> {
     });
   }
 
-  [[gnu::flatten, gnu::noinline]] void add_restarts(std::span<const Node> states, const Values<F>& collected,
-                    const Values<F>& stopping, const Value start) {
+  [[gnu::flatten, gnu::noinline]] void add_restarts(std::span<const Node> states,
+                                                    const Values<F>& collected,
+                                                    const Values<F>& stopping, const Value start) {
     const F& field = context_.field;
     const Value one = context_.numbers.count(1);
     for (const Node state : states) {

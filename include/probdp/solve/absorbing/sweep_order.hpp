@@ -124,19 +124,23 @@ class SweepOrder {
                         std::size_t& size) {
     constexpr auto last_bit = static_cast<std::int64_t>(StateSet::word_bits) - 1;
     const std::int64_t base = cell & ~last_bit;
-    const std::int64_t stop = step > 0 ? std::min(end, base + last_bit + 1) : std::max(end, base - 1);
+    const std::int64_t stop =
+        step > 0 ? std::min(end, base + last_bit + 1) : std::max(end, base - 1);
     const auto [lowest, highest] = std::minmax({cell - base, stop - step - base});
-    const std::uint64_t all = ~std::uint64_t{0} << lowest & ~std::uint64_t{0} >> (last_bit - highest);
+    const std::uint64_t all =
+        ~std::uint64_t{0} << lowest & ~std::uint64_t{0} >> (last_bit - highest);
     std::uint64_t word = set.word_of(static_cast<Node>(cell)) & all;
     if (word == all || stops_at_gap) {
       const std::uint64_t gaps = word ^ all;
-      const std::int64_t gap = base + (step > 0 ? std::countr_zero(gaps) : last_bit - std::countl_zero(gaps));
+      const std::int64_t gap =
+          base + (step > 0 ? std::countr_zero(gaps) : last_bit - std::countl_zero(gaps));
       for (const std::int64_t last = gaps == 0 ? stop : gap; cell != last; cell += step)
         batch[size++] = static_cast<Node>(cell);
       return gaps == 0;
     }
     const std::size_t first = size;
-    for (; word != 0; word &= word - 1) batch[size++] = static_cast<Node>(base + std::countr_zero(word));
+    for (; word != 0; word &= word - 1)
+      batch[size++] = static_cast<Node>(base + std::countr_zero(word));
     if (step < 0) std::ranges::reverse(batch.subspan(first, size - first));
     cell = stop;
     return true;
@@ -150,8 +154,10 @@ class SweepOrder {
       const std::uint64_t word = set.word_of(static_cast<Node>(cell));
       if ((word & StateSet::bit(static_cast<Node>(cell))) != 0) return cell;
       const std::int64_t place = cell & last_bit;
-      cell += step > 0 ? std::min<std::int64_t>(std::countr_zero(word >> place), last_bit + 1 - place)
-                       : -std::min<std::int64_t>(std::countl_zero(word << (last_bit - place)), place + 1);
+      cell +=
+          step > 0
+              ? std::min<std::int64_t>(std::countr_zero(word >> place), last_bit + 1 - place)
+              : -std::min<std::int64_t>(std::countl_zero(word << (last_bit - place)), place + 1);
     }
     return end;
   }
