@@ -215,6 +215,19 @@ TEST_CASE("a method says why it declines, and leaves the problem to the next", "
   CHECK_THROWS_WITH(pull(model), mentions("barred"));
 }
 
+TEST_CASE("each shape of problem gets the method that the table promises", "[methods]") {
+  const auto runs = [](Method method, auto solve) {
+    const Record record;
+    solve();
+    return record.runs(method) != 0;
+  };
+  CHECK(runs(Method::pull_sweep, [] { pull(BoxedDescent{{100, false}}); }));
+  CHECK(runs(Method::pull_search, [] { pull(BoxedDescent{{10, false}}); }));
+  CHECK(runs(Method::push_sweep, [] { push<Mod>(BoxedDescent{{100, false}}); }));
+  CHECK(runs(Method::push_search, [] { push<Mod>(Descent{100, false}); }));
+  CHECK(runs(Method::recurrence, [] { push<Mod>(Rungs{3, 4}, {.steps = 1'000'000'000'000}); }));
+}
+
 TEST_CASE("a sweep solves each thin cycle as a block", "[methods]") {
   const Record record;
   const Rungs model{40, 25};

@@ -1,4 +1,4 @@
-// A model's Source with its short cuts: one small reader, compiled with the model for each Output
+// A model's Source with its quick readers: a small one, compiled with the model for each Output
 // that it drives. Outputs are described in solve/absorbing/fold.hpp.
 #pragma once
 

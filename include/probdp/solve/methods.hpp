@@ -1,5 +1,10 @@
 // The table of methods. A problem in one field goes to the first whose conditions it meets, and to
-// the next if that gives up. Cycles have a table of their own, in absorbing/system_solver.hpp.
+// the next if that gives up.
+//
+// One call may come here several times. solve_as, in solve.hpp, picks the field, and asks again for
+// more precision (floating.hpp), for a wider frontier (truncation.hpp), or first in fractions to
+// find the policy that residues follow (modular.hpp). Inside a method, absorbing/system_solver.hpp
+// decides how each cycle is solved.
 #pragma once
 
 #include "probdp/solve/absorbing/count_paths.hpp"
@@ -41,8 +46,8 @@ class Methods {
  private:
   using Result = std::optional<Solution>;
 
-  /// What may be true of a problem, one bit each, in the order of `conditions`.
-  enum Fact : std::uint16_t {  // NOLINT(*-use-enum-class): they are combined
+  /// What may be true of a problem.
+  enum Fact : std::uint16_t {  // NOLINT(*-use-enum-class,*-enum-size): they are bits, and combined
     lists_paths = 1U << 0U,
     pushes = 1U << 1U,
     pulls = 1U << 2U,
@@ -53,30 +58,37 @@ class Methods {
     needs_ends_only = 1U << 7U,
     keeps_no_steps = 1U << 8U,
     has_moves = 1U << 9U,
-    has_box = 1U << 10U,
+    has_flat_box = 1U << 10U,
     has_large_box = 1U << 11U,
     in_doubles = 1U << 12U,
     steps_fill_bands = 1U << 13U,
     steps_are_very_many = 1U << 14U,
     marks_cheaply = 1U << 15U,
   };
-  static constexpr auto conditions = std::to_array({
-      "it lists every path",
-      "it is for push",
-      "it is for pull",
-      "it needs a step limit",
-      "it runs until absorption",
-      "it counts paths",
-      "it needs rows with no choices that do not change with the step",
-      "it gives only the value and where runs stop, with no mass dropped",
-      "it keeps no steps",
-      "it needs moves()",
-      "it needs a flat box",
-      "it needs a flat box of some size",
-      "it is for doubles",
-      "it needs enough steps, and for push a box of moderate size",
-      "it needs very many steps",
-      "it needs a flat box of some size, or states of a few integers in doubles or residues",
+
+  /// Why a method that needs `fact` declines a problem without it.
+  struct Condition {
+    Fact fact;
+    const char* obstacle;
+  };
+  static constexpr auto conditions = std::to_array<Condition>({
+      {lists_paths, "it lists every path"},
+      {pushes, "it is for push"},
+      {pulls, "it is for pull"},
+      {has_limit, "it needs a step limit"},
+      {has_no_limit, "it runs until absorption"},
+      {counts, "it counts paths"},
+      {is_steady_chain, "it needs rows with no choices that do not change with the step"},
+      {needs_ends_only, "it gives only the value and where runs stop, with no mass dropped"},
+      {keeps_no_steps, "it keeps no steps"},
+      {has_moves, "it needs moves()"},
+      {has_flat_box, "it needs a box that fits in memory"},
+      {has_large_box, "it needs a box of some size that fits in memory"},
+      {in_doubles, "it is for doubles"},
+      {steps_fill_bands, "it needs enough steps, and for push a box of moderate size"},
+      {steps_are_very_many, "it needs very many steps"},
+      {marks_cheaply,
+       "it needs a box of some size, or states of a few integers in doubles or residues"},
   });
 
   struct Entry {
@@ -93,7 +105,8 @@ class Methods {
     if constexpr (!BallField<F>) return PathCounter<F>(context_).run();
     return std::nullopt;
   }
-  Result leap() { return leap_if_cheaper(context_); }
+  /// Where it gives up, it may leave fewer steps to the next method, if no run takes them all.
+  Result leap() { return leap_or_cut_steps(context_); }
   Result stencil() {
     return is_push() ? StencilPush<F>::run(context_) : StencilPull<F>::run(context_);
   }
@@ -119,19 +132,22 @@ class Methods {
     return PullSteps<F>(context_).run(*plan_);
   }
   Result push_sweep() { return PushAbsorbing<F>(context_).sweep(); }
-  Result push_search() { return PushAbsorbing<F>(context_).search(is_large_box()); }
-  Result pull_sweep() { return PullAbsorbing<F>::solve(context_, true); }
-  Result pull_search() { return PullAbsorbing<F>::solve(context_, false); }
+  Result push_search() {
+    const bool is_guided_by_sweep = is_large_box();
+    return PushAbsorbing<F>(context_).search(is_guided_by_sweep);
+  }
+  Result pull_sweep() { return PullAbsorbing<F>::solve(context_, PullOrder::sweep); }
+  Result pull_search() { return PullAbsorbing<F>::solve(context_, PullOrder::search); }
 
   // clang-format off
   static constexpr auto table = std::to_array<Entry>({
       {Method::paths,       lists_paths,                            &Methods::list_paths},
       {Method::count,       counts | has_no_limit,                  &Methods::count_paths},
       {Method::leap,        steps_alike | keeps_no_steps | steps_are_very_many,
-                            &Methods::leap,       "taking the steps is cheaper"},
+                            &Methods::leap,       "its matrix would be too large, or taking the steps is cheaper"},
       {Method::stencil,     steps_alike | has_moves,
                             &Methods::stencil,    "its grid would be wasteful, or a cell or number does not suit it"},
-      {Method::bands,       steps_alike | keeps_no_steps | has_box | in_doubles | steps_fill_bands,
+      {Method::bands,       steps_alike | keeps_no_steps | has_flat_box | in_doubles | steps_fill_bands,
                             &Methods::bands,      "the edges do not fill a few bands, or a number does not suit them"},
       {Method::push_steps,  pushes | has_limit,                     &Methods::push_steps},
       {Method::pull_steps,  pulls | has_limit,                      &Methods::pull_steps},
@@ -144,7 +160,10 @@ class Methods {
   // clang-format on
 
   static const char* first_unmet(unsigned unmet) {
-    return unmet == 0 ? nullptr : conditions.at(static_cast<std::size_t>(std::countr_zero(unmet)));
+    for (const Condition& condition : conditions) {
+      if ((unmet & condition.fact) != 0) return condition.obstacle;
+    }
+    return nullptr;
   }
 
   bool is_push() const { return context_.problem.engine == Engine::push; }
@@ -160,8 +179,11 @@ class Methods {
     const bool fill_bands = is_push() ? steps >= tuning.least_banded_push_steps &&
                                             shape.cells <= tuning.most_banded_cells
                                       : steps >= tuning.least_stored_steps;
+    // Discovered states of a few integers are stored in tiles, which a pull can mark like a box.
     const bool has_quick_tiles =
         shape.cells == 0 && shape.tiled && HasOwnWeights<F> && context_.view.follows_source();
+    // With more steps than a leap may have states, every state lies within the limit.
+    const bool outnumber_states = std::cmp_greater(steps, tuning.most_leaping_states);
     return fact(lists_paths, problem.engine == Engine::paths) | fact(pushes, is_push()) |
            fact(pulls, problem.engine == Engine::pull) |
            (context_.steps ? has_limit : has_no_limit) |
@@ -170,11 +192,11 @@ class Methods {
            fact(needs_ends_only, (problem.goal == Goal::value || problem.goal == Goal::stops) &&
                                      !problem.drops_mass()) |
            fact(keeps_no_steps, !problem.options.keep_steps) | fact(has_moves, shape.moves) |
-           fact(has_box, shape.cells != 0) | fact(has_large_box, is_large_box()) |
+           fact(has_flat_box, shape.cells != 0) | fact(has_large_box, is_large_box()) |
            fact(in_doubles, std::same_as<F, Balls<double>> && !problem.absolute) |
            fact(steps_fill_bands, fill_bands) |
            fact(marks_cheaply, is_large_box() || has_quick_tiles) |
-           fact(steps_are_very_many, std::cmp_greater(steps, tuning.most_leaping_states));
+           fact(steps_are_very_many, outnumber_states);
   }
 
   Context<F>& context_;

@@ -237,10 +237,11 @@ class QuickRow {
       return false;
     }
     std::optional<Weight> left;
-    const bool sums_to_one = prime_ != 0         ? finish_residues(left)
-                             : reals_count_ != 0 ? finish_reals(left)
-                                                 : finish_ratios(left);
-    if (!sums_to_one) return false;
+    const auto sums_to_one = [&] {
+      if (prime_ != 0) return finish_residues(left);
+      return reals_count_ != 0 ? finish_reals(left) : finish_ratios(left);
+    };
+    if (!sums_to_one()) return false;
     if (left) {
       rewards_ |= rest_signs_;
       add_edge(*rest_, *left, rest_reward_);

@@ -75,7 +75,7 @@ inline constexpr auto method_names = std::to_array<std::string_view>({
     "push by an ordered sweep",
     "push by a search",
     "pull by an ordered sweep",
-    "pull by a search",
+    "pull by a memoised search",
     "push that forgets states",
     "steps cut to the longest run",
     "rows kept across steps",
@@ -194,7 +194,7 @@ struct Tuning {
 };
 
 /// Not to be changed while a solve runs.
-inline Tuning tuning;
+inline constinit Tuning tuning;
 
 /// If set, counts the runs of each Method. For one thread that solves.
 inline std::array<std::uint64_t, method_names.size()>* method_counts = nullptr;

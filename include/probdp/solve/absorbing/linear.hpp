@@ -35,8 +35,8 @@ class LinearSolver {
     is_prepared_ = false;
     try {
       is_prepared_ = elimination_.factor_if_thin(system_, strategy, orderings_);
-    } catch (
-        const NeedsPrecision&) {  // NOLINT(bugprone-empty-catch): another order may not underflow
+    } catch (const NeedsPrecision&) {
+      return false;  // another order may not underflow
     }
     return is_prepared_;
   }

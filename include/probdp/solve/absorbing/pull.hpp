@@ -1,9 +1,15 @@
 // Backward pull until absorption: each component is solved from the values of those after it.
 //
 // A sweep marks the states that can be reached, and takes them in an order that should leave none
-// waiting. In a box, those that do wait form a block with the ones that follow, until that needs no
-// other, and are solved together. The search finds the components of whatever is left: of all the
-// states, if there is no sweep.
+// waiting. One that does wait goes to the first of these that takes it:
+//
+//   a block     In a box, in doubles or residues, it is joined by the states that follow until they
+//               need no other, and they are solved together. A block that grows unwieldy is left to
+//               the search.
+//   a restart   If it waits for the only start and there are no choices, two more sweeps solve
+//   every
+//               cycle through the start. This is tried once.
+//   the search  finds the components of whatever is left: of all the states, if there is no sweep.
 #pragma once
 
 #include "probdp/solve/absorbing/pull_component.hpp"
@@ -13,6 +19,9 @@
 
 namespace probdp::detail {
 
+/// What finds the order of the states at first.
+enum class PullOrder : std::uint8_t { sweep, search };
+
 template <Field F>
 class PullAbsorbing final : public Fold<F> {
  public:
@@ -21,11 +30,11 @@ class PullAbsorbing final : public Fold<F> {
 
   /// For the value or the variance. The variance takes two pulls: the first gives the means that
   /// the second needs.
-  static Solution solve(Context<F>& context, bool sweeps) {
+  static Solution solve(Context<F>& context, PullOrder order) {
     Rows starts;
     context.read_starts(starts);
     std::optional<Sweep> sweep;
-    if (sweeps) sweep.emplace(context, starts);
+    if (order == PullOrder::sweep) sweep.emplace(context, starts);
     PullAbsorbing means(context, starts, sweep);
     Solution solution = means.run();
     if (context.problem.goal != Goal::variance) return solution;
@@ -278,46 +287,53 @@ class PullAbsorbing final : public Fold<F> {
         states = states.subspan(count);
       }
     });
-    if (this->cycle != nullptr) give_up_block(no_node);
+    if (this->cycle != nullptr) give_up_block();
     return !is_stuck;
   }
 
-  /// For a state that could not be folded.
+  /// For a state that could not be folded: begins a block, or else solves a restart or searches.
   void make_way(Node state) {
     const bool may_wait = this->obstacle == Obstacle::unknown_node && sweeps_box() &&
                           HasOwnWeights<F> && context_.view.follows_source() &&
                           std::ranges::none_of(this->waits, is_sum);
     if (this->cycle == nullptr && may_wait) return begin_equations();
-    give_up_block(state);
+    const bool may_restart = awaits_start();
+    Buffer<Node> states = end_block();
+    states.push_back(state);
+    if (may_restart && !std::exchange(tried_restart_, true)) solve_restart();
+    for (const Node left : states) search_.search(left);
+  }
+
+  /// Whether the block does, or else the state that could not be folded.
+  bool awaits_start() const {
+    if (this->cycle == nullptr) return std::ranges::count(this->waits, lone_start()) != 0;
+    return lone_start() != no_node && values_->mark_of(lone_start()) == Fold<F>::awaited_mark;
   }
 
   void review_block() {
     if (this->cycle == nullptr || this->members.empty()) return;
     if (this->awaited != 0) {
-      if (cycles_->is_unwieldy_block()) give_up_block(no_node);
+      if (cycles_->is_unwieldy_block()) give_up_block();
       return;
     }
     const std::uint64_t work = cycles_->solve_block();
-    if (work == 0) return give_up_block(no_node);
+    if (work == 0) return give_up_block();
     search_.tick(work);
     // One block is often followed by another.
     this->members.size() > 1 ? begin_equations() : void(this->cycle = nullptr);
   }
 
-  /// Leaves the states of the block, if there is one, and `last` to the search.
-  [[gnu::noinline]] void give_up_block(Node last) {
+  /// Returns the states of the block, if there is one, unsolved.
+  [[gnu::noinline]] Buffer<Node> end_block() {
     Buffer<Node> states;
-    bool awaits_start = std::ranges::count(this->waits, lone_start()) != 0;
-    if (this->cycle != nullptr) {
-      this->cycle = nullptr;
-      awaits_start =
-          lone_start() != no_node && values_->mark_of(lone_start()) == Fold<F>::awaited_mark;
-      std::swap(states, this->members);
-      cycles_->unmark(states);
-    }
-    if (last != no_node) states.push_back(last);
-    if (awaits_start && last != no_node && !std::exchange(tried_restart_, true)) solve_restart();
-    for (const Node state : states) search_.search(state);
+    if (std::exchange(this->cycle, nullptr) == nullptr) return states;
+    std::swap(states, this->members);
+    cycles_->unmark(states);
+    return states;
+  }
+
+  [[gnu::noinline]] void give_up_block() {
+    for (const Node state : end_block()) search_.search(state);
   }
 
   /// If every cycle passes through the start, a state is worth what a run collects until it stops

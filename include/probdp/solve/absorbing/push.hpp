@@ -101,10 +101,10 @@ class PushAbsorbing {
     return finish("push, ordered sweep");
   }
 
-  /// In any model. `in_box` lets a sweep guide the search, which keeps it shallow.
-  Solution search(bool in_box) {
+  /// In any model. In a box, the order of a sweep can guide the search, which keeps it shallow.
+  Solution search(bool is_guided_by_sweep) {
     std::optional<Sweep> sweep;
-    if (in_box) sweep.emplace(context_, starts_);
+    if (is_guided_by_sweep) sweep.emplace(context_, starts_);
     FlowOrder<F> order(context_, starts_, sweep);
     if (sweep && context_.may_flatten(2 * sizeof(Tally<F>))) sweep->flatten(mass_);
     order_bytes_ = order.bytes();

@@ -1,14 +1,18 @@
-// The solution of a component's system, optimal and proven. Each component gets the first of these
-// that applies to it and does not give up:
+// The solution of a component's system, optimal and proven.
 //
-//   value iteration      doubles, for pull in a large model, where elimination would not be thin
-//   elimination          any field; in fractions only on a tiny system
-//   p-adic lifting       fractions
-//   sparse factors       floating point, where elimination would cost more than Eigen does
-//   BiCGSTAB             floating point, where factors would fill in
+// Residues use elimination. Fractions use p-adic lifting, or elimination on a tiny system. Floating
+// point takes the first of these that applies and does not give up:
 //
-// With choices, all but the first run under policy iteration. Storage is kept from one component
-// to the next, so a small one allocates nothing.
+//   value iteration   doubles, for pull in a large model, with choices or where elimination would
+//                     not be thin (may_iterate)
+//   elimination       in the order of the nodes, where that is thin (LinearSolver::is_thin)
+//   BiCGSTAB          a system that is large and broad (this and the rest: LinearSolver::choose)
+//   elimination       in a sparse order, where that costs less than setting Eigen up
+//   BiCGSTAB          where factors would fill in
+//   sparse factors    any other
+//
+// With choices, all but value iteration run under policy iteration. Storage is kept from one
+// component to the next, so a small one allocates nothing.
 #pragma once
 
 #include "probdp/solve/absorbing/policy_iteration.hpp"

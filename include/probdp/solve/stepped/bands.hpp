@@ -177,9 +177,10 @@ class Bands {
       double sum = scale * row.reward;
       rows_.for_each_edge_reward(
           row, [&](auto edge, double reward) { sum += edge.chance * (scale * reward); });
-      for (const auto& edge : rows_.edges_of(row))
-        sum +=
-            moves_.contains(edge.target) ? 0 : edge.chance * (scale * (*values)[edge.target].mid);
+      for (const auto& edge : rows_.edges_of(row)) {
+        if (!moves_.contains(edge.target))
+          sum += edge.chance * (scale * (*values)[edge.target].mid);
+      }
       now[cell(state)] = scale * (*values)[state].mid;
       fixed[cell(state)] = sum;
       has_fixed = has_fixed || sum != 0;

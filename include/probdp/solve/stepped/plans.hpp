@@ -231,9 +231,10 @@ class SteadyPlan {
       while (i >= within(earliest)) ++earliest;
       latest_[i].so_far = so_far = std::max(so_far, latest_[i].own);
       least_latest_ = std::min(least_latest_, latest_[i].own);
-      if (i < expanded())
+      if (i < expanded()) {
         work_ += static_cast<double>(targets(i).size()) *
                  (static_cast<double>(latest_[i].own - earliest) + 1);
+      }
     }
     horizon_ = std::min(steps_ - 1, so_far) + 1;
   }

@@ -72,7 +72,7 @@ inline double count_entries(const View& view, const SteadyPlan& plan) {
 /// Leaps if that pays. Otherwise it may shorten the steps to the most that any run takes, or refuse
 /// a job that stepping would never finish.
 template <Field F>
-std::optional<Solution> leap_if_cheaper(Context<F>& context) {
+std::optional<Solution> leap_or_cut_steps(Context<F>& context) {
   constexpr std::uint64_t most_states_to_cut = 2'000'000;
   constexpr double bytes_per_entry = 400;
   constexpr double work_per_step = 20;

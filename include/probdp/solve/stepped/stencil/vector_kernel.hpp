@@ -33,53 +33,64 @@ struct Gather {
   double* totals = nullptr;  // may be null; gains `from`
 };
 
+/// Sums that are held in registers at once.
+inline constexpr std::int64_t vector_group = 8;
+
+/// Adds one move's terms to the sums of the cells from `first` on.
+template <class Vector, class Mask, bool Banded, bool Realign>
+[[gnu::always_inline]] inline void add_move(const Gather& job, std::size_t move, std::int64_t first,
+                                            Vector* sums) {
+  constexpr std::int64_t lanes = sizeof(Vector) / sizeof(double);
+  const double* from = job.from + first + job.offsets[move];
+  Vector loaded;
+  if constexpr (Banded) {
+#pragma GCC unroll 8
+    for (std::int64_t v = 0; v < vector_group; ++v) {
+      Vector weights;
+      std::memcpy(&weights, job.bands[move] + job.first_cell + first + v * lanes, sizeof weights);
+      std::memcpy(&loaded, from + v * lanes, sizeof loaded);
+      sums[v] += weights * loaded;
+    }
+    return;
+  }
+  const double weight = job.weights[move];
+#ifndef __clang__
+  if (const std::int64_t skew = job.offsets[move] & (lanes - 1); Realign && skew != 0) {
+    Mask order;
+#pragma GCC unroll 8
+    for (std::int64_t lane = 0; lane < lanes; ++lane) order[lane] = lane;
+    order += skew;
+    std::memcpy(&loaded, from - skew, sizeof loaded);
+#pragma GCC unroll 8
+    for (std::int64_t v = 0; v < vector_group; ++v) {
+      const Vector before = loaded;
+      std::memcpy(&loaded, from - skew + (v + 1) * lanes, sizeof loaded);
+      sums[v] += weight * __builtin_shuffle(before, loaded, order);
+    }
+    return;
+  }
+#endif
+#pragma GCC unroll 8
+  for (std::int64_t v = 0; v < vector_group; ++v) {
+    std::memcpy(&loaded, from + v * lanes, sizeof loaded);
+    sums[v] += weight * loaded;
+  }
+}
+
 /// Returns whether any result is not zero.
 template <class Vector, class Mask, bool Banded, bool Realign = false>
 [[gnu::always_inline]] inline bool gather_vectors(const Gather& job) {
   constexpr std::int64_t lanes = sizeof(Vector) / sizeof(double);
-  constexpr std::int64_t group = 8;
+
   Mask any{};
   Mask lost{};
-  for (std::int64_t i = 0; i < chunk_size; i += lanes * group) {
-    Vector sums[group] = {};  // NOLINT(*-c-arrays): std::array drops the vector attribute
+  for (std::int64_t i = 0; i < chunk_size; i += lanes * vector_group) {
+    Vector sums[vector_group] = {};  // NOLINT(*-c-arrays): std::array drops the vector attribute
     Vector loaded;
-    for (std::size_t move = 0; move < job.offsets.size(); ++move) {
-      const double* from = job.from + i + job.offsets[move];
-      if constexpr (Banded) {
+    for (std::size_t move = 0; move < job.offsets.size(); ++move)
+      add_move<Vector, Mask, Banded, Realign>(job, move, i, sums);
 #pragma GCC unroll 8
-        for (std::int64_t v = 0; v < group; ++v) {
-          Vector weights;
-          std::memcpy(&weights, job.bands[move] + job.first_cell + i + v * lanes, sizeof weights);
-          std::memcpy(&loaded, from + v * lanes, sizeof loaded);
-          sums[v] += weights * loaded;
-        }
-        continue;
-      }
-      const double weight = job.weights[move];
-#ifndef __clang__
-      if (const std::int64_t skew = job.offsets[move] & (lanes - 1); Realign && skew != 0) {
-        Mask order;
-#pragma GCC unroll 8
-        for (std::int64_t lane = 0; lane < lanes; ++lane) order[lane] = lane;
-        order += skew;
-        std::memcpy(&loaded, from - skew, sizeof loaded);
-#pragma GCC unroll 8
-        for (std::int64_t v = 0; v < group; ++v) {
-          const Vector before = loaded;
-          std::memcpy(&loaded, from - skew + (v + 1) * lanes, sizeof loaded);
-          sums[v] += weight * __builtin_shuffle(before, loaded, order);
-        }
-        continue;
-      }
-#endif
-#pragma GCC unroll 8
-      for (std::int64_t v = 0; v < group; ++v) {
-        std::memcpy(&loaded, from + v * lanes, sizeof loaded);
-        sums[v] += weight * loaded;
-      }
-    }
-#pragma GCC unroll 8
-    for (std::int64_t v = 0; v < group; ++v) {
+    for (std::int64_t v = 0; v < vector_group; ++v) {
       if (job.extra != nullptr) {
         std::memcpy(&loaded, job.extra + i + v * lanes, sizeof loaded);
         sums[v] += loaded;
@@ -97,7 +108,7 @@ template <class Vector, class Mask, bool Banded, bool Realign = false>
       }
       std::memcpy(job.to + i + v * lanes, &kept, sizeof kept);
     }
-    for (std::int64_t at = i; Banded && job.totals != nullptr && at < i + lanes * group;
+    for (std::int64_t at = i; Banded && job.totals != nullptr && at < i + lanes * vector_group;
          at += lanes) {
       Vector total;
       std::memcpy(&total, job.totals + at, sizeof total);
