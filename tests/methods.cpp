@@ -196,6 +196,41 @@ TEST_CASE("stored and banded rows agree with fractions", "[methods]") {
   CHECK(pull(Corridor{40}, {.steps = 150}).method() == "pull, two layers");
 }
 
+/// A die of many sides moves along a line, and bounces off its end.
+struct Bounce {
+  using State = int;
+  int length;
+  int sides;
+  static State start() { return 0; }
+  Box<State> space() const { return {0, length}; }
+  bool absorbing(State s) const { return s == length; }
+  static int payoff(State s) { return s % 5 - 1; }
+  static Ratio reward(State s) { return {s % 3, 7}; }
+  void transitions(State s, auto& next) const {
+    for (int d = 1; d <= sides; ++d)
+      next(length - std::abs(length - s - d), Ratio{2 * d, sides * (sides + 1)}, d % 2);
+  }
+};
+
+TEST_CASE("bands of residues agree with fractions, up to the widest narrow prime", "[methods]") {
+  const Bounce model{530, 15};
+  const Options options{.steps = 60};
+  const Rational truth = pull<Rational>(model, options).value();
+  const auto check = [&](auto zero) {
+    using Residue = decltype(zero);
+    for (const int bytes : {16, 32}) {
+      const Record record;
+      detail::tuning.widest_vector_bytes = bytes;
+      CHECK(pull<Residue>(model, options).value() == Residue(truth));
+      CHECK(push<Residue>(model, options).value() == Residue(truth));
+      CHECK(record.runs(Method::residue_bands) == 2);
+    }
+  };
+  check(Modular<11>());
+  check(Mod());
+  check(Modular<2'147'483'629>());
+}
+
 TEST_CASE("a method says why it declines, and leaves the problem to the next", "[methods]") {
   const Rungs model{12, 9};
   {

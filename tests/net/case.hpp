@@ -29,6 +29,7 @@ inline detail::Tuning random_tuning(Random& random) {
   vary(tuning.least_banded_push_steps, {1});
   vary(tuning.most_banded_cells, {16, 1000});
   vary(tuning.most_bands, {2, 99});
+  vary(tuning.least_banded_residue_edges, {0});
 
   vary(tuning.spare_states, {0});
   vary(tuning.most_constants, {4});

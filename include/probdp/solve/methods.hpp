@@ -60,7 +60,7 @@ class Methods {
     has_moves = 1U << 9U,
     has_flat_box = 1U << 10U,
     has_large_box = 1U << 11U,
-    in_doubles = 1U << 12U,
+    has_kernel = 1U << 12U,
     steps_fill_bands = 1U << 13U,
     steps_are_very_many = 1U << 14U,
     marks_cheaply = 1U << 15U,
@@ -84,7 +84,7 @@ class Methods {
       {has_moves, "it needs moves()"},
       {has_flat_box, "it needs a box that fits in memory"},
       {has_large_box, "it needs a box of some size that fits in memory"},
-      {in_doubles, "it is for doubles"},
+      {has_kernel, "it is for doubles and narrow residues"},
       {steps_fill_bands, "it needs enough steps, and for push a box of moderate size"},
       {steps_are_very_many, "it needs very many steps"},
       {marks_cheaply,
@@ -111,11 +111,11 @@ class Methods {
     return is_push() ? StencilPush<F>::run(context_) : StencilPull<F>::run(context_);
   }
   Result bands() {
-    if constexpr (std::same_as<F, Balls<double>>) {
-      if (!is_push()) return Bands::solve(context_, plan_.emplace(context_));
+    if constexpr (HasBands<F>) {
+      if (!is_push()) return Bands<F>::solve(context_, plan_.emplace(context_));
       constexpr std::size_t edges_per_cell = 8;
       const auto plan = plan_if_small(context_, no_node, edges_per_cell * tuning.most_banded_cells);
-      if (plan) return Bands::solve(context_, *plan);
+      if (plan) return Bands<F>::solve(context_, *plan);
     }
     return std::nullopt;
   }
@@ -126,7 +126,7 @@ class Methods {
       return PullSteps<F>(context_).run(plan);
     }
     // A whole table is worth more work where that is quick.
-    constexpr double most_cost = HasOwnWeights<F> ? Bands::most_cost : 4;
+    constexpr double most_cost = HasOwnWeights<F> ? 20 : 4;
     if (!plan_) plan_.emplace(context_);
     plan_->solve_everywhere_if_cheap(most_cost);
     return PullSteps<F>(context_).run(*plan_);
@@ -147,7 +147,7 @@ class Methods {
                             &Methods::leap,       "its matrix would be too large, or taking the steps is cheaper"},
       {Method::stencil,     steps_alike | has_moves,
                             &Methods::stencil,    "its grid would be wasteful, or a cell or number does not suit it"},
-      {Method::bands,       steps_alike | keeps_no_steps | has_flat_box | in_doubles | steps_fill_bands,
+      {Method::bands,       steps_alike | keeps_no_steps | has_flat_box | has_kernel | steps_fill_bands,
                             &Methods::bands,      "the edges do not fill a few bands, or a number does not suit them"},
       {Method::push_steps,  pushes | has_limit,                     &Methods::push_steps},
       {Method::pull_steps,  pulls | has_limit,                      &Methods::pull_steps},
@@ -193,8 +193,7 @@ class Methods {
                                      !problem.drops_mass()) |
            fact(keeps_no_steps, !problem.options.keep_steps) | fact(has_moves, shape.moves) |
            fact(has_flat_box, shape.cells != 0) | fact(has_large_box, is_large_box()) |
-           fact(in_doubles, std::same_as<F, Balls<double>> && !problem.absolute) |
-           fact(steps_fill_bands, fill_bands) |
+           fact(has_kernel, HasBands<F> && !problem.absolute) | fact(steps_fill_bands, fill_bands) |
            fact(marks_cheaply, is_large_box() || has_quick_tiles) |
            fact(steps_are_very_many, outnumber_states);
   }

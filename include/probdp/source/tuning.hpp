@@ -33,6 +33,7 @@ enum class Method : std::uint8_t {
   held_back_targets,
   block,
   restart,
+  residue_bands,
   analysis,
   field_stencil,
   integer_stencil,
@@ -83,6 +84,7 @@ inline constexpr auto method_names = std::to_array<std::string_view>({
     "a search that holds back targets",
     "a block of a sweep",
     "sweeps for a restart",
+    "bands of residues",
     "analysis of a component",
     "stencil in a field",
     "stencil in integers",
@@ -141,6 +143,8 @@ struct Tuning {
   /// Bands are a cache. Beyond this size, push holds its two layers and no more.
   std::size_t most_banded_cells = 1U << 20U;
   std::size_t most_bands = 32;
+  /// A step of residues reduces a whole chunk, which costs as much as so many edges in layers.
+  double least_banded_residue_edges = 256;
 
   /// What a push may keep of earlier steps.
   std::size_t spare_states = 4096;

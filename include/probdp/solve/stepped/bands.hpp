@@ -1,42 +1,44 @@
 // A chain in a box whose edges have only a few offsets, as one array of weights for each offset.
-// A step is then a stencil whose weights differ from cell to cell, and runs in its vector kernel.
-// Every term passes through a known number of roundings in a step.
+// A step is then a stencil whose weights differ from cell to cell, and runs in a vector kernel.
 #pragma once
 
 #include "probdp/solve/arrivals.hpp"
+#include "probdp/solve/stepped/band_cells.hpp"
 #include "probdp/solve/stepped/plans.hpp"
 #include "probdp/solve/stepped/stencil/schedule.hpp"
-#include "probdp/solve/stepped/stencil/vector_kernel.hpp"
 
 namespace probdp::detail {
 
 /// A state moves if the plan has expanded it. Only those have cells in the bands.
+template <HasBands F>
 class Bands {
  public:
-  using Doubles = Balls<double>;
-
   /// Nothing unless the edges fill the bands fairly well, and all numbers suit the kernel.
-  static std::optional<Solution> solve(Context<Doubles>& context, const SteadyPlan& plan) {
+  static std::optional<Solution> solve(Context<F>& context, const SteadyPlan& plan) {
     Bands bands(context, plan);
     if (!bands.find_offsets() || !bands.pays() || !bands.fill()) return std::nullopt;
     return context.problem.engine == Engine::push ? bands.push() : bands.pull();
   }
 
-  /// Bands solve every state for every step. That may be so many times the work of layers.
-  static constexpr double most_cost = 20;
-
  private:
-  using Rows = Context<Doubles>::Rows;
-  static constexpr double scale = Doubles::scale;
+  using Value = typename F::Value;
+  using Rows = typename Context<F>::Rows;
+  using Cell = typename BandCells<F>::Cell;
 
-  Bands(Context<Doubles>& context, const SteadyPlan& plan) : context_(context), plan_(plan) {
+  /// The bands that have a weight in one chunk. Those of a boundary have none in most.
+  struct LiveBands {
+    std::vector<std::int64_t> offsets;
+    std::vector<const Cell*> weights;
+  };
+
+  Bands(Context<F>& context, const SteadyPlan& plan) : context_(context), plan_(plan) {
     for (const Node state : moving()) moves_.insert(state);
     context.read_starts(starts_);
   }
 
   std::span<const Node> moving() const { return plan_.states().first(plan_.expanded()); }
   std::size_t cell(Node state) const { return static_cast<std::size_t>(state + shift_); }
-  Buffer<double> layer() const { return Buffer<double>(static_cast<std::size_t>(size_)); }
+  Buffer<Cell> layer() const { return Buffer<Cell>(static_cast<std::size_t>(size_)); }
 
   void for_each_row(auto visit) {
     context_.for_each_row(moving(), 0, rows_,
@@ -70,6 +72,7 @@ class Bands {
     return true;
   }
 
+  /// Bands solve every state for every step, which may be more than layers do.
   bool pays() const {
     constexpr double most_entries_per_edge = 8;
     constexpr double few_entries = 1e5;
@@ -77,29 +80,20 @@ class Bands {
     const double entries =
         static_cast<double>(size_) * static_cast<double>(offsets_.size() + other_arrays);
     return entries <= most_entries_per_edge * edges_ + few_entries &&
-           plan_.cost_of_whole() < most_cost && roundings().are_few() &&
-           context_.monitor.fits(sizeof(double) * entries + static_cast<double>(plan_.bytes()));
-  }
-
-  /// Whether a sum of many such amounts can be scaled, and stays clear of the kernel's floor.
-  static bool suits_kernel(double amount) {
-    constexpr double greatest = 0x1p200;
-    return amount == 0 || (std::abs(amount) >= least_clear_reward && std::abs(amount) <= greatest);
+           plan_.cost_of_whole() < cells_.most_cost && cells_.pays(edges_, roundings()) &&
+           context_.monitor.fits(sizeof(Cell) * entries + static_cast<double>(plan_.bytes()));
   }
 
   bool fill() {
     for (std::size_t k = 0; k < offsets_.size(); ++k) weights_.push_back(layer());
     bool suits = true;
     for_each_row([&](Node from, const auto& row) {
-      double rewards = std::abs(row.reward);
-      rows_.for_each_edge_reward(
-          row, [&](auto edge, double reward) { rewards += edge.chance * std::abs(reward); });
-      greatest_reward_ = std::max(greatest_reward_, rewards);
-      suits = suits && !row.faint && suits_kernel(rewards);
+      suits = cells_.admits(rows_, row) && suits;
       for (const auto& edge : rows_.edges_of(row)) {
         const auto band = std::ranges::find(offsets_, std::int64_t{edge.target} - from);
-        if (moves_.contains(edge.target) && band != offsets_.end())
-          weights_[static_cast<std::size_t>(band - offsets_.begin())][cell(from)] += edge.chance;
+        if (!moves_.contains(edge.target) || band == offsets_.end()) continue;
+        const auto k = static_cast<std::size_t>(band - offsets_.begin());
+        cells_.add_weight(weights_[k][cell(from)], edge.chance);
       }
     });
     return suits;
@@ -116,27 +110,39 @@ class Bands {
     context_.monitor.foresee(edges_ * static_cast<double>(steps_) / edges_per_unit);
   }
 
-  /// Takes the steps from `now`. Forward, `side` sums the layers; backward, it is added to each.
-  void advance(bool forward, Buffer<double>& now, double* side) const {
-    std::vector<std::int64_t> offsets;
-    std::vector<const double*> bands;
-    for (std::size_t k = 0; k < offsets_.size(); ++k) {
-      offsets.push_back(forward ? -offsets_[k] : offsets_[k]);
-      bands.push_back(weights_[k].begin() - (forward ? offsets_[k] : 0));
+  /// For each chunk. Forward, a cell gathers with the weights of the cells that lead to it.
+  std::vector<LiveBands> live_bands(bool forward) const {
+    std::vector<LiveBands> live(static_cast<std::size_t>(ranges_.back().last));
+    for (std::int64_t chunk = ranges_.back().first; chunk < ranges_.back().last; ++chunk) {
+      LiveBands& here = live[static_cast<std::size_t>(chunk)];
+      for (std::size_t k = 0; k < offsets_.size(); ++k) {
+        const Cell* band = weights_[k].begin() - (forward ? offsets_[k] : 0);
+        const std::span<const Cell, chunk_size> part(band + chunk * chunk_size, chunk_size);
+        if (std::ranges::all_of(part, [](Cell weight) { return weight == 0; })) continue;
+        here.offsets.push_back(forward ? -offsets_[k] : offsets_[k]);
+        here.weights.push_back(band);
+      }
     }
-    Buffer<double> other = layer();
-    const std::array<double*, 2> layers{now.begin(), other.begin()};
-    const auto update = [&, kernel = gather_kernel<true>()](std::int64_t step, std::int64_t chunk) {
+    return live;
+  }
+
+  /// Takes the steps from `now`. Forward, `side` sums the layers; backward, it is added to each.
+  void advance(bool forward, Buffer<Cell>& now, Cell* side) {
+    const std::vector<LiveBands> live = live_bands(forward);
+    Buffer<Cell> other = layer();
+    const std::array<Cell*, 2> layers{now.begin(), other.begin()};
+    cells_.begin_steps();
+    const auto update = [&](std::int64_t step, std::int64_t chunk) {
       const auto turn = static_cast<std::size_t>(step & 1);
       const std::int64_t first = chunk * chunk_size;
-      const double* from = layers.at(turn) + first;
-      kernel({.offsets = offsets,
-              .from = from,
-              .extra = forward || side == nullptr ? nullptr : side + first,
-              .to = layers.at(1 - turn) + first,
-              .bands = bands.data(),
-              .first_cell = first,
-              .totals = forward ? side + first : nullptr});
+      const LiveBands& here = live[static_cast<std::size_t>(chunk)];
+      cells_.gather({.offsets = here.offsets,
+                     .from = layers.at(turn) + first,
+                     .extra = forward || side == nullptr ? nullptr : side + first,
+                     .to = layers.at(1 - turn) + first,
+                     .bands = here.weights.data(),
+                     .first_cell = first,
+                     .totals = forward ? side + first : nullptr});
     };
     const auto range = [&](std::int64_t step) {
       const std::int64_t depth = forward ? step + 1 : steps_ - step - 1;
@@ -146,7 +152,7 @@ class Bands {
     constexpr std::int64_t work_per_chunk = 32;
     const int threads = thread_count(context_.options());
     for (std::int64_t step = 0; step < steps_;) {
-      const PassShape shape = pass_shape(range(step), radius_, threads, offsets.size() + 3);
+      const PassShape shape = pass_shape(range(step), radius_, threads, offsets_.size() + 3);
       const std::int64_t taken = std::min(shape.depth, steps_ - step);
       const ChunkRange all = take_pass(step, taken, range, radius_, shape.slabs, update);
       context_.monitor.set_step(step += taken);
@@ -158,45 +164,38 @@ class Bands {
   }
 
   std::optional<Solution> pull() {
-    auto values = std::make_shared<Values<Doubles>>(context_.field);
-    double greatest_payoff = 0;
+    auto values = std::make_shared<Values<F>>(context_.field);
+
     for (const std::span<const Node> states : {plan_.states(), plan_.absorbing()}) {
       for (const Node state : states) {
-        const Ball<double> payoff = context_.payoff(state);
-        if (!suits_kernel(payoff.mid) || Doubles::roundings_in(payoff) > weight_roundings)
-          return std::nullopt;
-        greatest_payoff = std::max(greatest_payoff, std::abs(payoff.mid));
+        const Value payoff = context_.payoff(state);
+        if (!cells_.admits(payoff)) return std::nullopt;
         values->set(state, payoff);
       }
     }
     begin_work(4);
-    Buffer<double> now = layer();
-    const Buffer<double> fixed = layer();
+    Buffer<Cell> now = layer();
+    const Buffer<Cell> fixed = layer();
     bool has_fixed = false;
     for_each_row([&](Node state, const auto& row) {
-      double sum = scale * row.reward;
-      rows_.for_each_edge_reward(
-          row, [&](auto edge, double reward) { sum += edge.chance * (scale * reward); });
+      Cell sum = cells_.enter(row.reward);
+      rows_.for_each_edge_reward(row, [&](auto edge, WeightOf<F> reward) {
+        cells_.add_product(sum, edge.chance, cells_.enter(reward));
+      });
       for (const auto& edge : rows_.edges_of(row)) {
         if (!moves_.contains(edge.target))
-          sum += edge.chance * (scale * (*values)[edge.target].mid);
+          cells_.add_product(sum, edge.chance, cells_.enter((*values)[edge.target]));
       }
-      now[cell(state)] = scale * (*values)[state].mid;
+      now[cell(state)] = cells_.enter((*values)[state]);
       fixed[cell(state)] = sum;
       has_fixed = has_fixed || sum != 0;
     });
     advance(false, now, has_fixed ? fixed.begin() : nullptr);
 
-    // With terms of both signs, the error is relative to the most that they can add up to.
-    const bool cancels = (context_.view.payoff_signs() |= context_.view.reward_signs()).both();
-    const double most = scale * (greatest_payoff + static_cast<double>(steps_) * greatest_reward_);
     const std::uint32_t solved = plan_.is_closed() ? plan_.size() : plan_.within(0);
     for (const Node state : plan_.states().subspan(solved)) values->erase(state);
-    for (const Node state : plan_.states().first(solved)) {
-      const double x = now[cell(state)];
-      const double size = cancels ? most : std::abs(x);
-      values->set(state, size == 0 ? Ball<double>{} : Doubles::unscaled(x, size, roundings()));
-    }
+    for (const Node state : plan_.states().first(solved))
+      values->set(state, cells_.value(now[cell(state)], roundings()));
     PairwiseSum sum(context_.field);
     for (const auto& edge : starts_.edges) {
       for_each_state(context_.view, edge.target, [&](Node start) {
@@ -204,7 +203,7 @@ class Bands {
       });
     }
     Solution solution;
-    solution.value = Doubles::answer(sum.total());
+    solution.value = context_.field.answer(sum.total());
     solution.method = "pull, banded rows";
     solution.columns = {values};
     return solution;
@@ -217,46 +216,47 @@ class Bands {
     };
     if (starts_.rows[0].faint || !std::ranges::all_of(starts_.edges, moves)) return std::nullopt;
     begin_work(8);
-    Buffer<double> mass = layer();
-    const Buffer<double> visits = layer();
-    for (const auto& edge : starts_.edges) mass[cell(edge.target)] += scale * edge.chance;
+    Buffer<Cell> mass = layer();
+    const Buffer<Cell> visits = layer();
+    for (const auto& edge : starts_.edges)
+      cells_.add_product(mass[cell(edge.target)], edge.chance, cells_.enter(Numbers<F>::one));
     advance(true, mass, visits.begin());
 
     const Roundings count = roundings() + Roundings(steps_) + Roundings(starts_.edges.size());
     PairwiseSum collected(context_.field);
-    Table<Ball<double>> stopped;
+    Table<Value> stopped;
     for_each_row([&](Node state, const auto& row) {
-      if (mass[cell(state)] != 0) stopped[state] = Doubles::unscaled(mass[cell(state)], count);
+      if (mass[cell(state)] != 0) stopped[state] = cells_.mass(mass[cell(state)], count);
       if (visits[cell(state)] == 0) return;
-      const Ball<double> times = Doubles::unscaled(visits[cell(state)], count);
+      const Value times = cells_.mass(visits[cell(state)], count);
       collected.add_product(context_.reward(rows_, row), times);
       for (const auto& edge : rows_.edges_of(row)) {
         if (!moves(edge))
-          Doubles::add_product(stopped[edge.target], context_.numbers.of(edge.chance), times);
+          context_.field.add_product(stopped[edge.target], context_.numbers.of(edge.chance), times);
       }
     });
-    Arrivals<Doubles> arrivals(context_.field);
-    for (const Node state : stopped.states(std::not_fn(Doubles::is_zero)))
+    Arrivals<F> arrivals(context_.field);
+    for (const Node state : stopped.states(std::not_fn(F::is_zero)))
       arrivals.mass->set(state, stopped[state]);
     arrivals.collected = collected.total();
     return solution_of(context_, arrivals, "push, banded rows");
   }
 
-  Context<Doubles>& context_;
+  Context<F>& context_;
   const SteadyPlan& plan_;
+  BandCells<F> cells_{context_};
   std::int64_t steps_ = *context_.steps;
   Rows starts_;
   Rows rows_;
   StateSet moves_{context_.view.shape().cells};
   std::vector<std::int64_t> offsets_;
-  std::vector<Buffer<double>> weights_;
+  std::vector<Buffer<Cell>> weights_;
   std::vector<ChunkRange> ranges_;  // of the states within each number of steps
   std::int64_t radius_ = 1;         // the farthest offset, in chunks
   std::int64_t shift_ = 0;          // from a node to its cell
   std::int64_t size_ = 0;
   double edges_ = 0;
   std::size_t widest_ = 0;  // the most edges in a row
-  double greatest_reward_ = 0;
 };
 
 }  // namespace probdp::detail

@@ -16,6 +16,7 @@ class Recurrence {
       : monitor_(context.monitor), field_(context.field.prime()), sources_(size), weights_(size) {
     const auto add = [&](std::size_t i, std::size_t j, Word weight) {
       if (weight == 0) return;
+      ++entries_;
       sources_[forward ? j : i].push_back(static_cast<Local>(forward ? i : j));
       weights_[forward ? j : i].push_back(weight);
     };
@@ -30,7 +31,7 @@ class Recurrence {
     const Words annihilator = annihilator_of(x);
     Words remainder{1};
     for (auto bit = static_cast<int>(std::bit_width(static_cast<Word>(steps))); bit-- > 0;) {
-      remainder = times(remainder, remainder);
+      remainder = square(remainder);
       if (((steps >> bit) & 1) != 0) remainder.insert(remainder.begin(), 0);
       reduce(remainder, annihilator);
     }
@@ -47,15 +48,20 @@ class Recurrence {
     } else {
       for (std::size_t i = 0; i < count; ++i) sum += multiply_mod(a(i), b(i), prime);
     }
-    monitor_.tick(count / 4 + 1, [] { return std::size_t{0}; });
     return field_.modulus().reduce_long(sum);
+  }
+
+  void count_products(std::size_t count) const {
+    constexpr std::size_t products_per_unit_of_work = 4;
+    monitor_.tick(count / products_per_unit_of_work + 1, [] { return std::size_t{0}; });
   }
 
   static auto entry_of(const Words& all) {
     return [&all](std::size_t i) { return all[i]; };
   }
 
-  Words step(const Words& x) const {
+  [[gnu::flatten]] Words step(const Words& x) const {
+    count_products(entries_ + x.size());
     Words next(x.size());
     for (std::size_t i = 0; i < x.size(); ++i) {
       next[i] = dot(sources_[i].size(), entry_of(weights_[i]),
@@ -76,6 +82,7 @@ class Recurrence {
 
   Words times(const Words& a, const Words& b) const {
     if (a.empty() || b.empty()) return {};
+    count_products(a.size() * b.size());
     Words result(a.size() + b.size() - 1);
     for (std::size_t n = 0; n < result.size(); ++n) {
       const std::size_t first = n < b.size() ? 0 : n - b.size() + 1;
@@ -86,10 +93,26 @@ class Recurrence {
     return result;
   }
 
+  /// Each product of two different terms comes twice.
+  [[gnu::flatten]] Words square(const Words& a) const {
+    if (a.empty()) return {};
+    count_products(a.size() * a.size() / 2);
+    Words result(2 * a.size() - 1);
+    for (std::size_t n = 0; n < result.size(); ++n) {
+      const std::size_t first = n < a.size() ? 0 : n - a.size() + 1;
+      result[n] = dot((n + 1) / 2 - first, [&](std::size_t i) { return a[first + i]; },
+                      [&](std::size_t i) { return a[n - first - i]; });
+      field_.add(result[n], result[n]);
+      if (n % 2 == 0) field_.add_product(result[n], a[n / 2], a[n / 2]);
+    }
+    return result;
+  }
+
   /// `modulus` has the leading coefficient 1. The quotient takes the place of the higher terms.
-  void reduce(Words& polynomial, const Words& modulus) const {
+  [[gnu::flatten]] void reduce(Words& polynomial, const Words& modulus) const {
     const std::size_t degree = modulus.size() - 1;
     if (polynomial.size() <= degree) return;
+    count_products((polynomial.size() - degree) * degree);
     for (std::size_t n = polynomial.size(); n-- > 0;) {
       const std::size_t first = std::max(n + 1, degree);
       const std::size_t last = std::min(polynomial.size(), n + degree + 1);
@@ -108,6 +131,7 @@ class Recurrence {
     Word previous_miss = 1;
     std::size_t length = 0;
     for (std::size_t n = 0, gap = 1; n < terms.size(); ++n, ++gap) {
+      count_products(current.size() + previous.size());
       const Word miss = dot(std::min(current.size(), length + 1), entry_of(current),
                             [&](std::size_t i) { return terms[n - i]; });
       if (miss == 0) continue;
@@ -155,6 +179,7 @@ class Recurrence {
   WideResidues field_;
   std::vector<std::vector<Local>> sources_;
   std::vector<Words> weights_;
+  std::size_t entries_ = 0;
   std::size_t most_degree_ = 0;
 };
 

@@ -17,21 +17,23 @@ namespace probdp::detail {
 inline constexpr double kernel_floor = 0x1p-900;
 
 /// to[i] = extra[i] + the sum over the moves of weight * from[i + offset].
-struct Gather {
+template <class Cell>
+struct GatherOf {
   std::span<const std::int64_t> offsets;
-  const double* from;
-  const double* extra;  // may be null
-  double* to;
+  const Cell* from;
+  const Cell* extra;  // may be null
+  Cell* to;
 
   // For a stencil.
-  const double* weights = nullptr;
+  const Cell* weights = nullptr;
   std::atomic<bool>* flushed = nullptr;  // set if a result became 0 for being small
 
   // For bands, where move k has the weight bands[k][first_cell + i].
-  const double* const* bands = nullptr;
+  const Cell* const* bands = nullptr;
   std::int64_t first_cell = 0;
-  double* totals = nullptr;  // may be null; gains `from`
+  Cell* totals = nullptr;  // may be null; gains `from`
 };
+using Gather = GatherOf<double>;
 
 /// Sums that are held in registers at once.
 inline constexpr std::int64_t vector_group = 8;
