@@ -144,7 +144,7 @@ struct Tuning {
   std::size_t most_banded_cells = 1U << 20U;
   std::size_t most_bands = 32;
   /// A step of residues reduces a whole chunk, which costs as much as so many edges in layers.
-  double least_banded_residue_edges = 256;
+  double least_banded_residue_edges = 128;
 
   /// What a push may keep of earlier steps.
   std::size_t spare_states = 4096;

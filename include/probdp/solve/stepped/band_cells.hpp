@@ -4,7 +4,8 @@
 //   pays(edges, roundings)    whether it should take a model of that size
 //   admits(...)               whether a row or a payoff suits its kernel
 //   enter(x)                  a weight or a payoff as a Cell
-//   add_weight, add_product   arithmetic outside the kernel
+//   add_weight(cell, weight)  adds to a band, in the form that the kernel reads
+//   add_product               arithmetic outside the kernel
 //   begin_steps, gather(job)  choose the kernel, and run it on a chunk
 //   mass(cell), value(cell)   a result as a number of the field
 #pragma once
@@ -80,17 +81,19 @@ template <>
 class BandCells<Residues> {
  public:
   using Cell = std::uint32_t;
-  static constexpr double most_cost = 4;
+  static constexpr double most_cost = 10;
 
   explicit BandCells(Context<Residues>& context) : field_(context.field) {}
 
-  static bool pays(double edges, Roundings /*roundings*/) {
-    return edges >= tuning.least_banded_residue_edges;
+  bool pays(double edges, Roundings /*roundings*/) const {
+    return edges >= tuning.least_banded_residue_edges && field_.prime() % 2 != 0;
   }
   static bool admits(const auto&... /*anything*/) { return true; }
 
   static Cell enter(std::uint64_t residue) { return static_cast<Cell>(residue); }
-  void add_weight(Cell& sum, std::uint64_t weight) const { field_.add(sum, enter(weight)); }
+  void add_weight(Cell& sum, std::uint64_t weight) const {
+    add_product(sum, weight, enter(montgomery_.radix));
+  }
   void add_product(Cell& sum, std::uint64_t weight, Cell x) const {
     field_.add_product(sum, enter(weight), x);
   }
@@ -99,13 +102,14 @@ class BandCells<Residues> {
     note_method(Method::residue_bands);
     kernel_ = residue_kernel();
   }
-  void gather(const GatherOf<Cell>& job) const { kernel_(job, field_.modulus()); }
+  void gather(const GatherOf<Cell>& job) const { kernel_(job, montgomery_); }
 
   static Cell mass(Cell x, Roundings /*roundings*/) { return x; }
   static Cell value(Cell x, Roundings /*roundings*/) { return x; }
 
  private:
   const Residues& field_;
+  Montgomery montgomery_{field_.modulus()};
   ResidueKernel kernel_ = nullptr;
 };
 

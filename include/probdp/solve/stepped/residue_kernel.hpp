@@ -1,5 +1,5 @@
-// One chunk of bands, in narrow residues. Its loops have a fixed length, so that the compiler makes
-// vectors of them.
+// One chunk of bands, in narrow residues. A lane of a vector holds two cells, and a product takes
+// a whole lane, so the even and the odd cells have sums of their own.
 #pragma once
 
 #include "probdp/number/residues.hpp"
@@ -7,50 +7,139 @@
 
 namespace probdp::detail {
 
-[[gnu::always_inline]] inline void gather_residues(const GatherOf<std::uint32_t>& job,
-                                                   const Modulus& modulus) {
-  constexpr auto cells = static_cast<std::size_t>(chunk_size);
-  const std::uint64_t prime = modulus.prime();
-  // A sum is folded below 2^63, by replacing 2^32 with its residue. So many products then fit.
-  const std::uint64_t products_per_fold = (std::uint64_t{1} << 63U) / (prime * prime);
-  const auto half_word = static_cast<std::uint32_t>(modulus.reduce(std::uint64_t{1} << 32U));
-
-  std::array<std::uint64_t, cells> sums{};
-  if (job.extra != nullptr) {
-    for (std::size_t i = 0; i < cells; ++i) sums[i] = job.extra[i];
+/// Montgomery's reduction takes only products of 32 bits, as vectors have them. It divides by 2^32,
+/// so each weight is held times that. For an odd, narrow prime.
+struct Montgomery {
+  explicit Montgomery(const Modulus& modulus)
+      : prime(modulus.prime()),
+        radix(modulus.reduce(std::uint64_t{1} << 32U)),
+        products_per_fold((std::uint64_t{1} << 63U) / (prime * prime)) {
+    // Each of Newton's steps doubles the bits that are right.
+    for (int bits = 1; bits < 32; bits *= 2) minus_inverse *= 2 + prime * minus_inverse;
   }
-  for (std::uint64_t move = 0, unfolded = 0; move < job.offsets.size(); ++move, ++unfolded) {
-    if (unfolded == products_per_fold) {
-      for (std::uint64_t& sum : sums)
-        sum = (sum >> 32U) * half_word + static_cast<std::uint32_t>(sum);
-      unfolded = 0;
+
+  std::uint64_t prime;
+  std::uint64_t radix;              // 2^32, modulo the prime
+  std::uint64_t products_per_fold;  // a folded sum is below 2^63, and has room for so many
+  std::uint64_t minus_inverse = 1;  // -1 / prime, modulo 2^32
+};
+
+struct Lanes16 {
+  using Sums [[gnu::vector_size(16)]] = std::uint64_t;
+  using Cells [[gnu::vector_size(16)]] = std::uint32_t;
+
+  /// Adds the products of the low halves.
+  static void add_product(Sums& sum, const Sums& a, const Sums& b) {
+    sum += (a << 32U >> 32U) * (b << 32U >> 32U);
+  }
+};
+
+template <class Lanes>
+class ResidueGather {
+ public:
+  [[gnu::always_inline]] static void run(const GatherOf<std::uint32_t>& job, const Montgomery& in) {
+    for (std::int64_t first = 0; first < chunk_size; first += width * group) {
+      Sums even[group] = {};  // NOLINT(*-c-arrays): std::array drops the vector attribute
+      Sums odd[group] = {};   // NOLINT(*-c-arrays)
+      for (std::uint64_t move = 0, unfolded = 0; move < job.offsets.size(); ++move, ++unfolded) {
+        if (unfolded == in.products_per_fold) {
+#pragma GCC unroll 4
+          for (std::int64_t v = 0; v < group; ++v) fold(even[v], in), fold(odd[v], in);
+          unfolded = 0;
+        }
+#pragma GCC unroll 4
+        for (std::int64_t v = 0; v < group; ++v)
+          add_move(job, move, first + v * width, even[v], odd[v]);
+      }
+#pragma GCC unroll 4
+      for (std::int64_t v = 0; v < group; ++v) store(job, in, first + v * width, even[v], odd[v]);
     }
-    const std::uint32_t* weights = job.bands[move] + job.first_cell;
-    const std::uint32_t* from = job.from + job.offsets[move];
-    for (std::size_t i = 0; i < cells; ++i) sums[i] += std::uint64_t{weights[i]} * from[i];
   }
-  for (std::size_t i = 0; i < cells; ++i)
-    job.to[i] = static_cast<std::uint32_t>(modulus.reduce(sums[i]));
 
-  if (job.totals == nullptr) return;
-  std::array<std::uint32_t, cells> totals{};  // apart, as the compiler cannot rule out an overlap
-  for (std::size_t i = 0; i < cells; ++i) {
-    const std::uint32_t total = job.totals[i] + job.from[i];
-    totals[i] = std::min(total, total - static_cast<std::uint32_t>(prime));
+ private:
+  using Sums = typename Lanes::Sums;
+  using Cells = typename Lanes::Cells;
+  static constexpr std::int64_t width = sizeof(Cells) / sizeof(std::uint32_t);
+  /// Vectors of cells whose sums are held in registers at once.
+  static constexpr std::int64_t group = 4;
+
+  [[gnu::always_inline]] static void add_move(const GatherOf<std::uint32_t>& job, std::size_t move,
+                                              std::int64_t at, Sums& even, Sums& odd) {
+    Sums weights;
+    Sums from;
+    std::memcpy(&weights, job.bands[move] + job.first_cell + at, sizeof weights);
+    std::memcpy(&from, job.from + job.offsets[move] + at, sizeof from);
+    Lanes::add_product(even, weights, from);
+    Lanes::add_product(odd, weights >> 32U, from >> 32U);
   }
-  std::ranges::copy(totals, job.totals);
-}
 
-using ResidueKernel = void (*)(const GatherOf<std::uint32_t>&, const Modulus&);
+  /// Leaves the same residue, below 2^32 times the prime.
+  [[gnu::always_inline]] static void fold(Sums& sum, const Montgomery& in) {
+    const Sums high = sum >> 32U;
+    sum = sum << 32U >> 32U;
+    Lanes::add_product(sum, high, Sums{} + in.radix);
+  }
 
-inline void gather_residues_16(const GatherOf<std::uint32_t>& job, const Modulus& modulus) {
-  gather_residues(job, modulus);
+  /// Leaves the quotient by 2^32 in the high half, below twice the prime, and 0 in the low half.
+  [[gnu::always_inline]] static void reduce(Sums& sum, const Montgomery& in) {
+    fold(sum, in);
+    Sums multiple{};
+    Lanes::add_product(multiple, sum, Sums{} + in.minus_inverse);
+    Lanes::add_product(sum, multiple, Sums{} + in.prime);
+  }
+
+  /// For cells below twice the prime.
+  [[gnu::always_inline]] static void settle(Cells& cells, const Montgomery& in) {
+    const Cells less = cells - static_cast<std::uint32_t>(in.prime);
+    cells = less < cells ? less : cells;
+  }
+
+  [[gnu::always_inline]] static void add(Cells& cells, const std::uint32_t* more,
+                                         const Montgomery& in) {
+    Cells loaded;
+    std::memcpy(&loaded, more, sizeof loaded);
+    cells += loaded;
+    settle(cells, in);
+  }
+
+  [[gnu::always_inline]] static void store(const GatherOf<std::uint32_t>& job, const Montgomery& in,
+                                           std::int64_t at, Sums& even, Sums& odd) {
+    reduce(even, in);
+    reduce(odd, in);
+    auto cells = reinterpret_cast<Cells>(even >> 32U | odd);
+    settle(cells, in);
+    if (job.extra != nullptr) add(cells, job.extra + at, in);
+    std::memcpy(job.to + at, &cells, sizeof cells);
+    if (job.totals == nullptr) return;
+    std::memcpy(&cells, job.totals + at, sizeof cells);
+    add(cells, job.from + at, in);
+    std::memcpy(job.totals + at, &cells, sizeof cells);
+  }
+};
+
+using ResidueKernel = void (*)(GatherOf<std::uint32_t>, Montgomery);
+
+/// Its arguments are copies, which no store can overlap.
+[[gnu::flatten]] inline void gather_residues_16(GatherOf<std::uint32_t> job, Montgomery in) {
+  ResidueGather<Lanes16>::run(job, in);
 }
 
 #ifdef __x86_64__
-[[gnu::target("avx2")]] inline void gather_residues_32(const GatherOf<std::uint32_t>& job,
-                                                       const Modulus& modulus) {
-  gather_residues(job, modulus);
+struct Lanes32 {
+  using Sums [[gnu::vector_size(32)]] = std::uint64_t;
+  using Cells [[gnu::vector_size(32)]] = std::uint32_t;
+
+  /// g++ does not find this instruction by itself.
+  [[gnu::target("avx2")]] static void add_product(Sums& sum, const Sums& a, const Sums& b) {
+    using Halves [[gnu::vector_size(32)]] = int;
+    sum += reinterpret_cast<Sums>(
+        __builtin_ia32_pmuludq256(reinterpret_cast<Halves>(a), reinterpret_cast<Halves>(b)));
+  }
+};
+
+[[gnu::flatten, gnu::target("avx2")]] inline void gather_residues_32(GatherOf<std::uint32_t> job,
+                                                                     Montgomery in) {
+  ResidueGather<Lanes32>::run(job, in);
 }
 #endif
 
