@@ -198,6 +198,7 @@ struct Tuning {
 };
 
 /// Not to be changed while a solve runs.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): it is initialised when compiled
 inline constinit Tuning tuning;
 
 /// If set, counts the runs of each Method. For one thread that solves.
