@@ -218,7 +218,7 @@ TEST_CASE("bands of residues agree with fractions, up to the widest narrow prime
   const Rational truth = pull<Rational>(model, options).value();
   const auto check = [&](auto zero) {
     using Residue = decltype(zero);
-    for (const int bytes : {16, 32}) {
+    for (const int bytes : {16, 32, 64}) {
       const Record record;
       detail::tuning.widest_vector_bytes = bytes;
       CHECK(pull<Residue>(model, options).value() == Residue(truth));
@@ -261,6 +261,31 @@ TEST_CASE("each shape of problem gets the method that the table promises", "[met
   CHECK(runs(Method::push_sweep, [] { push<Mod>(BoxedDescent{{100, false}}); }));
   CHECK(runs(Method::push_search, [] { push<Mod>(Descent{100, false}); }));
   CHECK(runs(Method::recurrence, [] { push<Mod>(Rungs{3, 4}, {.steps = 1'000'000'000'000}); }));
+}
+
+/// A walk that only climbs, by one or two rungs that lie `gap` apart.
+struct Ladder {
+  using State = std::int64_t;
+  std::int64_t gap;
+  static constexpr int rungs = 1000;
+  static State start() { return 0; }
+  bool absorbing(State s) const { return s >= rungs * gap; }
+  bool payoff(State s) const { return s == rungs * gap; }
+  void transitions(State s, auto& next) const {
+    next(s + gap, Ratio{1, 2});
+    next(s + 2 * gap, Ratio{1, 2});
+  }
+};
+
+TEST_CASE("a sweep leaves scattered states to the search", "[methods]") {
+  const Rational lands = (2 + Rational(1, pow(Integer(2), Ladder::rungs))) / 3;
+  for (const std::int64_t gap : {1, 1000}) {
+    const Record record;
+    const auto result = pull(Ladder{gap});
+    check_tight(result, lands);
+    CHECK(result.states() == Ladder::rungs + 2);
+    CHECK(record.runs(gap == 1 ? Method::pull_sweep : Method::pull_search) == 1);
+  }
 }
 
 TEST_CASE("a sweep solves each thin cycle as a block", "[methods]") {

@@ -37,15 +37,18 @@ class LayeredSearch {
   /// Goes on to the end, for rows that do not change, or until it has met every cell of the box.
   /// Returns how many states it met.
   std::uint64_t finish() {
-    while (!layer().empty() && !has_whole_box()) {
-      expand(marking_.next + batch, 0);
-      monitor_.hold_states(dropped_ + marking_.queue.size());
-      if (marking_.next > layer().size()) drop_expanded();
-    }
+    while (!layer().empty() && !has_whole_box()) go_on(batch);
     for (const Node state : layer()) {
       if (view_.stops(state)) marking_.stops.push_back(state);
     }
-    return dropped_ + marking_.queue.size();
+    return met();
+  }
+
+  /// Goes on for a sample of discovered states, and tells whether they are slow to look up.
+  bool meets_scattered_states() {
+    if (view_.shape().cells != 0) return false;
+    while (!layer().empty() && met() < tuning.sampled_states) go_on(tuning.sampled_states);
+    return !layer().empty() && view_.source().has_scattered_states();
   }
 
   StateSet& seen() { return marking_.seen; }
@@ -56,6 +59,15 @@ class LayeredSearch {
  private:
   /// Between looks at the limits.
   static constexpr std::size_t batch = 2048;
+
+  std::uint64_t met() const { return dropped_ + marking_.queue.size(); }
+
+  /// Expands up to `count` states, of any layer.
+  void go_on(std::size_t count) {
+    expand(marking_.next + count, 0);
+    monitor_.hold_states(met());
+    if (marking_.next > layer().size()) drop_expanded();
+  }
 
   bool has_whole_box() {
     const std::size_t cells = view_.shape().cells;

@@ -154,7 +154,8 @@ class Methods {
       {Method::push_sweep,  pushes | has_no_limit | has_large_box,
                             &Methods::push_sweep, "mass goes against the order of the box, or into a wide range"},
       {Method::push_search, pushes | has_no_limit,                  &Methods::push_search},
-      {Method::pull_sweep,  pulls | has_no_limit | marks_cheaply,   &Methods::pull_sweep},
+      {Method::pull_sweep,  pulls | has_no_limit | marks_cheaply,
+                            &Methods::pull_sweep, "the states that it discovers are scattered"},
       {Method::pull_search, pulls | has_no_limit,                   &Methods::pull_search},
   });
   // clang-format on

@@ -19,6 +19,7 @@ class HashedStates {
   std::size_t size() const { return states_->size(); }
   State state(Node number) const { return (*states_)[number]; }
   std::size_t bytes() const { return vector_bytes(*states_) + size() * 24 + heap_bytes_; }
+  static bool are_scattered() { return true; }
 
   Node find(const State& state) const {
     const auto place = entries_.find(Query{&state, hash_state(state)});
@@ -77,6 +78,8 @@ class TiledStates {
   std::size_t bytes() const {
     return size() * sizeof(State) + tiles_.bytes() + tiles_.size() * 3 * (sizeof(Key) + 8);
   }
+  /// Whether most have a tile to themselves, so that each lookup goes to the map.
+  bool are_scattered() const { return 2 * size() < 3 * tiles_.size(); }
 
   Node find(const State& state) const {
     const auto [key, slot] = locate(state);

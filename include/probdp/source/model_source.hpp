@@ -191,6 +191,7 @@ class ModelSource : public Source {
   }
 
   std::size_t discovered() const final { return store_->discovered(); }
+  bool has_scattered_states() const final { return store_->has_scattered_states(); }
   std::size_t bytes() const final { return store_->bytes() + (lines_ ? lines_->bytes() : 0); }
   void retain(std::span<Node> states) const final {
     store_->retain(states);

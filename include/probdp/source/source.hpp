@@ -114,6 +114,8 @@ class Source {
 
   /// States that had to be discovered, as no flat box holds them.
   virtual std::size_t discovered() const = 0;
+  /// Whether those have so few neighbours that they are slow to look up.
+  virtual bool has_scattered_states() const = 0;
   virtual std::size_t bytes() const = 0;
   /// Forgets every discovered state but these, which get new numbers.
   virtual void retain(std::span<Node> states) const = 0;

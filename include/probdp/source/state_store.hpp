@@ -67,6 +67,7 @@ class StateStore {
   const BoxCells<State>& cells() const { return cells_; }
   bool in_flat_box(Node node) const { return node < cells_.count; }
   std::size_t discovered() const { return discovered_.size(); }
+  bool has_scattered_states() const { return discovered_.are_scattered(); }
   std::size_t bytes() const { return discovered_.bytes(); }
 
   Node insert(const State& state) {

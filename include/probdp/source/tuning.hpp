@@ -130,6 +130,8 @@ struct Tuning {
 
   /// In a smaller box, a search is over before a sweep has found its order.
   std::size_t least_swept_cells = 64;
+  /// Discovered states that show whether a sweep can afford to look each up twice.
+  std::size_t sampled_states = 128;
   /// A larger block with choices is likely to hold many components.
   std::size_t most_choosing_block = 32;
   /// Once a search holds so many edges, a node at first holds only so many of its targets.

@@ -29,12 +29,16 @@ class PullAbsorbing final : public Fold<F> {
   using Rows = typename Context<F>::Rows;
 
   /// For the value or the variance. The variance takes two pulls: the first gives the means that
-  /// the second needs.
-  static Solution solve(Context<F>& context, PullOrder order) {
+  /// the second needs. A sweep gives up on scattered states, which the search reads only once.
+  static std::optional<Solution> solve(Context<F>& context, PullOrder order) {
     Rows starts;
     context.read_starts(starts);
     std::optional<Sweep> sweep;
-    if (order == PullOrder::sweep) sweep.emplace(context, starts);
+    if (order == PullOrder::sweep) {
+      LayeredSearch marking(context.view, context.monitor);
+      if (marking.meets_scattered_states()) return std::nullopt;
+      sweep.emplace(context, starts, std::move(marking));
+    }
     PullAbsorbing means(context, starts, sweep);
     Solution solution = means.run();
     if (context.problem.goal != Goal::variance) return solution;

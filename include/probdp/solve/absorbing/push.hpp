@@ -104,7 +104,8 @@ class PushAbsorbing {
   /// In any model. In a box, the order of a sweep can guide the search, which keeps it shallow.
   Solution search(bool is_guided_by_sweep) {
     std::optional<Sweep> sweep;
-    if (is_guided_by_sweep) sweep.emplace(context_, starts_);
+    if (is_guided_by_sweep)
+      sweep.emplace(context_, starts_, LayeredSearch(context_.view, context_.monitor));
     FlowOrder<F> order(context_, starts_, sweep);
     if (sweep && context_.may_flatten(2 * sizeof(Tally<F>))) sweep->flatten(mass_);
     order_bytes_ = order.bytes();

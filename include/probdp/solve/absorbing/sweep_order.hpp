@@ -184,9 +184,17 @@ class SweepOrder {
 /// The states that can be reached, and an order in which each should follow its successors. With no
 /// box, that is the reverse of the order in which a search by breadth finds them.
 struct Sweep {
+  /// Finishes `search`.
   template <Field F>
-  Sweep(Context<F>& context, const typename Context<F>::Rows& starts)
-      : Sweep(context, starts, LayeredSearch(context.view, context.monitor)) {}
+  Sweep(Context<F>& context, const typename Context<F>::Rows& starts, LayeredSearch search)
+      : states(search.finish()),
+        reached(std::move(search.seen())),
+        stops(std::move(search.stops())),
+        in_box(context.view.shape().cells != 0),
+        nodes(in_box ? context.view.shape().cells : context.source().discovered()),
+        order(in_box ? SweepOrder(context, starts) : SweepOrder(nodes)) {
+    order.reverse();
+  }
 
   std::uint64_t states;
   StateSet reached;
@@ -200,18 +208,6 @@ struct Sweep {
     constexpr std::uint64_t sparse = 32;
     constexpr std::uint64_t dense = 3;
     if (states * sparse >= nodes) table.flatten(nodes, states * dense >= nodes);
-  }
-
- private:
-  template <Field F>
-  Sweep(Context<F>& context, const typename Context<F>::Rows& starts, LayeredSearch search)
-      : states(search.finish()),
-        reached(std::move(search.seen())),
-        stops(std::move(search.stops())),
-        in_box(context.view.shape().cells != 0),
-        nodes(in_box ? context.view.shape().cells : context.source().discovered()),
-        order(in_box ? SweepOrder(context, starts) : SweepOrder(nodes)) {
-    order.reverse();
   }
 };
 

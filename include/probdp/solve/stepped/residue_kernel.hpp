@@ -2,6 +2,10 @@
 // a whole lane, so the even and the odd cells have sums of their own.
 #pragma once
 
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
 #include "probdp/number/residues.hpp"
 #include "probdp/solve/stepped/stencil/vector_kernel.hpp"
 
@@ -47,9 +51,11 @@ class ResidueGather {
           for (std::int64_t v = 0; v < group; ++v) fold(even[v], in), fold(odd[v], in);
           unfolded = 0;
         }
+        const std::uint32_t* weights = job.bands[move] + job.first_cell + first;
+        const std::uint32_t* from = job.from + job.offsets[move] + first;
 #pragma GCC unroll 4
         for (std::int64_t v = 0; v < group; ++v)
-          add_move(job, move, first + v * width, even[v], odd[v]);
+          add_products(weights + v * width, from + v * width, even[v], odd[v]);
       }
 #pragma GCC unroll 4
       for (std::int64_t v = 0; v < group; ++v) store(job, in, first + v * width, even[v], odd[v]);
@@ -63,14 +69,15 @@ class ResidueGather {
   /// Vectors of cells whose sums are held in registers at once.
   static constexpr std::int64_t group = 4;
 
-  [[gnu::always_inline]] static void add_move(const GatherOf<std::uint32_t>& job, std::size_t move,
-                                              std::int64_t at, Sums& even, Sums& odd) {
-    Sums weights;
-    Sums from;
-    std::memcpy(&weights, job.bands[move] + job.first_cell + at, sizeof weights);
-    std::memcpy(&from, job.from + job.offsets[move] + at, sizeof from);
-    Lanes::add_product(even, weights, from);
-    Lanes::add_product(odd, weights >> 32U, from >> 32U);
+  [[gnu::always_inline]] static void add_products(const std::uint32_t* weights,
+                                                  const std::uint32_t* from, Sums& even,
+                                                  Sums& odd) {
+    Sums a;
+    Sums b;
+    std::memcpy(&a, weights, sizeof a);
+    std::memcpy(&b, from, sizeof b);
+    Lanes::add_product(even, a, b);
+    Lanes::add_product(odd, a >> 32U, b >> 32U);
   }
 
   /// Leaves the same residue, below 2^32 times the prime.
@@ -125,17 +132,33 @@ using ResidueKernel = void (*)(GatherOf<std::uint32_t>, Montgomery);
 }
 
 #ifdef __x86_64__
+// NOLINTBEGIN(portability-simd-intrinsics): g++ does not find these products by itself
 struct Lanes32 {
   using Sums [[gnu::vector_size(32)]] = std::uint64_t;
   using Cells [[gnu::vector_size(32)]] = std::uint32_t;
 
-  /// g++ does not find this instruction by itself.
   [[gnu::target("avx2")]] static void add_product(Sums& sum, const Sums& a, const Sums& b) {
-    using Halves [[gnu::vector_size(32)]] = int;
     sum += reinterpret_cast<Sums>(
-        __builtin_ia32_pmuludq256(reinterpret_cast<Halves>(a), reinterpret_cast<Halves>(b)));
+        _mm256_mul_epu32(reinterpret_cast<__m256i>(a), reinterpret_cast<__m256i>(b)));
   }
 };
+
+struct Lanes64 {
+  using Sums [[gnu::vector_size(64)]] = std::uint64_t;
+  using Cells [[gnu::vector_size(64)]] = std::uint32_t;
+
+  [[gnu::target("avx512f")]] static void add_product(Sums& sum, const Sums& a, const Sums& b) {
+    constexpr __mmask8 every_lane = 0xff;  // g++ 12 warns of the form with no mask
+    sum += reinterpret_cast<Sums>(_mm512_maskz_mul_epu32(every_lane, reinterpret_cast<__m512i>(a),
+                                                         reinterpret_cast<__m512i>(b)));
+  }
+};
+// NOLINTEND(portability-simd-intrinsics)
+
+[[gnu::flatten, gnu::target("avx512f")]] inline void gather_residues_64(GatherOf<std::uint32_t> job,
+                                                                        Montgomery in) {
+  ResidueGather<Lanes64>::run(job, in);
+}
 
 [[gnu::flatten, gnu::target("avx2")]] inline void gather_residues_32(GatherOf<std::uint32_t> job,
                                                                      Montgomery in) {
@@ -146,6 +169,7 @@ struct Lanes32 {
 /// The fastest that this processor can run.
 inline ResidueKernel residue_kernel() {
 #ifdef __x86_64__
+  if (may_use_64_byte_vectors()) return gather_residues_64;
   if (may_use_32_byte_vectors()) return gather_residues_32;
 #endif
   return gather_residues_16;
