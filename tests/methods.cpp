@@ -295,6 +295,7 @@ TEST_CASE("a sweep solves each thin cycle as a block", "[methods]") {
   CHECK(record.runs(Method::block) == 40);
   CHECK(pull<Mod>(model).value() == 120);
   CHECK(record.runs(Method::block) == 80);
+  CHECK(record.runs(Method::shared_factors) == 78);
   check_engines(model, 120);
 }
 

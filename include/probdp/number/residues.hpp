@@ -92,7 +92,7 @@ class Modulus {
 
   /// Fills the table from its start, a little for each miss, so that later ones end sooner.
   void remember_some() {
-    const std::size_t last = std::min({small_.size(), filled_ + 4, prime_});
+    const std::size_t last = std::min({small_.size(), filled_ + growth / 2, prime_});
     for (; filled_ < last; ++filled_) {
       const std::uint64_t inverse =
           filled_ == 1 ? 1 : reduce((prime_ - prime_ / filled_) * small_[prime_ % filled_]);

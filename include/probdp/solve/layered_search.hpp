@@ -37,7 +37,12 @@ class LayeredSearch {
   /// Goes on to the end, for rows that do not change, or until it has met every cell of the box.
   /// Returns how many states it met.
   std::uint64_t finish() {
-    while (!layer().empty() && !has_whole_box()) go_on(batch);
+    while (!layer().empty() && !has_whole_box()) {
+      // Where rows are dense, the newest state leads to the most that are new, and fills a box
+      // soon.
+      if (view_.shape().cells != 0) std::swap(marking_.queue[marking_.next], marking_.queue.back());
+      go_on(batch);
+    }
     for (const Node state : layer()) {
       if (view_.stops(state)) marking_.stops.push_back(state);
     }

@@ -51,6 +51,7 @@ enum class Method : std::uint8_t {
   iteration_on_costs,
   iteration_on_chosen_rows,
   elimination,
+  shared_factors,
   sparse_factors,
   bicgstab,
   lifting,
@@ -102,6 +103,7 @@ inline constexpr auto method_names = std::to_array<std::string_view>({
     "value iteration, circling at a cost",
     "value iteration on chosen rows",
     "elimination",
+    "factors of the last component",
     "sparse factors",
     "BiCGSTAB",
     "p-adic lifting",
@@ -174,6 +176,8 @@ struct Tuning {
   std::size_t least_iterated_component = 16;
   /// An elimination with fewer is tight enough by their count, and needs no residual.
   Roundings few_roundings{1000};
+  /// A smaller component is factored as quickly as it is compared with the last.
+  std::size_t least_remembered_component = 8;
   /// A larger component is swept both ways, and mostly under its best rows alone.
   std::size_t large_component = 4096;
   /// Scales the work that elimination may take before Eigen's solvers are preferred.

@@ -71,7 +71,9 @@ class View {
   /// Throws for a state that is not absorbing and lies outside the box.
   bool absorbing(Node state) const { return source_.absorbing(state) || is_outside(state); }
   bool beyond_frontier(Node state) const { return is_outside(state) && !source_.absorbing(state); }
-  bool stops(Node state) { return absorbing(state) || shortcut(state); }
+  bool stops(Node state) {
+    return absorbing(state) || (rules_.shortcut_tolerance && shortcut(state));
+  }
 
   /// The model's bounds for a state that is not absorbing, if they are tight enough to stop there.
   std::optional<Bounds> shortcut(Node state) {

@@ -26,9 +26,13 @@ class Elimination {
   /// a pivot that is zero modulo the prime, and NeedsPrecision on underflow.
   bool factor_if_thin(const Matrix<Arithmetic>& matrix, const Strategy& strategy,
                       Orderings& orderings) {
+    const bool is_repeat =
+        factored_.size() != 0 && !matrix.has_choices() && factored_.has_rows_of(matrix);
+    if (is_repeat) note_method(Method::shared_factors);
     const double budget = orderings.plain_budget();
     orderings.plain_failed = true;
-    orderings.plain_failed = !factor(matrix, strategy, nullptr, budget);
+    orderings.plain_failed = !is_repeat && !factor(matrix, strategy, nullptr, budget);
+    if (!is_repeat && !orderings.plain_failed && is_worth_remembering(matrix)) factored_ = matrix;
     return !orderings.plain_failed;
   }
 
@@ -93,6 +97,13 @@ class Elimination {
     }
   };
 
+  /// The components of a model that looks the same everywhere have one matrix, and share factors.
+  static bool is_worth_remembering(const Matrix<Arithmetic>& matrix) {
+    return std::is_trivially_copyable_v<Value> && !matrix.has_choices() &&
+           matrix.size() >= tuning.least_remembered_component &&
+           matrix.size() <= tuning.large_component;
+  }
+
   /// False if it takes more than `budget` multiplications. With no ordering, nodes keep theirs.
   [[gnu::flatten, gnu::noinline]] bool factor(const Matrix<Arithmetic>& matrix,
                                               const Strategy& strategy, const Ordering* ordering,
@@ -123,6 +134,7 @@ class Elimination {
       later_.clear();
     }
 
+    factored_.clear();
     size_ = size;
     ordering_ = ordering;
     lower_.begin(size);
@@ -324,6 +336,7 @@ class Elimination {
   Monitor& monitor_;
   Local size_ = 0;
   const Ordering* ordering_ = nullptr;
+  Matrix<Arithmetic> factored_;  // empty unless the factors are its own
   Triangle lower_;
   Triangle upper_;
   Stack<Value> pivots_;  // or their inverses

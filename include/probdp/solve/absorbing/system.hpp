@@ -64,6 +64,17 @@ struct Matrix : Graph {
   /// In floating point, every weight and exit is within this of the truth.
   Roundings roundings;
 
+  /// For two with no choices. Never so in a type that is slow to compare.
+  bool has_rows_of([[maybe_unused]] const Matrix& other) const {
+    if constexpr (std::is_trivially_copyable_v<typename Arithmetic::Value>) {
+      using std::ranges::equal;
+      return size() == other.size() && roundings == other.roundings &&
+             equal(entry_begin, other.entry_begin) && equal(targets, other.targets) &&
+             equal(exits, other.exits) && equal(weights, other.weights);
+    }
+    return false;
+  }
+
   /// The weight with which a row leaves its node.
   typename Arithmetic::Value outflow(const Arithmetic& arithmetic, Local row) const {
     typename Arithmetic::Value sum = exits[row];

@@ -17,13 +17,15 @@ class Bands {
   static std::optional<Solution> solve(Context<F>& context, const SteadyPlan& plan) {
     Bands bands(context, plan);
     if (!bands.find_offsets() || !bands.pays() || !bands.fill()) return std::nullopt;
-    return context.problem.engine == Engine::push ? bands.push() : bands.pull();
+    return bands.forward_ ? bands.push() : bands.pull();
   }
 
  private:
   using Value = typename F::Value;
   using Rows = typename Context<F>::Rows;
   using Cell = typename BandCells<F>::Cell;
+
+  static constexpr std::size_t cache_line = 64;
 
   /// The bands that have a weight in one chunk. Those of a boundary have none in most.
   struct LiveBands {
@@ -39,6 +41,14 @@ class Bands {
   std::span<const Node> moving() const { return plan_.states().first(plan_.expanded()); }
   std::size_t cell(Node state) const { return static_cast<std::size_t>(state + shift_); }
   Buffer<Cell> layer() const { return Buffer<Cell>(static_cast<std::size_t>(size_)); }
+
+  /// A weight stands at the cell that gathers with it: forward, the target of its edge. A band
+  /// starts on a cache line, so that no load of weights straddles two.
+  Cell* band(std::size_t k) const {
+    void* first = weights_[k].begin();
+    std::size_t room = weights_[k].bytes();
+    return static_cast<Cell*>(std::align(cache_line, sizeof(Cell), first, room));
+  }
 
   void for_each_row(auto visit) {
     context_.for_each_row(moving(), 0, rows_,
@@ -85,15 +95,16 @@ class Bands {
   }
 
   bool fill() {
-    for (std::size_t k = 0; k < offsets_.size(); ++k) weights_.push_back(layer());
+    for (std::size_t k = 0; k < offsets_.size(); ++k)
+      weights_.emplace_back(static_cast<std::size_t>(size_) + cache_line / sizeof(Cell));
     bool suits = true;
     for_each_row([&](Node from, const auto& row) {
       suits = cells_.admits(rows_, row) && suits;
       for (const auto& edge : rows_.edges_of(row)) {
-        const auto band = std::ranges::find(offsets_, std::int64_t{edge.target} - from);
-        if (!moves_.contains(edge.target) || band == offsets_.end()) continue;
-        const auto k = static_cast<std::size_t>(band - offsets_.begin());
-        cells_.add_weight(weights_[k][cell(from)], edge.chance);
+        const auto found = std::ranges::find(offsets_, std::int64_t{edge.target} - from);
+        if (!moves_.contains(edge.target) || found == offsets_.end()) continue;
+        const auto k = static_cast<std::size_t>(found - offsets_.begin());
+        cells_.add_weight(band(k)[cell(forward_ ? edge.target : from)], edge.chance);
       }
     });
     return suits;
@@ -110,25 +121,24 @@ class Bands {
     context_.monitor.foresee(edges_ * static_cast<double>(steps_) / edges_per_unit);
   }
 
-  /// For each chunk. Forward, a cell gathers with the weights of the cells that lead to it.
-  std::vector<LiveBands> live_bands(bool forward) const {
+  /// For each chunk.
+  std::vector<LiveBands> live_bands() const {
     std::vector<LiveBands> live(static_cast<std::size_t>(ranges_.back().last));
     for (std::int64_t chunk = ranges_.back().first; chunk < ranges_.back().last; ++chunk) {
       LiveBands& here = live[static_cast<std::size_t>(chunk)];
       for (std::size_t k = 0; k < offsets_.size(); ++k) {
-        const Cell* band = weights_[k].begin() - (forward ? offsets_[k] : 0);
-        const std::span<const Cell, chunk_size> part(band + chunk * chunk_size, chunk_size);
+        const std::span<const Cell, chunk_size> part(band(k) + chunk * chunk_size, chunk_size);
         if (std::ranges::all_of(part, [](Cell weight) { return weight == 0; })) continue;
-        here.offsets.push_back(forward ? -offsets_[k] : offsets_[k]);
-        here.weights.push_back(band);
+        here.offsets.push_back(forward_ ? -offsets_[k] : offsets_[k]);
+        here.weights.push_back(band(k));
       }
     }
     return live;
   }
 
   /// Takes the steps from `now`. Forward, `side` sums the layers; backward, it is added to each.
-  void advance(bool forward, Buffer<Cell>& now, Cell* side) {
-    const std::vector<LiveBands> live = live_bands(forward);
+  void advance(Buffer<Cell>& now, Cell* side) {
+    const std::vector<LiveBands> live = live_bands();
     Buffer<Cell> other = layer();
     const std::array<Cell*, 2> layers{now.begin(), other.begin()};
     cells_.begin_steps();
@@ -138,15 +148,15 @@ class Bands {
       const LiveBands& here = live[static_cast<std::size_t>(chunk)];
       cells_.gather({.offsets = here.offsets,
                      .from = layers.at(turn) + first,
-                     .extra = forward || side == nullptr ? nullptr : side + first,
+                     .extra = forward_ || side == nullptr ? nullptr : side + first,
                      .to = layers.at(1 - turn) + first,
                      .bands = here.weights.data(),
                      .first_cell = first,
-                     .totals = forward ? side + first : nullptr});
+                     .totals = forward_ ? side + first : nullptr});
     };
     const auto range = [&](std::int64_t step) {
-      const std::int64_t depth = forward ? step + 1 : steps_ - step - 1;
-      if (!forward && plan_.is_closed()) return ranges_.back();
+      const std::int64_t depth = forward_ ? step + 1 : steps_ - step - 1;
+      if (!forward_ && plan_.is_closed()) return ranges_.back();
       return ranges_[std::min(static_cast<std::size_t>(depth), ranges_.size() - 1)];
     };
     constexpr std::int64_t work_per_chunk = 32;
@@ -190,7 +200,7 @@ class Bands {
       fixed[cell(state)] = sum;
       has_fixed = has_fixed || sum != 0;
     });
-    advance(false, now, has_fixed ? fixed.begin() : nullptr);
+    advance(now, has_fixed ? fixed.begin() : nullptr);
 
     const std::uint32_t solved = plan_.is_closed() ? plan_.size() : plan_.within(0);
     for (const Node state : plan_.states().subspan(solved)) values->erase(state);
@@ -220,7 +230,7 @@ class Bands {
     const Buffer<Cell> visits = layer();
     for (const auto& edge : starts_.edges)
       cells_.add_product(mass[cell(edge.target)], edge.chance, cells_.enter(Numbers<F>::one));
-    advance(true, mass, visits.begin());
+    advance(mass, visits.begin());
 
     const Roundings count = roundings() + Roundings(steps_) + Roundings(starts_.edges.size());
     PairwiseSum collected(context_.field);
@@ -245,6 +255,7 @@ class Bands {
   Context<F>& context_;
   const SteadyPlan& plan_;
   BandCells<F> cells_{context_};
+  bool forward_ = context_.problem.engine == Engine::push;
   std::int64_t steps_ = *context_.steps;
   Rows starts_;
   Rows rows_;
