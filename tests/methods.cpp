@@ -278,7 +278,7 @@ struct Ladder {
 };
 
 TEST_CASE("a sweep leaves scattered states to the search", "[methods]") {
-  const Rational lands = (2 + Rational(1, pow(Integer(2), Ladder::rungs))) / 3;
+  const Rational lands = (2 + Rational(1, pow(detail::Integer(2), Ladder::rungs))) / 3;
   for (const std::int64_t gap : {1, 1000}) {
     const Record record;
     const auto result = pull(Ladder{gap});
