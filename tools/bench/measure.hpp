@@ -12,6 +12,7 @@
 #include <limits>
 #include <stdexcept>
 
+#include "probdp/solve/stepped/stencil/schedule.hpp"
 #include "race.hpp"
 
 namespace bench {
@@ -36,6 +37,8 @@ inline Measure in_child(const std::function<void()>& child) {
   if (pid < 0) throw std::runtime_error("cannot start a process");
   if (pid == 0) {
     dup2(ends[1], STDOUT_FILENO);
+    // The parent never starts a thread, so its children may.
+    probdp::detail::process_with_threads = getpid();
     child();
     std::fflush(stdout);
     _exit(0);
