@@ -268,25 +268,13 @@ class PullAbsorbing final : public Fold<F> {
     begin_equations();
     for (const Node node : component.nodes) values_->mark(node) = Fold<F>::awaited_mark;
     this->awaited = component.size();
-    const Buffer<Node> sorted = sorted_if_iterated(component.nodes);
-    for (std::span<const Node> left = sorted.empty() ? component.nodes : sorted; !left.empty();) {
+    for (std::span<const Node> left = component.nodes; !left.empty();) {
       const std::size_t count = fold(left);
       if (count == 0) fold_stored(left[0], false);
       left = left.subspan(std::max<std::size_t>(count, 1));
     }
     this->cycle = nullptr;
     search_.tick(cycles_->solve_component());
-  }
-
-  /// Value iteration on a large component of a box is quicker in the order of the cells, which
-  /// keeps neighbours together. Empty for any other.
-  Buffer<Node> sorted_if_iterated(std::span<const Node> nodes) const {
-    Buffer<Node> sorted;
-    if (!sweeps_box() || this->policy == nullptr || nodes.size() <= tuning.large_component)
-      return sorted;
-    for (const Node node : nodes) sorted.push_back(node);
-    std::ranges::sort(sorted);
-    return sorted;
   }
 
   // The sweep.
