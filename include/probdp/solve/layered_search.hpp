@@ -38,8 +38,7 @@ class LayeredSearch {
   /// Returns how many states it met.
   std::uint64_t finish() {
     while (!layer().empty() && !has_whole_box()) {
-      // Where rows are dense, the newest state leads to the most that are new, and fills a box
-      // soon.
+      // With dense rows, the newest state leads to the most new ones, and fills a box soonest.
       if (view_.shape().cells != 0) std::swap(marking_.queue[marking_.next], marking_.queue.back());
       go_on(batch);
     }

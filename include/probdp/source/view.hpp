@@ -71,6 +71,7 @@ class View {
   /// Throws for a state that is not absorbing and lies outside the box.
   bool absorbing(Node state) const { return source_.absorbing(state) || is_outside(state); }
   bool beyond_frontier(Node state) const { return is_outside(state) && !source_.absorbing(state); }
+  /// The tolerance is tested here too, which spares most models a call for each state.
   bool stops(Node state) {
     return absorbing(state) || (rules_.shortcut_tolerance && shortcut(state));
   }

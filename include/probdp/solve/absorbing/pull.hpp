@@ -7,8 +7,7 @@
 //               need no other, and they are solved together. A block that grows unwieldy is left to
 //               the search.
 //   a restart   If it waits for the only start and there are no choices, two more sweeps solve
-//   every
-//               cycle through the start. This is tried once.
+//               every cycle through the start. This is tried once.
 //   the search  finds the components of whatever is left: of all the states, if there is no sweep.
 #pragma once
 

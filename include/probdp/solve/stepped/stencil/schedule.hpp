@@ -15,7 +15,7 @@ namespace probdp::detail {
 inline constexpr std::int64_t deepest_pass = 32;
 
 /// A child of fork() inherits OpenMP's record of its threads but not the threads, and would wait
-/// for them for ever. So it works alone.
+/// for them for ever. So it works alone. The benchmark, whose parent starts none, resets this.
 inline pid_t process_with_threads = getpid();
 
 inline int thread_count([[maybe_unused]] const Options& options) {
