@@ -59,6 +59,8 @@ class Modulus {
   static constexpr std::size_t most_remembered = 1U << 22U;
   /// The table grows by no more than this for each inverse that was missing from it.
   static constexpr std::size_t growth = 64;
+  /// How many entries a miss fills in beside its own.
+  static constexpr std::size_t filled_per_miss = 32;
   /// Large residues fall to small ones within a few steps, and a table of this size stays in cache.
   static constexpr std::size_t cached = 1U << 15U;
 
@@ -92,7 +94,7 @@ class Modulus {
 
   /// Fills the table from its start, a little for each miss, so that later ones end sooner.
   void remember_some() {
-    const std::size_t last = std::min({small_.size(), filled_ + growth / 2, prime_});
+    const std::size_t last = std::min({small_.size(), filled_ + filled_per_miss, prime_});
     for (; filled_ < last; ++filled_) {
       const std::uint64_t inverse =
           filled_ == 1 ? 1 : reduce((prime_ - prime_ / filled_) * small_[prime_ % filled_]);

@@ -26,14 +26,17 @@ class Elimination {
   /// a pivot that is zero modulo the prime, and NeedsPrecision on underflow.
   bool factor_if_thin(const Matrix<Arithmetic>& matrix, const Strategy& strategy,
                       Orderings& orderings) {
-    const bool is_repeat =
-        factored_.size() != 0 && !matrix.has_choices() && factored_.has_rows_of(matrix);
-    if (is_repeat) note_method(Method::shared_factors);
+    if (holds_factors_of(matrix)) {
+      note_method(Method::shared_factors);
+      orderings.plain_failed = false;
+      return true;
+    }
     const double budget = orderings.plain_budget();
-    orderings.plain_failed = true;
-    orderings.plain_failed = !is_repeat && !factor(matrix, strategy, nullptr, budget);
-    if (!is_repeat && !orderings.plain_failed && is_worth_remembering(matrix)) factored_ = matrix;
-    return !orderings.plain_failed;
+    orderings.plain_failed = true;  // and stays so if factoring throws
+    if (!factor(matrix, strategy, nullptr, budget)) return false;
+    orderings.plain_failed = false;
+    if (is_worth_remembering(matrix)) factored_ = matrix;
+    return true;
   }
 
   /// In that order or else in a sparse one.
@@ -99,9 +102,12 @@ class Elimination {
 
   /// The components of a model that looks the same everywhere have one matrix, and share factors.
   static bool is_worth_remembering(const Matrix<Arithmetic>& matrix) {
-    return std::is_trivially_copyable_v<Value> && !matrix.has_choices() &&
+    return Matrix<Arithmetic>::compares_quickly && !matrix.has_choices() &&
            matrix.size() >= tuning.least_remembered_component &&
            matrix.size() <= tuning.large_component;
+  }
+  bool holds_factors_of(const Matrix<Arithmetic>& matrix) const {
+    return factored_.size() != 0 && !matrix.has_choices() && factored_.has_rows_of(matrix);
   }
 
   /// False if it takes more than `budget` multiplications. With no ordering, nodes keep theirs.

@@ -64,9 +64,11 @@ struct Matrix : Graph {
   /// In floating point, every weight and exit is within this of the truth.
   Roundings roundings;
 
+  static constexpr bool compares_quickly = std::is_trivially_copyable_v<typename Arithmetic::Value>;
+
   /// For two with no choices. Never so in a type that is slow to compare.
   bool has_rows_of([[maybe_unused]] const Matrix& other) const {
-    if constexpr (std::is_trivially_copyable_v<typename Arithmetic::Value>) {
+    if constexpr (compares_quickly) {
       using std::ranges::equal;
       return size() == other.size() && roundings == other.roundings &&
              equal(entry_begin, other.entry_begin) && equal(targets, other.targets) &&

@@ -51,16 +51,20 @@ class BandCells<Balls<double>> {
   static void add_weight(Cell& sum, double weight) { sum += weight; }
   static void add_product(Cell& sum, double weight, Cell x) { sum += weight * x; }
 
-  void begin_steps() { kernel_ = gather_kernel<true>(); }
+  /// With terms of both signs, the error is relative to the most that they can add up to.
+  void begin_steps() {
+    kernel_ = gather_kernel<true>();
+    const bool cancels = (context_.view.payoff_signs() |= context_.view.reward_signs()).both();
+    if (!cancels) return;
+    cancelling_size_ =
+        enter(greatest_payoff_ + static_cast<double>(*context_.steps) * greatest_reward_);
+  }
   void gather(const GatherOf<Cell>& job) const { kernel_(job); }
 
   static Ball<double> mass(Cell x, Roundings roundings) { return Doubles::unscaled(x, roundings); }
 
-  /// With terms of both signs, the error is relative to the most that they can add up to.
   Ball<double> value(Cell x, Roundings roundings) const {
-    const bool cancels = (context_.view.payoff_signs() |= context_.view.reward_signs()).both();
-    const double most = greatest_payoff_ + static_cast<double>(*context_.steps) * greatest_reward_;
-    const double size = cancels ? enter(most) : std::abs(x);
+    const double size = cancelling_size_.value_or(std::abs(x));
     return size == 0 ? Ball<double>{} : Doubles::unscaled(x, size, roundings);
   }
 
@@ -75,6 +79,7 @@ class BandCells<Balls<double>> {
   GatherKernel kernel_ = nullptr;
   double greatest_reward_ = 0;
   double greatest_payoff_ = 0;
+  std::optional<double> cancelling_size_;
 };
 
 template <>

@@ -175,7 +175,6 @@ class Bands {
 
   std::optional<Solution> pull() {
     auto values = std::make_shared<Values<F>>(context_.field);
-
     for (const std::span<const Node> states : {plan_.states(), plan_.absorbing()}) {
       for (const Node state : states) {
         const Value payoff = context_.payoff(state);
