@@ -315,6 +315,52 @@ TEST_CASE("cycles through the start leave every state tight", "[methods]") {
   }
 }
 
+/// Draws a ticket, and then leaves the box with a prize or else starts again. The draw reaches
+/// every cell at once, so a sweep has marked the box before it has met the prizes.
+struct Raffle {
+  enum class Range : std::uint8_t { nowhere, in_draw, in_one_ticket };
+  using State = int;
+  static constexpr int tickets = 5000;
+  Range range;
+  State start() const { return 0; }
+  Box<State> space() const { return {0, tickets}; }
+  bool absorbing(State s) const { return s > tickets; }
+  void transitions(State s, auto& next) const {
+    if (s == 0) return draw(next);
+    next(0, Ratio{1, 3});
+    if (range == Range::in_one_ticket && s == tickets - 100)
+      next.uniform(s + 1, tickets, Ratio{1, 3});
+    next.otherwise(tickets + s);
+  }
+  void draw(auto& next) const {
+    if (range == Range::in_draw) return next.uniform(1, tickets);
+    for (int s = 1; s <= tickets; ++s) next(s, Ratio{1, tickets});
+  }
+  int reward(State /*s*/) const { return 1; }
+  int payoff(State s) const { return s - tickets; }
+};
+
+TEST_CASE("a restart solves every state, and the variance has all their means", "[methods]") {
+  using enum Raffle::Range;
+  // The prize is uniform, and apart from it each of a geometric number of rounds takes two steps.
+  const Rational closed_form = Rational(Raffle::tickets * Raffle::tickets - 1, 12) + 3;
+  for (const Raffle model : {Raffle{nowhere}, Raffle{in_draw}, Raffle{in_one_ticket}}) {
+    Rational truth = closed_form;
+    if (model.range == in_one_ticket) {
+      const Record search_only({Method::pull_sweep});
+      truth = variance<Rational>(model).value();
+    }
+    const Record record;
+    CHECK(pull(model).values().size() == 2 * Raffle::tickets + 1);
+    CHECK(pull<Mod>(model).values().size() == 2 * Raffle::tickets + 1);
+    CHECK(pull<Rational>(model).values().size() == 2 * Raffle::tickets + 1);
+    CHECK(record.runs(Method::restart) != 0);
+    check_tight(variance(model), truth);
+    CHECK(variance<Mod>(model).value() == Mod(truth));
+    CHECK(variance<Rational>(model).value() == truth);
+  }
+}
+
 TEST_CASE("dense rows take no memory for their edges, in either order", "[methods]") {
   constexpr int top = 2000;  // two million edges
   Rational harmonic = 0;

@@ -20,6 +20,7 @@ inline detail::Tuning random_tuning(Random& random) {
   for (const auto method : {detail::Method::pull_sweep, detail::Method::push_sweep})
     tuning.barred[detail::underlying(method)] = random.one_in(5);
   vary(tuning.sampled_states, {2});
+  vary(tuning.marking_batch, {1, 3});
   vary(tuning.least_remembered_component, {1});
   vary(tuning.most_held_edges, {0, 6});
   vary(tuning.least_waited_targets, {1});

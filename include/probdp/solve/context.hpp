@@ -38,14 +38,14 @@ class Context {
   int endless_sign = problem.endless_sign;
 
   /// When set, the value is the expected square of the total, and this gives the expected total
-  /// from the node that a step leads to. Ranges must then be read as sum nodes.
-  std::function<Value(Node)> mean_from = nullptr;
+  /// from the target of an edge in those rows. For a range it is the sum over its states.
+  std::function<Value(const Rows&, Node)> mean_from = nullptr;
 
   const Options& options() const { return problem.options; }
   const Source& source() const { return view.source(); }
 
   /// Whether a pull may take a range's sum from prefix sums.
-  bool sums_ranges() const { return HasOwnWeights<F> && !mean_from; }
+  static constexpr bool sums_ranges = HasOwnWeights<F>;
 
   /// Appends one row: the distribution of the first state. Its ranges are sum nodes.
   void read_starts(Rows& rows) {
@@ -235,8 +235,8 @@ class Context {
       Value reward = numbers.of(row.reward);
       field.add(reward, numbers.of(rows.edge_reward(e)));
       if (field.is_zero(reward)) continue;
-      Value factor = product(field, reward, numbers.count(view.width(edge.target)));
-      field.add_product(factor, numbers.count(2), mean_from(edge.target));
+      Value factor = product(field, reward, numbers.count(width(rows, edge.target)));
+      field.add_product(factor, numbers.count(2), mean_from(rows, edge.target));
       sum.add(edge.chance, product(field, reward, factor));
     }
     return sum.total();

@@ -40,7 +40,7 @@ class LayeredSearch {
     while (!layer().empty() && !has_whole_box()) {
       // With dense rows, the newest state leads to the most new ones, and fills a box soonest.
       if (view_.shape().cells != 0) std::swap(marking_.queue[marking_.next], marking_.queue.back());
-      go_on(batch);
+      go_on(tuning.marking_batch);
     }
     for (const Node state : layer()) {
       if (view_.stops(state)) marking_.stops.push_back(state);
@@ -61,9 +61,6 @@ class LayeredSearch {
   std::size_t bytes() const { return marking_.bytes(); }
 
  private:
-  /// Between looks at the limits.
-  static constexpr std::size_t batch = 2048;
-
   std::uint64_t met() const { return dropped_ + marking_.queue.size(); }
 
   /// Expands up to `count` states, of any layer.
@@ -87,7 +84,7 @@ class LayeredSearch {
   void expand(std::size_t last, std::int64_t step) {
     const std::size_t first = marking_.next;
     if (view_.follows_source() && !fast_math_in_program)
-      view_.source().mark(marking_, std::min(last - first, batch), step, view_);
+      view_.source().mark(marking_, std::min(last - first, tuning.marking_batch), step, view_);
     if (marking_.next == first) expand_exactly(marking_.queue[marking_.next++], step);
     monitor_.tick(marking_.next - first, [&] { return bytes(); });
   }

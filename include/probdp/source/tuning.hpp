@@ -134,6 +134,8 @@ struct Tuning {
   std::size_t least_swept_cells = 64;
   /// Discovered states that show whether a sweep can afford to look each up twice.
   std::size_t sampled_states = 128;
+  /// States that a marking expands between looks at the limits, and at whether its box is full.
+  std::size_t marking_batch = 2048;
   /// A larger block with choices is likely to hold many components.
   std::size_t most_choosing_block = 32;
   /// Once a search holds so many edges, a node at first holds only so many of its targets.

@@ -44,7 +44,7 @@ class PullAbsorbing final : public Fold<F> {
     if (infinite_sign(solution.value) != 0) {
       throw Error("the expected total is infinite, so it has no variance; set a step limit");
     }
-    context.mean_from = [&](Node node) { return means.mean_of(node); };
+    context.mean_from = [&](const Rows& rows, Node target) { return means.mean_of(rows, target); };
     PullAbsorbing squares(context, starts, sweep);
     solution.mean_square = squares.run().value;
     solution.value = variance_from(context.field, means.start_value(), squares.start_value());
@@ -74,7 +74,7 @@ class PullAbsorbing final : public Fold<F> {
   }
 
   std::size_t bytes() const {
-    return decisions_.bytes() + range_sums_.bytes() + held_.bytes() +
+    return decisions_.bytes() + range_sums_.bytes() + held_.bytes() + late_stops_.bytes() +
            (sweep_ ? sweep_->reached.bytes() : 0) + (cycles_ ? cycles_->bytes() : 0);
   }
 
@@ -133,10 +133,18 @@ class PullAbsorbing final : public Fold<F> {
     return sum.total();
   }
 
-  /// For a pull that is done. It may have had no need of a sum node.
-  Value mean_of(Node node) {
-    if (is_sum(node)) search_.search(node);
-    return (*values_)[node];
+  /// For a pull that is done, and gave every state a finite value. It may have had no need of a
+  /// sum node.
+  Value mean_of(const Rows& rows, Node target) {
+    if (rows.is_whole_range(target)) {
+      this->obstacle = Obstacle::none_met;
+      Value sum = sum_range(rows.range_of(target));
+      if (this->obstacle == Obstacle::none_met) return sum;
+    } else {
+      if (is_sum(target)) search_.search(target);
+      if (const Entry<F>* entry = values_->finite(target)) return entry->get();
+    }
+    throw Error("a fault in probdp left a mean unsolved that the variance needs; please report it");
   }
 
   // Folding.
@@ -155,8 +163,9 @@ class PullAbsorbing final : public Fold<F> {
 
   /// A sweep has counted all the states but those outside the box that its marking did not get to.
   void count_swept(Node state) {
-    if (!sweep_->reached.contains(state))
-      context_.monitor.hold_states(sweep_->states + ++late_states_);
+    if (sweep_->reached.contains(state)) return;
+    late_stops_.push_back(state);
+    context_.monitor.hold_states(sweep_->states + late_stops_.size());
   }
 
   [[gnu::flatten]] Value sum_range([[maybe_unused]] const Run& run) override {
@@ -181,7 +190,7 @@ class PullAbsorbing final : public Fold<F> {
     this->waits.clear();
     std::size_t count = context_.fold_quickly(nodes, *this);
     if (count == 0 && this->obstacle == Obstacle::none_met)
-      count = fold_stored(nodes[0], context_.sums_ranges()) ? 1 : 0;
+      count = fold_stored(nodes[0], Context<F>::sums_ranges) ? 1 : 0;
     search_.tick(std::exchange(this->edges, 0));
     return count;
   }
@@ -209,7 +218,7 @@ class PullAbsorbing final : public Fold<F> {
   bool fold_or_hold(Node node) {
     this->obstacle = Obstacle::none_met;
     this->waits.clear();
-    held_.keeps_ranges_whole = context_.sums_ranges() && !is_sum(node);
+    held_.keeps_ranges_whole = Context<F>::sums_ranges && !is_sum(node);
     const bool stops = context_.read(node, 0, held_).size() == 0;
     const bool has_ranges = !held_.ranges.empty();
     if (stops) stop(node);
@@ -377,13 +386,16 @@ class PullAbsorbing final : public Fold<F> {
 
   /// The values if a run ends, with nothing, on coming back to the start. Null if other cycles
   /// remain.
-  std::shared_ptr<Values<F>> until_restart(Context<F>& context, bool counts_stops) const {
+  std::shared_ptr<Values<F>> until_restart(Context<F>& context, bool counts_stops) {
     PullAbsorbing round(context, starts_, sweep_);
     round.counts_stops_ = counts_stops;
     round.values_->set(lone_start(), {});
     if (!round.sweep(true)) return nullptr;
     round.gate_ = lone_start();
-    return round.fold_stored(lone_start(), true) ? round.values_ : nullptr;
+    if (!round.fold_stored(lone_start(), Context<F>::sums_ranges)) return nullptr;
+    // This pull may never read the rows that lead to them.
+    for (const Node state : round.late_stops_) stop_if_unseen(state);
+    return round.values_;
   }
 
   /// A value that lost digits to the subtraction is left for the sweep to find.
@@ -428,7 +440,7 @@ class PullAbsorbing final : public Fold<F> {
   Rows rows_;
   Rows held_;  // of some open nodes, in order
   Buffer<Node> held_nodes_;
-  std::uint64_t late_states_ = 0;
+  Buffer<Node> late_stops_;  // that the marking did not get to
 
   // For restarts.
   bool tried_restart_ = false;

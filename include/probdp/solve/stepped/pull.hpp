@@ -48,7 +48,9 @@ class PullSteps {
   /// Steps the expected squares along with the means that they need.
   void follow_with_squares(auto& plan) {
     Context<F> squaring(context_.problem, context_.view, context_.monitor, field_);
-    squaring.mean_from = [this](Node node) { return value_of(node); };
+    squaring.mean_from = [this](const Rows& rows, Node target) {
+      return rows.is_whole_range(target) ? sum_of(rows.range_of(target)) : value_of(target);
+    };
     PullSteps squares(squaring);
     begin(plan);
     for (squares.begin(plan); step_ > 0; --step_, --squares.step_) {
@@ -178,7 +180,7 @@ class PullSteps {
   const F& field_;
   Solution solution_;
   Rows starts_;
-  StepRows<F> rows_{context_, context_.sums_ranges()};
+  StepRows<F> rows_{context_, Context<F>::sums_ranges};
   std::int64_t step_ = 0;
   Table<Value> known_;  // the values at step_
   Table<Value> fresh_;
