@@ -38,8 +38,8 @@ class Modulus {
 
   /// For a narrow prime: adds the product of two residues to a sum that is reduced later.
   void tally(std::uint64_t& sum, std::uint64_t product) const {
-    sum += product;
-    sum = std::min(sum, sum - large_multiple_);
+    const std::uint64_t more = sum + product;
+    sum = std::min(more, more - large_multiple_);
   }
 
   std::uint64_t multiply(std::uint64_t a, std::uint64_t b) const {

@@ -305,10 +305,24 @@ class Elimination {
     }
   }
 
-  void gather(const Triangle& triangle, Local place, Vector<Arithmetic>& x) const {
+  /// The entry that was solved last, which the next often needs. A copy of a machine number stays
+  /// in a register, so that the next need not wait for memory.
+  struct Latest {
+    Local place = none;
+    Value value{};
+  };
+
+  Value gather(const Triangle& triangle, Local place, Vector<Arithmetic>& x,
+               const Latest& latest) const {
     Value sum = std::move(x[place]);
-    for (const Term& term : triangle.row(place)) in_.add_product(sum, term.weight, x[term.place]);
-    x[place] = std::move(sum);
+    for (const Term& term : triangle.row(place)) {
+      if (term.place == latest.place) [[likely]] {
+        in_.add_product(sum, term.weight, latest.value);
+      } else {
+        in_.add_product(sum, term.weight, x[term.place]);
+      }
+    }
+    return sum;
   }
 
   void scatter(const Triangle& triangle, Local place, Vector<Arithmetic>& x) const {
@@ -327,14 +341,17 @@ class Elimination {
       for (Local place = size_; place-- > 0;) scatter(lower_, place, x);
       return;
     }
-    for (Local place = 0; place < size_; ++place) {
-      gather(lower_, place, x);
-      in_.settle(x[place]);
-    }
+    Latest latest;
+    const auto store = [&](Local place, Value value) {
+      in_.settle(value);
+      if constexpr (std::is_trivially_copyable_v<Value>) latest = {place, value};
+      x[place] = std::move(value);
+    };
+    for (Local place = 0; place < size_; ++place) store(place, gather(lower_, place, x, latest));
     for (Local place = size_; place-- > 0;) {
-      gather(upper_, place, x);
-      divide(x[place], place);
-      in_.settle(x[place]);
+      Value value = gather(upper_, place, x, latest);
+      divide(value, place);
+      store(place, std::move(value));
     }
   }
 

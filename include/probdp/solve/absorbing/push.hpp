@@ -192,7 +192,7 @@ class PushAbsorbing {
   }
 
   /// For a node that is a component by itself. `reach(to)` sees each other that its mass goes to.
-  void flow(Node node, const Row& row, auto reach) {
+  void flow(Node node, const Row& row, const auto& reach) {
     std::uint32_t loops = 0;
     for (const auto& edge : rows_.edges_of(row)) loops += edge.target == node ? 1 : 0;
     if (loops == row.last - row.first) return flow_alone(node);
@@ -202,7 +202,7 @@ class PushAbsorbing {
     }
     context_.field.settle(visits);
     note_visits(node, visits);
-    spread(visits, rows_, row, [node, reach](Node to) { return to != node && reach(to); });
+    spread(visits, rows_, row, [node, &reach](Node to) { return to != node && reach(to); });
     if constexpr (!HasOwnWeights<F>) tick((row.last - row.first) * context_.cost(visits));
   }
 
@@ -320,9 +320,9 @@ class PushAbsorbing {
     for (const auto& edge : rows.edges_of(row)) {
       if (!wanted(edge.target)) continue;
       Tally<F>& mass = masses[edge.target];
-      heap_bytes_ -= mass.heap_bytes(context_.field);
+      if constexpr (!HasOwnWeights<F>) heap_bytes_ -= mass.heap_bytes(context_.field);
       share.add_to(mass, edge.chance);
-      heap_bytes_ += mass.heap_bytes(context_.field);
+      if constexpr (!HasOwnWeights<F>) heap_bytes_ += mass.heap_bytes(context_.field);
     }
     if (context_.has_reward(row)) collected_.add_product(context_.reward(rows, row), visits);
   }

@@ -44,7 +44,12 @@ class Recurrence {
     const Word prime = field_.prime();
     UInt128 sum = 0;
     if (prime >> 32U == 0) {
-      for (std::size_t i = 0; i < count; ++i) sum += static_cast<Word>(a(i) * b(i));
+      const auto term = [&](std::size_t i) -> Word { return a(i) * b(i); };
+      const bool word_holds_four = prime < Modulus::least_wide;
+      std::size_t i = 0;
+      for (; word_holds_four && i + 4 <= count; i += 4)
+        sum += term(i) + term(i + 1) + term(i + 2) + term(i + 3);
+      for (; i < count; ++i) sum += term(i);
     } else {
       for (std::size_t i = 0; i < count; ++i) sum += multiply_mod(a(i), b(i), prime);
     }
