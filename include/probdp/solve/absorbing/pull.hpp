@@ -12,6 +12,7 @@
 #pragma once
 
 #include "probdp/solve/absorbing/pull_component.hpp"
+#include "probdp/solve/absorbing/restart.hpp"
 #include "probdp/solve/absorbing/search.hpp"
 #include "probdp/solve/absorbing/sweep_order.hpp"
 #include "probdp/solve/range_sums.hpp"
@@ -348,9 +349,8 @@ class PullAbsorbing final : public Fold<F> {
     for (const Node state : end_block()) search_.search(state);
   }
 
-  /// If every cycle passes through the start, a state is worth what a run collects until it stops
-  /// or comes back, and the start's value if it comes back. So the start is worth what a run
-  /// collects over the chance that it stops. Each of the two takes a sweep.
+  /// If every cycle passes through the start, two sweeps find what a Restart needs. The states that
+  /// it leaves unsolved fall to the sweep that is under way.
   void solve_restart() {
     if (this->policy != nullptr) return;
     const F& field = context_.field;
@@ -363,25 +363,11 @@ class PullAbsorbing final : public Fold<F> {
     const auto collected = until_restart(context_, false);
     if (!collected) return;
     note_method(Method::restart);
-    Value start = (*collected)[lone_start()];
-    field.divide(start, (*stopping)[lone_start()]);
-    values_->set(lone_start(), start);
+    const Restart<F> restart(context_, lone_start(), *collected, *stopping);
+    values_->set(lone_start(), restart.start_value());
     sweep_->order.for_each_batch(sweep_->reached, false, [&](std::span<const Node> states) {
-      add_restarts(states, *collected, *stopping, start);
+      restart.fill(states, *values_);
     });
-  }
-
-  [[gnu::flatten, gnu::noinline]] void add_restarts(std::span<const Node> states,
-                                                    const Values<F>& collected,
-                                                    const Values<F>& stopping, const Value start) {
-    const F& field = context_.field;
-    const Value one = context_.numbers.count(1);
-    for (const Node state : states) {
-      if (values_->mark_of(state) != unseen) continue;
-      Value value = collected[state];
-      field.add_product(value, difference(field, one, stopping[state]), start);
-      if (is_nearly_as_tight(value, start)) values_->set(state, std::move(value));
-    }
   }
 
   /// The values if a run ends, with nothing, on coming back to the start. Null if other cycles
@@ -396,17 +382,6 @@ class PullAbsorbing final : public Fold<F> {
     // This pull may never read the rows that lead to them.
     for (const Node state : round.late_stops_) stop_if_unseen(state);
     return round.values_;
-  }
-
-  /// A value that lost digits to the subtraction is left for the sweep to find.
-  static bool is_nearly_as_tight([[maybe_unused]] const Value& x,
-                                 [[maybe_unused]] const Value& other) {
-    if constexpr (BallField<F>) {
-      using std::abs;
-      constexpr double looser = 4;
-      return x.rad * abs(other.mid) < other.rad * abs(x.mid) * looser;
-    }
-    return true;
   }
 
   /// A fixed policy that is proven everywhere gives a value to every state that it was found for.
