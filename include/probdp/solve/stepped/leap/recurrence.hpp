@@ -56,6 +56,14 @@ class Recurrence {
     return field_.modulus().reduce_long(sum);
   }
 
+  /// The sum of a[i] * b[n - i] for i from `first` to below `last`.
+  Word convolve(const Words& a, const Words& b, std::size_t n, std::size_t first,
+                std::size_t last) const {
+    return dot(
+        last - first, [&](std::size_t i) { return a[first + i]; },
+        [&](std::size_t i) { return b[n - first - i]; });
+  }
+
   void count_products(std::size_t count) const {
     constexpr std::size_t products_per_unit_of_work = 4;
     monitor_.tick(count / products_per_unit_of_work + 1, [] { return std::size_t{0}; });
@@ -91,9 +99,7 @@ class Recurrence {
     Words result(a.size() + b.size() - 1);
     for (std::size_t n = 0; n < result.size(); ++n) {
       const std::size_t first = n < b.size() ? 0 : n - b.size() + 1;
-      result[n] = dot(
-          std::min(n + 1, a.size()) - first, [&](std::size_t i) { return a[first + i]; },
-          [&](std::size_t i) { return b[n - first - i]; });
+      result[n] = convolve(a, b, n, first, std::min(n + 1, a.size()));
     }
     return result;
   }
@@ -105,8 +111,7 @@ class Recurrence {
     Words result(2 * a.size() - 1);
     for (std::size_t n = 0; n < result.size(); ++n) {
       const std::size_t first = n < a.size() ? 0 : n - a.size() + 1;
-      result[n] = dot((n + 1) / 2 - first, [&](std::size_t i) { return a[first + i]; },
-                      [&](std::size_t i) { return a[n - first - i]; });
+      result[n] = convolve(a, a, n, first, (n + 1) / 2);
       field_.add(result[n], result[n]);
       if (n % 2 == 0) field_.add_product(result[n], a[n / 2], a[n / 2]);
     }
@@ -121,9 +126,7 @@ class Recurrence {
     for (std::size_t n = polynomial.size(); n-- > 0;) {
       const std::size_t first = std::max(n + 1, degree);
       const std::size_t last = std::min(polynomial.size(), n + degree + 1);
-      const Word taken = dot(
-          last - first, [&](std::size_t i) { return polynomial[first + i]; },
-          [&](std::size_t i) { return modulus[n + degree - first - i]; });
+      const Word taken = convolve(polynomial, modulus, n + degree, first, last);
       field_.add(polynomial[n], negate_mod(taken, field_.prime()));
     }
     polynomial.resize(degree);
@@ -137,8 +140,7 @@ class Recurrence {
     std::size_t length = 0;
     for (std::size_t n = 0, gap = 1; n < terms.size(); ++n, ++gap) {
       count_products(current.size() + previous.size());
-      const Word miss = dot(std::min(current.size(), length + 1), entry_of(current),
-                            [&](std::size_t i) { return terms[n - i]; });
+      const Word miss = convolve(current, terms, n, 0, std::min(current.size(), length + 1));
       if (miss == 0) continue;
       Word factor = negate_mod(miss, field_.prime());
       field_.divide(factor, previous_miss);
