@@ -320,9 +320,9 @@ class PushAbsorbing {
     for (const auto& edge : rows.edges_of(row)) {
       if (!wanted(edge.target)) continue;
       Tally<F>& mass = masses[edge.target];
-      if constexpr (!HasOwnWeights<F>) heap_bytes_ -= mass.heap_bytes(context_.field);
+      heap_bytes_ -= mass.heap_bytes(context_.field);
       share.add_to(mass, edge.chance);
-      if constexpr (!HasOwnWeights<F>) heap_bytes_ += mass.heap_bytes(context_.field);
+      heap_bytes_ += mass.heap_bytes(context_.field);
     }
     if (context_.has_reward(row)) collected_.add_product(context_.reward(rows, row), visits);
   }
