@@ -58,7 +58,11 @@ void require_fewest(const Settings& settings) {
 Reply answer_distance(const Arguments& given, const Settings& settings) {
   require_fewest(settings);
   problems::KnightDistance model = read_distance(given);
-  const auto problem = [&] { return detail::problem_for_search(model, settings.problem.options); };
+  const auto problem = [&] {  // the table outlives this call, so the problem owns its model
+    return detail::posed<detail::ModelSource<problems::KnightDistance>>(
+        std::make_shared<const problems::KnightDistance>(model),
+        {.options = settings.problem.options});
+  };
   Reply reply;
   if (model.to) reply = answer_route(problem(), settings);
   if (model.to && !settings.wants_table() && !settings.trace) return reply;
@@ -94,10 +98,9 @@ Reply answer_geekland(const Arguments& given, const Settings& settings) {
   Reply reply{text_of(whole_answer(problems::Geekland::best_layer(totals), settings), settings),
               "breadth-first search of the grid, then pull over its layers", totals.size()};
   reply.headings = {"layer", "total"};
-  for (std::size_t x = 0; x < totals.size(); ++x) {
-    reply.table.push_back(
-        table_row(std::to_string(x), whole_answer(totals[x], settings), settings));
-  }
+  reply.table = {.size = totals.size(),
+                 .key = [](std::size_t x) { return std::to_string(x); },
+                 .number = [=](std::size_t x) { return whole_answer(totals[x], settings); }};
   for (std::size_t x = totals.size(); settings.trace && x-- > 0;) {
     reply.trace.push_back("T[" + std::to_string(x) + "] = " + std::to_string(totals[x]));
   }

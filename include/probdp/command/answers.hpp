@@ -28,27 +28,38 @@ inline Solution solve_for_digits(Problem problem) {
   }
 }
 
-inline void add_state_table(Reply& reply, const Source& source, const Solution& solution,
+inline void add_state_table(Reply& reply, const Problem& problem, const Shared<Solution>& solution,
                             const Settings& settings, const char* heading) {
   reply.headings = {"state", heading};
-  const Column& column = *solution.columns[0];
-  if (settings.inexact() && !solution.has_frontier && !knows_all_entries(solution))
+  if (settings.inexact() && !solution->has_frontier && !knows_all_entries(*solution))
     reply.tight = false;
-  for (const Node state : listed_states(solution)) {
-    reply.table.push_back(state_row(source, state, bounded(solution, column.at(state)), settings));
-    const Decision decision = solution.policy.empty() ? Decision{} : solution.policy[0].get(state);
-    if (decision.made) reply.table.back().action = source.action_name(state, decision.action);
-  }
+  const auto states = share<std::vector<Node>>(listed_states(*solution));
+  reply.table =
+      state_table(problem.source, states->size(), [=](std::size_t i) { return (*states)[i]; });
+  reply.table.number = [=](std::size_t i) {
+    return bounded(*solution, solution->columns[0]->at((*states)[i]));
+  };
+  if (solution->policy.empty()) return;
+  reply.table.action = [=, source = problem.source](std::size_t i) {
+    const Decision decision = solution->policy[0].get((*states)[i]);
+    return decision.made ? source->action_name((*states)[i], decision.action) : "";
+  };
 }
 
-inline void add_policy(Reply& reply, const Source& source, const Solution& solution,
-                       const Table<Decision>& decisions) {
-  reply.policy.emplace();
-  for (const Node state : decisions.states()) {
-    if (solution.has_frontier && !is_known(solution, *solution.columns[0], state)) continue;
-    reply.policy->emplace_back(source.name(state),
-                               source.action_name(state, decisions.get(state).action));
+inline void add_policy(Reply& reply, const Problem& problem, const Shared<Solution>& solution) {
+  const Shared<Policy> policy =
+      problem.policy ? Shared<Policy>(problem.policy) : solution.part(solution->policy);
+  if (policy->empty()) return;
+  std::vector<Node> decided = policy->front().states();
+  if (solution->has_frontier) {
+    std::erase_if(decided, [&](Node s) { return !is_known(*solution, *solution->columns[0], s); });
   }
+  const auto states = share<std::vector<Node>>(std::move(decided));
+  reply.policy =
+      state_table(problem.source, states->size(), [=](std::size_t i) { return (*states)[i]; });
+  reply.policy->action = [=, source = problem.source](std::size_t i) {
+    return source->action_name((*states)[i], policy->front().get((*states)[i]).action);
+  };
 }
 
 /// With choices, the questions beyond the mean are asked of the policy that is best for the mean.
@@ -65,7 +76,8 @@ inline Reply answer_by_solving(Problem problem, const Settings& settings) {
   }
   const bool tabled = settings.wants_table() || settings.stationary;
   problem.whole_table = tabled;
-  const Solution solution = solve_for_digits(problem);
+  const auto held = share<Solution>(solve_for_digits(problem));
+  const Solution& solution = *held;
   if (!tabled) require_value(solution.has_value);
   Reply reply{solution.has_value ? text_of(solution.value, settings) : AnswerText{},
               solution.method, solution.states, solution.tight};
@@ -78,10 +90,8 @@ inline Reply answer_by_solving(Problem problem, const Settings& settings) {
   const char* heading = problem.engine == Engine::pull ? "value" : "chance";
   if (settings.stationary) heading = "share";
   if (settings.twin == Twin::count) heading = "paths";
-  if (tabled) add_state_table(reply, *problem.source, solution, settings, heading);
-  const Policy& policy = problem.policy ? *problem.policy : solution.policy;
-  if (settings.is_of_file && !policy.empty())
-    add_policy(reply, *problem.source, solution, policy[0]);
+  if (tabled) add_state_table(reply, problem, held, settings, heading);
+  if (settings.is_of_file) add_policy(reply, problem, held);
   return reply;
 }
 

@@ -10,9 +10,11 @@ namespace probdp::detail {
 
 using Json = nlohmann::ordered_json;
 
-inline void print_json(const Json& json) {
-  std::cout << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+inline std::string json_text(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace);
 }
+
+inline void print_json(const Json& json) { std::cout << json_text(json) << '\n'; }
 
 inline Json with_number(Json json, const AnswerText& text) {
   if (!text.value.empty()) json["value"] = text.value;
@@ -29,7 +31,8 @@ inline Json to_json(const Discrepancy& error) {
           {"correct_digits", error.digits}};
 }
 
-inline Json to_json(const Reply& reply, bool inexact) {
+/// Its fields that do not grow with the model.
+inline Json head_of(const Reply& reply, bool inexact) {
   Json json = with_number(Json::object(), reply.number);
   json["method"] = reply.method;
   if (reply.simulation) {
@@ -39,20 +42,42 @@ inline Json to_json(const Reply& reply, bool inexact) {
   }
   json["states"] = reply.states;
   if (inexact) json["tight"] = reply.tight && reply.policy_is_proven;
-  if (reply.policy) {
-    auto& policy = (json["policy"] = Json::object()).get_ref<Json::object_t&>();
-    // Appended directly, as the map's own insertion searches every earlier key.
-    for (const auto& [state, action] : *reply.policy) policy.Container::emplace_back(state, action);
-  }
-  if (!reply.path.empty()) json["path"] = reply.path;
-  if (!reply.trace.empty()) json["trace"] = reply.trace;
-  if (reply.headings[0].empty()) return json;
-  Json& table = json["table"] = Json::array();
-  for (const TableRow& row : reply.table) {
-    table.push_back(with_number({{reply.headings[0], row.key}}, row.number));
-    if (!row.action.empty()) table.back()["action"] = row.action;
-  }
   return json;
+}
+
+/// Prints a later field of an object: an array or an object, as `brackets` says, of `count` items.
+/// Each is made only when its turn comes.
+void print_json_items(const char* name, std::string_view brackets, std::size_t count, auto item) {
+  std::cout << ",\n  " << json_text(name) << ": " << brackets[0];
+  for (std::size_t i = 0; i < count && std::cout; ++i)
+    std::cout << (i == 0 ? "\n    " : ",\n    ") + replaced(item(i), "\n", "\n    ");
+  std::cout << (count == 0 ? "" : "\n  ") << brackets[1];
+}
+
+inline void print_json(const Reply& reply, const Settings& settings) {
+  const std::string head = json_text(head_of(reply, settings.inexact()));
+  std::cout << head.substr(0, head.rfind('\n'));
+  if (const auto& policy = reply.policy) {
+    print_json_items("policy", "{}", policy->size, [&](std::size_t i) {
+      return json_text(policy->key(i)) + ": " + json_text(policy->action(i));
+    });
+  }
+  const auto print_lines = [](const char* name, const std::vector<std::string>& lines) {
+    if (lines.empty()) return;
+    print_json_items(name, "[]", lines.size(), [&](std::size_t i) { return json_text(lines[i]); });
+  };
+  print_lines("path", reply.path);
+  print_lines("trace", reply.trace);
+  if (const TableView& table = reply.table; !reply.headings[0].empty()) {
+    print_json_items("table", "[]", table.size, [&](std::size_t i) {
+      Json row = Json::object();
+      row[reply.headings[0]] = table.key(i);
+      row = with_number(std::move(row), text_of(as_shown(table.number(i)), settings));
+      if (std::string action = table.action_at(i); !action.empty()) row["action"] = action;
+      return json_text(row);
+    });
+  }
+  std::cout << "\n}\n";
 }
 
 inline Json to_json(const Verification& report) {
@@ -96,33 +121,38 @@ inline Json to_json(const Verification& report) {
   return json;
 }
 
-inline void print_table(const Reply& reply) {
+/// Goes over the rows twice, first for the widths of the columns.
+inline void print_table(const Reply& reply, const Settings& settings) {
+  const TableView& table = reply.table;
+  const auto number_at = [&](std::size_t i) { return entry_value_text(table.number(i), settings); };
   std::size_t key_width = reply.headings[0].size();
   std::size_t number_width = reply.headings[1].size();
   bool actions = false;
-  for (const TableRow& row : reply.table) {
-    key_width = std::max(key_width, character_count(row.key));
-    number_width = std::max(number_width, row.number.value.size());
-    actions = actions || !row.action.empty();
+  for (std::size_t i = 0; i < table.size; ++i) {
+    key_width = std::max(key_width, character_count(table.key(i)));
+    if (table.action) number_width = std::max(number_width, number_at(i).size());
+    actions = actions || !table.action_at(i).empty();
   }
   const auto line = [&](const std::string& key, const std::string& number,
                         const std::string& action) {
-    std::cout << padded(printable(key), key_width + 2)
-              << padded(number, action.empty() ? 0 : number_width + 2) << printable(action) << '\n';
+    std::cout << padded(printable(key), key_width + 2) +
+                     padded(number, action.empty() ? 0 : number_width + 2) + printable(action) +
+                     '\n';
   };
   std::cout << '\n';
   line(reply.headings[0], reply.headings[1], actions ? "action" : "");
-  for (const TableRow& row : reply.table) line(row.key, row.number.value, row.action);
+  for (std::size_t i = 0; i < table.size && std::cout; ++i)
+    line(table.key(i), number_at(i), table.action_at(i));
 }
 
-inline void print_policy(const std::vector<std::pair<std::string, std::string>>& policy) {
+inline void print_policy(const TableView& policy) {
   constexpr std::size_t most = 20;
-  for (std::size_t i = 0; i < std::min(policy.size(), most); ++i) {
+  for (std::size_t i = 0; i < std::min(policy.size, most); ++i) {
     field(std::cout, i == 0 ? "policy" : "")
-        << printable(policy[i].first + ": " + policy[i].second) << '\n';
+        << printable(policy.key(i) + ": " + policy.action(i)) << '\n';
   }
-  if (policy.size() > most)
-    field(std::cout, "") << "and " << policy.size() - most << " more, which --table lists\n";
+  if (policy.size > most)
+    field(std::cout, "") << "and " << policy.size - most << " more, which --table lists\n";
 }
 
 /// A field whose words wrap at 100 columns.
@@ -160,7 +190,7 @@ inline void print_reply(const Reply& reply, const Settings& settings, const std:
         "would cost too much or was cut short by --negligible. Another could give quite another "
         "answer, so the bounds are not tight; --exact settles it");
   }
-  if (settings.json) return print_json(to_json(reply, settings.inexact()));
+  if (settings.json) return print_json(reply, settings);
   if (!value.empty()) field(std::cout, "value") << value << '\n';
   if (!lower.empty()) {
     field(std::cout, reply.simulation ? "probably in" : "bounds")
@@ -176,7 +206,7 @@ inline void print_reply(const Reply& reply, const Settings& settings, const std:
   if (reply.policy && !settings.table) print_policy(*reply.policy);
   if (!reply.remark.empty()) std::cout << '\n' << reply.remark << '\n';
   if (!picture.empty()) std::cout << '\n' << picture;
-  if (!reply.headings[0].empty()) print_table(reply);
+  if (!reply.headings[0].empty()) print_table(reply, settings);
   if (reply.trace.empty()) return;
   std::cout << '\n';
   for (const std::string& line : reply.trace) std::cout << printable(line) << '\n';

@@ -6,22 +6,51 @@
 
 namespace probdp::detail {
 
-/// A policy map if there are choices, a heat map for states on a grid, and else bars. States
-/// outside the model's box are left out.
-inline Picture picture_of(const Reply& reply, Labels labels) {
-  const bool clipped = std::ranges::any_of(reply.table, &TableRow::in_space);
-  const bool chooses = std::ranges::any_of(reply.table, [](const TableRow& row) {
-    return !row.action.empty() && !row.position.empty();
-  });
-  std::vector<Mark> marks;
-  for (const TableRow& row : reply.table) {
-    if ((clipped && !row.in_space) || (chooses && row.action.empty())) continue;
-    marks.push_back({row.position, row.key, row.approximate, chooses ? row.action : ""});
+/// The rows of a table that a picture shows: those inside the model's box, if any is, and in a
+/// policy map those with an action.
+class TableMarks final : public Marks {
+ public:
+  explicit TableMarks(TableView table) : table_(std::move(table)) {
+    const auto rows = std::views::iota(std::size_t{0}, table_.size);
+    const auto has_action = [&](std::size_t row) { return !table_.action(row).empty(); };
+    const bool clips = table_.in_space && std::ranges::any_of(rows, table_.in_space);
+    chooses_ = table_.action && table_.position && std::ranges::any_of(rows, [&](std::size_t row) {
+                 return has_action(row) && !table_.position(row).empty();
+               });
+    for (const std::size_t row : rows) {
+      if ((!clips || table_.in_space(row)) && (!chooses_ || has_action(row)))
+        shown_.push_back(static_cast<std::uint32_t>(row));
+    }
   }
-  const std::size_t dimensions = varying_axes(marks).size();
+
+  bool chooses() const { return chooses_; }
+
+  std::size_t size() const override { return shown_.size(); }
+  std::vector<std::int64_t> position(std::size_t i) const override {
+    return table_.position ? table_.position(shown_[i]) : std::vector<std::int64_t>();
+  }
+  std::string name(std::size_t i) const override { return table_.key(shown_[i]); }
+  double value(std::size_t i) const override {
+    const Answer x = as_shown(table_.number(shown_[i]));
+    return std::holds_alternative<Residue>(x) ? 0 : as_estimate(x).value.to<double>();
+  }
+  std::string action(std::size_t i) const override {
+    return chooses_ ? table_.action(shown_[i]) : "";
+  }
+
+ private:
+  TableView table_;
+  Buffer<std::uint32_t> shown_;
+  bool chooses_ = false;
+};
+
+/// A policy map if there are choices, a heat map for states on a grid, and else bars.
+inline Picture picture_of(const Reply& reply, Labels labels) {
+  const auto marks = std::make_shared<const TableMarks>(reply.table);
+  const bool is_map = marks->chooses() || Extent(*marks).varying_axes().size() >= 2;
   if (reply.headings[0] != "state") labels.axes = {reply.headings[0]};
   labels.quantity = reply.headings[1];
-  return {std::move(marks), std::move(labels), chooses || dimensions >= 2};
+  return {marks, std::move(labels), is_map};
 }
 
 }  // namespace probdp::detail

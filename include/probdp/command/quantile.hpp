@@ -60,10 +60,12 @@ Reply quantile_reply(const HistogramSource<Key>& source, const Settings& setting
   reply.tight = all.bins_are_known;
   reply.policy_is_proven = reply.policy_is_proven && all.policy_is_proven;
   reply.headings = {heading, "chance"};
-  for (const auto& [key, chance] : all.bins) {
-    reply.table.push_back(table_row(Rational(key).str(), all.allowing_unknown(chance), settings));
-  }
-  if (all.cut) reply.table.push_back(table_row("more", all.allowing_unknown(all.later), settings));
+  const auto held = share<Histogram<Key>>(all);
+  reply.table = {
+      .size = all.bins.size(),
+      .key = [=](std::size_t i) { return Rational(held->bins[i].first).str(); },
+      .number = [=](std::size_t i) { return held->allowing_unknown(held->bins[i].second); }};
+  if (all.cut) reply.table = with_last_row(reply.table, "more", all.allowing_unknown(all.later));
   return reply;
 }
 

@@ -1,19 +1,9 @@
-// An answer as text, ready to be printed in any form.
+// An answer, ready to be printed in any form.
 #pragma once
 
-#include "probdp/command/settings.hpp"
+#include "probdp/command/table_view.hpp"
 
 namespace probdp::detail {
-
-struct TableRow {
-  std::string key;
-  AnswerText number;
-  std::string action = {};
-  /// For the picture. `number` may be a residue, or beyond a double.
-  std::vector<std::int64_t> position = {};
-  double approximate = 0;
-  bool in_space = true;
-};
 
 struct Reply {
   AnswerText number;
@@ -22,10 +12,11 @@ struct Reply {
   bool tight = true;
   std::optional<Simulation> simulation = std::nullopt;
   std::array<std::string, 2> headings = {};  // of the table; empty if there is none
-  std::vector<TableRow> table = {};
+  TableView table = {};
   /// What the table is, where no flag asked for one.
   std::string remark = {};
-  std::optional<std::vector<std::pair<std::string, std::string>>> policy = std::nullopt;
+  /// Its rows have keys and actions.
+  std::optional<TableView> policy = std::nullopt;
   std::vector<std::string> path = {};
   std::vector<std::string> trace = {};
   /// For standard error.
@@ -44,24 +35,6 @@ inline constexpr std::size_t most_traced = 1000;
 
 inline AnswerText text_of(const Answer& answer, const Settings& settings) {
   return answer_text(answer, settings.digits, settings.inexact());
-}
-
-inline TableRow table_row(std::string key, Answer answer, const Settings& settings) {
-  auto* estimate = std::get_if<Estimate>(&answer);
-  if (estimate != nullptr && estimate->least_size().zero() && estimate->lower < 0.0)
-    estimate->value = 0.0;
-  TableRow row{std::move(key), text_of(answer, settings)};
-  if (!std::holds_alternative<Residue>(answer))
-    row.approximate = as_estimate(answer).value.to<double>();
-  return row;
-}
-
-inline TableRow state_row(const Source& source, Node state, Answer answer,
-                          const Settings& settings) {
-  TableRow row = table_row(source.name(state), std::move(answer), settings);
-  row.position = source.position(state);
-  row.in_space = source.in_space(state);
-  return row;
 }
 
 /// A count or a distance in the arithmetic asked for.

@@ -8,22 +8,22 @@ namespace probdp::detail {
 
 /// Adds the table and the trace of the fewest steps to every state.
 inline void add_distances(Reply& reply, const Problem& problem, const Settings& settings) {
-  const auto all = node_distances(problem);
+  const auto held = share<Buffer<Distance>>(node_distances(problem));
+  const Buffer<Distance>& all = *held;
   reply.method = "breadth-first search";
   reply.states = all.size();
   if (settings.trace && all.size() > most_traced) reject_long_trace();
   for (std::size_t i = 0; settings.trace && i < all.size(); ++i) {
-    if (i == 0 || all[i].second != all[i - 1].second) {
-      reply.trace.push_back("distance " + std::to_string(all[i].second) + ":");
+    if (i == 0 || all[i].steps != all[i - 1].steps) {
+      reply.trace.push_back("distance " + std::to_string(all[i].steps) + ":");
     }
-    reply.trace.back() += " " + problem.source->name(all[i].first);
+    reply.trace.back() += " " + problem.source->name(all[i].state);
   }
   if (!settings.wants_table() && !reply.number.value.empty()) return;
   reply.headings = {"state", "steps"};
-  for (const auto& [state, steps] : all) {
-    reply.table.push_back(
-        state_row(*problem.source, state, whole_answer(steps, settings), settings));
-  }
+  reply.table =
+      state_table(problem.source, all.size(), [=](std::size_t i) { return (*held)[i].state; });
+  reply.table.number = [=](std::size_t i) { return whole_answer((*held)[i].steps, settings); };
 }
 
 /// The value is the length of the path, and infinite if there is none.

@@ -37,7 +37,8 @@ inline Query read_file_query(const Arguments& flags, const Settings& settings, R
 /// run.
 inline Reply summarise(const AnyModel& model, Settings settings) {
   const Problem problem = model(settings.problem);
-  const Solution ends = solve(for_stops(problem));
+  const auto held = share<Solution>(solve(for_stops(problem)));
+  const Solution& ends = *held;
   Reply reply;
   if (ends.columns[0]->states().empty()) {
     if (settings.trace)
@@ -62,8 +63,8 @@ inline Reply summarise(const AnyModel& model, Settings settings) {
 
   reply.method += (reply.method.empty() ? "" : "; ") + ends.method;
   reply.states = ends.states;
-  add_state_table(reply, *problem.source, ends, settings, "chance");
-  if (endless) reply.table.push_back(table_row("(never ends)", ends.endless, settings));
+  add_state_table(reply, problem, held, settings, "chance");
+  if (endless) reply.table = with_last_row(reply.table, "(never ends)", ends.endless);
   reply.remark =
       problem.steps()
           ? "This is where the chain is when the steps run out, or where it ended before."
@@ -113,7 +114,7 @@ inline int solve_file(const Arguments& flags, Respell respell) {
     reply = asked ? answer(model, settings) : summarise(model, settings);
   }
   if (settings.stationary && query.target.empty()) reply.number = {};
-  for (TableRow& row : reply.table) row.position.clear();  // the order of a file means nothing
+  reply.table.position = nullptr;  // the order of a file means nothing
   deliver(std::move(reply), settings, {network->source});
   return 0;
 }

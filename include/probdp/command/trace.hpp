@@ -39,7 +39,7 @@ class Tracer {
   std::string text(const Answer& answer) const {
     const auto* estimate = std::get_if<Estimate>(&answer);
     if (estimate == nullptr || settings_.digits != 0)
-      return table_row("", answer, settings_).number.value;
+      return entry_value_text(answer, settings_);
     return estimate->lower < 0.0 && estimate->upper > 0.0 ? "0" : decimal(estimate->value, 6);
   }
 

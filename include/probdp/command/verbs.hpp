@@ -13,13 +13,13 @@ inline void deliver(Reply reply, const Settings& settings, const Labels& labels)
   std::string picture;
   const bool residues = settings.problem.arithmetic.kind == Arithmetic::Kind::modular;
   if (!settings.plot.empty()) picture_of(reply, labels).save(settings.plot);
-  if (settings.table && !settings.json && !residues && reply.table.size() > 1) {
+  if (settings.table && !settings.json && !residues && reply.table.size > 1) {
     picture = picture_of(reply, {.axes = labels.axes}).text();
   }
   if (!settings.table && !settings.stationary && reply.remark.empty() &&
       !reply.number.value.empty())
     reply.headings = {};
-  if (!settings.table && !settings.plot.empty() && reply.table.size() > 100) reply.headings = {};
+  if (!settings.table && !settings.plot.empty() && reply.table.size > 100) reply.headings = {};
   print_reply(reply, settings, picture);
 }
 

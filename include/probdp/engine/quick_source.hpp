@@ -3,7 +3,6 @@
 #pragma once
 
 #include "probdp/solve/absorbing/fold.hpp"
-#include "probdp/source/outputs.hpp"
 #include "probdp/source/quick_row.hpp"
 
 namespace probdp::detail {
@@ -99,7 +98,9 @@ class QuickSource final : public ModelSource<M> {
         output.stop(node);
         continue;
       }
-      if (!read_rows(node, state, output, read_row)) [[unlikely]] {
+      const bool is_read = read_stored<Weights>(node, state, reading, output) ||
+                           read_rows(node, state, output, read_row);
+      if (!is_read) [[unlikely]] {
         output.abandon_node();
         break;
       }
@@ -110,12 +111,34 @@ class QuickSource final : public ModelSource<M> {
     return count;
   }
 
+  /// False if the model holds no rows for this state in these weights.
+  template <class Weights>
+  bool read_stored([[maybe_unused]] Node node, [[maybe_unused]] const State& state,
+                   [[maybe_unused]] QuickReading<M>& reading, [[maybe_unused]] auto& output) const {
+    if constexpr (stores_rows<M> && !std::same_as<Weights, ResidueWeights>) {
+      const StoredRows& rows = this->stored_rows();
+      const std::uint32_t count = rows.row_count(state);
+      if (count == 0) return false;
+      output.begin_node(node, choice_at(state, count));
+      rows.drive(state, {reading.counts_rewards, reading.counts_steps}, output, reading.rewards);
+      return true;
+    }
+    return false;
+  }
+
+  /// Whether a state with so many rows maximises; nothing if it has no choice.
+  std::optional<bool> choice_at([[maybe_unused]] const State& state,
+                                [[maybe_unused]] std::size_t rows) const {
+    if constexpr (HasAction<M>) {
+      if (rows > 1) return this->model().objective(state) == Objective::maximize;
+    }
+    return std::nullopt;
+  }
+
   bool read_rows(Node node, const State& state, auto& output, auto read_row) const {
     if constexpr (HasAction<M>) {
       const std::vector<ActionOf<M>>& actions = this->actions(state);
-      std::optional<bool> maximizes;
-      if (actions.size() > 1) maximizes = this->model().objective(state) == Objective::maximize;
-      output.begin_node(node, maximizes);
+      output.begin_node(node, choice_at(state, actions.size()));
       for (const auto& action : actions) {
         if (!read_row(state, action)) return false;
       }

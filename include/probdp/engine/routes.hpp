@@ -10,18 +10,23 @@
 namespace probdp {
 namespace detail {
 
+struct Distance {
+  Node state;
+  std::int64_t steps;
+};
+
 /// Each state that can be reached with the fewest steps to it, nearest first.
-inline std::vector<std::pair<Node, std::int64_t>> node_distances(const Problem& problem) {
+inline Buffer<Distance> node_distances(const Problem& problem) {
   View view(*problem.source, {.question = Question::nothing});
   Explorer explorer(view, problem.steps(), problem.options);
   explorer.start();
-  std::vector<std::pair<Node, std::int64_t>> all;
+  Buffer<Distance> all;
   Table<std::uint8_t> listed;
   for (std::uint32_t i = 0; i < explorer.size(); ++i) {
     const Explorer::Entry entry = explorer[i];
-    if (std::exchange(listed[entry.state], 1) == 0) all.emplace_back(entry.state, entry.step);
+    if (std::exchange(listed[entry.state], 1) == 0) all.push_back({entry.state, entry.step});
     if (!explorer.stops(i)) explorer.expand(i);
-    explorer.other_bytes = vector_bytes(all);
+    explorer.other_bytes = all.bytes() + listed.bytes();
   }
   return all;
 }

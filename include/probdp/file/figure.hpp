@@ -31,6 +31,10 @@ inline constexpr auto powers_of_ten = [] {
   return powers;
 }();
 
+inline double nearest_double(const Rational& x) {
+  return Wide(x, std::numeric_limits<double>::digits, MPFR_RNDN).to<double>();
+}
+
 /// Makes Figures, and holds the long ones.
 class Figures {
  public:
@@ -68,10 +72,15 @@ class Figures {
     return {x.negative ? -top : top, bottom};
   }
 
-  double approximate(Figure x) const {
-    if (x.pooled) return pool_[x.top].convert_to<double>();
-    const double bottom = x.fraction ? x.bottom : std::pow(10.0, x.bottom);
-    return x.zero() ? 0 : static_cast<double>(x.top) / (x.negative ? -bottom : bottom);
+  /// Within three roundings, if the result is a normal double.
+  double rounded(Figure x) const {
+    if (x.zero()) return 0;
+    if (x.pooled || (!x.fraction && x.bottom > 2 * most_exact_places))
+      return nearest_double(exact(x));
+    const double top = x.negative ? -static_cast<double>(x.top) : static_cast<double>(x.top);
+    if (x.fraction) return top / x.bottom;
+    const std::uint32_t places = std::min<std::uint32_t>(x.bottom, most_exact_places);
+    return top / exact_power(places) / exact_power(x.bottom - places);
   }
 
   /// Nothing if it does not fit.
@@ -93,6 +102,14 @@ class Figures {
 
  private:
   static constexpr std::uint32_t most_bottom = 1U << 28U;
+
+  /// A double holds ten to this power exactly.
+  static constexpr std::uint32_t most_exact_places = 22;
+
+  static double exact_power(std::uint32_t places) {
+    return static_cast<double>(powers_of_ten.at(places / 2)) *
+           static_cast<double>(powers_of_ten.at(places - places / 2));
+  }
 
   /// `x` times 10^places, if that is a whole number of 64 bits.
   static std::optional<std::uint64_t> scaled(const Decimal& x, std::int64_t places) {
@@ -166,6 +183,16 @@ class FigureSum {
     if (const std::optional<RatioParts> sum = parts(); sum && sum->num == Int128{sum->den} * whole)
       return 0;
     return Wide(exact() / whole - 1, 53, MPFR_RNDA).to<double>(MPFR_RNDA);
+  }
+
+  /// Within two roundings, if the result is a normal double.
+  double rounded() const {
+    constexpr int exact_bits = std::numeric_limits<double>::digits;
+    constexpr double near_one = 0x1p-8;
+    if (const std::optional<RatioParts> sum = parts(); sum && sum->num >> exact_bits == 0)
+      return static_cast<double>(sum->num) / static_cast<double>(sum->den);
+    const double over = excess(1);
+    return std::abs(over) < near_one ? 1 + over : nearest_double(exact());
   }
 
  private:

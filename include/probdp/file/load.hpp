@@ -1,7 +1,7 @@
 // A file as a model on the trait.
 #pragma once
 
-#include "probdp/file/network.hpp"
+#include "probdp/file/rounded_rows.hpp"
 #include "probdp/number/build.hpp"
 #include "probdp/number/shared.hpp"
 
@@ -29,7 +29,10 @@ class LoadedStates {
         waits_(!query.target.empty() && (ask_ == Query::Ask::steps || ask_ == Query::Ask::reward)),
         marks_(share<std::vector<std::uint8_t>>(mark_states(query))),
         start_(find_start(query.start)),
-        notes_(share<Notes>(write_notes())) {}
+        notes_(share<Notes>(write_notes())),
+        rows_(share<StoredRows>(RowRounder(*network_, ask_).round([&](State s) {
+          return !has(s, stops) && !has(s, is_stuck);
+        }))) {}
 
   /// A loop that is written with a reward collects it under a step limit. It also does where the
   /// run is taken to stay in it for ever, which gives that infinity its sign.
@@ -63,6 +66,12 @@ class LoadedStates {
   }
 
  protected:
+  template <class M>
+  friend class ModelSource;
+
+  const StoredRows& stored_rows() const { return *rows_; }
+  std::size_t bytes() const { return network_->bytes() + marks_->size() + rows_->bytes(); }
+
   enum Mark : std::uint8_t {
     is_target = 1,
     is_avoided = 2,
@@ -228,6 +237,7 @@ class LoadedStates {
   Shared<std::vector<std::uint8_t>> marks_;
   State start_;
   Shared<Notes> notes_;
+  Shared<StoredRows> rows_;
   bool loops_collect_ = false;
 };
 
@@ -295,6 +305,11 @@ class LoadedDecisionProcess : public detail::LoadedStates {
   void transitions(State s, const Action& action, auto& next) const { follow(s, action.id, next); }
   detail::Chance reward(State s, const Action& action) const { return step_reward(s, action.id); }
 };
+
+template <>
+inline constexpr bool detail::stores_rows<LoadedChain> = true;
+template <>
+inline constexpr bool detail::stores_rows<LoadedDecisionProcess> = true;
 
 /// Reads a CSV or TSV edge list or matrix, PRISM's .tra, or Storm's DRN, in linear time; "-" is
 /// standard input. See docs/files.md.

@@ -74,7 +74,7 @@ class MatrixFile {
   double entry(const MatrixRow& row, std::size_t column) const {
     for (std::size_t i = row.first; i < row.last; ++i) {
       if (entries_[i].column >= column)
-        return entries_[i].column == column ? network_.figures.approximate(entries_[i].weight) : 0;
+        return entries_[i].column == column ? network_.figures.rounded(entries_[i].weight) : 0;
     }
     return 0;
   }
@@ -125,7 +125,7 @@ class MatrixFile {
     for (const MatrixRow& row : rows_) {
       double sum = 0;
       for (std::size_t i = row.first; i < row.last; ++i)
-        sum += network_.figures.approximate(entries_[i].weight);
+        sum += network_.figures.rounded(entries_[i].weight);
       if (sum > 0) votes += std::abs(2 * entry(row, columns_.size() - 1) / sum - 1) < 0.02 ? 1 : -1;
     }
     return votes > 0 || heading_key(columns_.back()) == "total";

@@ -129,7 +129,7 @@ class Network {
   Figure figure(const Numeral& numeral, const LineReader& file, std::uint64_t line) {
     const std::optional<Figure> made = figures.make(numeral);
     if (!made) file.fail_at(line, "a number has an exponent beyond the limit of 5000; rescale it");
-    if (made->pooled) check_memory();
+    if (made->pooled) reserve(0);
     return *made;
   }
 
@@ -185,24 +185,30 @@ class Network {
 
   /// Call it for each thing stored. `held` is what a reader holds besides.
   void tick(std::size_t held = 0) {
-    if (++ticks_ % 4096 == 0) check_memory(held);
+    if (++ticks_ % 4096 == 0) reserve(held);
   }
 
- private:
-  void check_memory(std::size_t held = 0) const {
-    const std::size_t bytes = held + links.size() * 25 + choices.size() * 24 + states.bytes() +
-                              zeros.bytes() + names.bytes() + actions.bytes() + figures.bytes() +
-                              state_rewards.bytes() + choice_rewards.bytes() + link_rewards.bytes();
+  std::size_t bytes() const {
+    // A deque's blocks and their index take a little more than their contents.
+    return links.size() * (sizeof(Link) + 1) + choices.size() * (sizeof(Choice) + 1) +
+           lines.size() * sizeof(std::uint32_t) + states.bytes() + zeros.bytes() +
+           names.bytes() + actions.bytes() + figures.bytes() + state_rewards.bytes() +
+           choice_rewards.bytes() + link_rewards.bytes();
+  }
+
+  /// Throws unless there is room for so many bytes more.
+  void reserve(std::size_t held) const {
     if (links.size() > 2 * max_file_states || choices.size() > 2 * max_file_states ||
         size > max_file_states) {
       throw LimitError(source +
                        " has more than the limit of 10^9 states or twice as many transitions");
     }
-    if (bytes <= max_bytes_) return;
+    if (held + bytes() <= max_bytes_) return;
     throw LimitError(source + " needs more memory than the limit of " + std::to_string(max_bytes_) +
                      " bytes; raise max_bytes (--max-bytes)");
   }
 
+ private:
   std::uint64_t max_bytes_;
   std::uint64_t ticks_ = 0;
 };

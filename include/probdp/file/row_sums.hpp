@@ -54,7 +54,7 @@ class RowSums {
       network_.for_each_choice(state, [&](Index choice) {
         const double half = network_.sum(choice).excess(1) / 2 + 0.5;
         network_.for_each_link(choice, [&](Index /*i*/, const Network::Link& link) {
-          if (std::abs(network_.figures.approximate(link.weight) - half) <= 1e-9 * half)
+          if (std::abs(network_.figures.rounded(link.weight) - half) <= 1e-9 * half)
             ++halves[link.to];
         });
         ++rows;
@@ -114,7 +114,7 @@ class RowSums {
   bool columns_sum_to(double whole) const {
     Table<double> sums;
     for (const Network::Link& link : network_.links)
-      sums[link.to] += network_.figures.approximate(link.weight);
+      sums[link.to] += network_.figures.rounded(link.weight);
     return std::ranges::all_of(sums.states(),
                                [&](Node to) { return std::abs(sums[to] / whole - 1) <= 0.00201; });
   }

@@ -3,51 +3,96 @@
 
 #include <array>
 #include <charconv>
+#include <cmath>
+#include <optional>
 #include <string>
+#include <tuple>
 
 #include "probdp/number/answer.hpp"
 
 namespace probdp::detail {
 
-/// `digits` times ten to the `power` of the first digit; positional where that is short.
-inline std::string place_point(std::string digits, long power) {
-  const auto count = static_cast<long>(digits.size());
-  if (power < -5 || power >= std::max(count, 17L)) {
-    if (count > 1) digits.insert(1, ".");
-    return digits + (power < 0 ? "e" : "e+") + std::to_string(power);
+/// A finite number that is not 0.
+struct Digits {
+  bool negative = false;
+  std::string digits;  // the first is not 0
+  long power = 0;      // of ten, of the first digit
+
+  /// `count` of them, rounded as `mode` says.
+  static Digits of(const Wide& x, long count, mpfr_rnd_t mode = MPFR_RNDN) {
+    const auto size = static_cast<std::size_t>(count);
+    constexpr std::size_t room_for_sign = 8;  // and for what MPFR asks besides
+    Digits found{x.sign() < 0, std::string(size + room_for_sign, '\0')};
+    mpfr_exp_t power = 0;
+    mpfr_get_str(found.digits.data(), &power, 10, size, x.get(), mode);
+    found.digits.erase(0, found.negative ? 1 : 0).resize(size);
+    found.power = power - 1;
+    return found;
   }
-  if (power < 0) return "0." + std::string(static_cast<std::size_t>(-power - 1), '0') + digits;
-  if (count <= power + 1) {
-    return digits + std::string(static_cast<std::size_t>(power + 1 - count), '0');
+
+  Digits trimmed() const {
+    return {negative, digits.substr(0, digits.find_last_not_of('0') + 1), power};
   }
-  return digits.insert(static_cast<std::size_t>(power + 1), ".");
-}
+
+  /// For two that are trimmed.
+  bool is_below(const Digits& other) const {
+    if (negative != other.negative) return negative;
+    const auto sizes = std::tie(power, digits) <=> std::tie(other.power, other.digits);
+    return negative ? std::is_gt(sizes) : std::is_lt(sizes);
+  }
+
+  /// Positional where that is short.
+  std::string text() const {
+    const auto count = static_cast<long>(digits.size());
+    const auto zeros = [](long n) { return std::string(static_cast<std::size_t>(n), '0'); };
+    std::string all = digits;
+    if (power < -5 || power >= std::max(count, 17L)) {
+      if (count > 1) all.insert(1, ".");
+      all += (power < 0 ? "e" : "e+") + std::to_string(power);
+    } else if (power < 0) {
+      all = "0." + zeros(-power - 1) + all;
+    } else if (count <= power + 1) {
+      all += zeros(power + 1 - count);
+    } else {
+      all.insert(static_cast<std::size_t>(power + 1), ".");
+    }
+    return negative ? '-' + all : all;
+  }
+};
+
+inline bool has_digits(const Wide& x) { return x.finite() && !x.zero(); }
 
 /// `x` to `count` significant digits, rounded as `mode` says.
 inline std::string decimal(const Wide& x, long count, mpfr_rnd_t mode = MPFR_RNDN,
                            bool keep_zeros = false) {
   if (mpfr_nan_p(x.get()) != 0) return "nan";
   if (x.zero()) return "0";
-  const std::string sign = x.sign() < 0 ? "-" : "";
-  if (!x.finite()) return sign + "inf";
-  std::string digits(static_cast<std::size_t>(count) + 8, '\0');
-  mpfr_exp_t power = 0;
-  mpfr_get_str(digits.data(), &power, 10, static_cast<std::size_t>(count), x.get(), mode);
-  digits = digits.substr(sign.size(), static_cast<std::size_t>(count));
-  if (!keep_zeros) digits.erase(digits.find_last_not_of('0') + 1);
-  return sign + place_point(digits, power - 1);
+  if (!x.finite()) return x.sign() < 0 ? "-inf" : "inf";
+  const Digits found = Digits::of(x, count, mode);
+  return (keep_zeros ? found : found.trimmed()).text();
 }
 
-/// The fewest digits that read back as the same 53-bit number, whatever its exponent.
-inline std::string shortest_decimal(Wide x) {
-  x = x.rounded(53, MPFR_RNDN);
-  Wide back(0.0, 53);
-  for (long count = 15; count < 17; ++count) {
-    std::string text = decimal(x, count);
-    mpfr_set_str(back.get(), text.c_str(), 10, MPFR_RNDN);
-    if (back == x) return text;
-  }
-  return decimal(x, 17);
+inline Digits shortest_digits(double x) {
+  std::array<char, 32> text{};
+  const char* end =
+      std::to_chars(text.begin(), text.end(), std::abs(x), std::chars_format::scientific).ptr;
+  const char* mark = std::find(text.cbegin(), end, 'e');
+  Digits found{x < 0, std::string(text.cbegin(), mark)};
+  std::erase(found.digits, '.');
+  std::from_chars(mark + (mark[1] == '+' ? 2 : 1), end, found.power);
+  return found;
+}
+
+/// The fewest digits that read back as the same double. Beyond the range of doubles there is none
+/// to read back, and it gives the 16 that 53 bits are worth.
+inline Digits shortest_digits(const Wide& x) {
+  constexpr long digits_of_53_bits = 16;
+  const auto near = x.to<double>();
+  return std::isnormal(near) ? shortest_digits(near) : Digits::of(x, digits_of_53_bits).trimmed();
+}
+
+inline std::string shortest_decimal(const Wide& x) {
+  return has_digits(x) ? shortest_digits(x).text() : decimal(x, 1);
 }
 
 /// An answer as the command prints it. The bounds are empty in exact arithmetic.
@@ -57,19 +102,28 @@ struct AnswerText {
   std::string upper = {};
 };
 
-/// `digits` is 0 for a double. The bounds are rounded outward and hold the printed value too.
+/// `digits` is 0 for a double.
+inline std::string value_text(const Estimate& x, long digits) {
+  return digits == 0 ? shortest_decimal(x.value) : decimal(x.value, digits, MPFR_RNDN, true);
+}
+
+/// The same, with bounds that are rounded outward and hold the printed value too.
 inline AnswerText estimate_text(const Estimate& x, long digits) {
   const long count = digits == 0 ? 17 : digits + 3;
-  AnswerText text{
-      digits == 0 ? shortest_decimal(x.value) : decimal(x.value, digits, MPFR_RNDN, true),
-      decimal(x.lower, count, MPFR_RNDD), decimal(x.upper, count, MPFR_RNDU)};
-  const auto read = [&](const std::string& number) {
-    Wide back(0.0, 4 * count + 16);
-    mpfr_set_str(back.get(), number.c_str(), 10, MPFR_RNDN);
-    return back;
+  AnswerText text{value_text(x, digits)};
+  std::optional<Digits> value;
+  if (has_digits(x.value))
+    value = digits == 0 ? shortest_digits(x.value) : Digits::of(x.value, digits).trimmed();
+  const auto bound_text = [&](const Wide& bound, mpfr_rnd_t mode) {
+    const bool is_lower = mode == MPFR_RNDD;
+    if (!value || !has_digits(bound))
+      return (is_lower ? x.value < bound : x.value > bound) ? text.value
+                                                            : decimal(bound, count, mode);
+    const Digits end = Digits::of(bound, count, mode).trimmed();
+    return (is_lower ? value->is_below(end) : end.is_below(*value)) ? text.value : end.text();
   };
-  if (read(text.value) < read(text.lower)) text.lower = text.value;
-  if (read(text.value) > read(text.upper)) text.upper = text.value;
+  text.lower = bound_text(x.lower, MPFR_RNDD);
+  text.upper = bound_text(x.upper, MPFR_RNDU);
   return text;
 }
 

@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <map>
+#include <random>
 #include <set>
 #include <variant>
 #include <vector>
@@ -75,27 +76,17 @@ inline std::string axis_name(const Labels& labels, std::size_t axis, std::size_t
   return count <= 1 ? "state" : "coordinate " + std::to_string(axis + 1);
 }
 
-/// The coordinates that differ among the marks.
-inline std::vector<std::size_t> varying_axes(const std::vector<Mark>& marks) {
-  std::vector<std::size_t> varying;
-  for (std::size_t axis = 0; !marks.empty() && axis < marks[0].position.size(); ++axis) {
-    const auto differs = [&](const Mark& m) { return m.position[axis] != marks[0].position[axis]; };
-    if (std::ranges::any_of(marks, differs)) varying.push_back(axis);
-  }
-  return varying;
-}
-
 /// Beyond `most` bars, the ends that would not show are left out, and then neighbours share a bar.
-inline BarChart lay_out_bars(const std::vector<Mark>& marks, const Labels& labels,
-                             std::size_t most) {
+inline BarChart lay_out_bars(const Marks& marks, const Labels& labels, std::size_t most) {
   BarChart chart{labels.axes.size() == 1 ? labels.axes[0] : "state"};
   double greatest = 0;
-  for (const Mark& mark : marks) {
-    if (std::isfinite(mark.value)) greatest = std::max(greatest, std::abs(mark.value));
+  for (std::size_t i = 0; i < marks.size(); ++i) {
+    if (const double x = marks.value(i); std::isfinite(x))
+      greatest = std::max(greatest, std::abs(x));
   }
   std::size_t first = 0;
   std::size_t last = marks.size();
-  const auto hidden = [&](std::size_t i) { return std::abs(marks[i].value) < greatest / 1000; };
+  const auto hidden = [&](std::size_t i) { return std::abs(marks.value(i)) < greatest / 1000; };
   while (last - first > most && hidden(last - 1)) --last;
   while (last - first > most && hidden(first)) ++first;
   if (last - first < marks.size()) chart.note = "Ends under 1/1000 of the highest are left out. ";
@@ -105,8 +96,8 @@ inline BarChart lay_out_bars(const std::vector<Mark>& marks, const Labels& label
   for (std::size_t i = first; i < last; i += span) {
     const std::size_t count = std::min(span, last - i);
     double mean = 0;
-    for (std::size_t j = i; j < i + count; ++j) mean += marks[j].value / static_cast<double>(count);
-    chart.bars.push_back({marks[i].name, mean});
+    for (std::size_t j = i; j < i + count; ++j) mean += marks.value(j) / static_cast<double>(count);
+    chart.bars.push_back({marks.name(i), mean});
     if (!std::isfinite(mean)) continue;
     chart.low = std::min(chart.low, mean);
     chart.high = std::max(chart.high, mean);
@@ -114,12 +105,23 @@ inline BarChart lay_out_bars(const std::vector<Mark>& marks, const Labels& label
   return chart;
 }
 
+/// Calls `visit(i)` for every mark or, of very many, for a sample that follows no pattern.
+void for_each_sampled(const Marks& marks, auto visit) {
+  constexpr std::size_t sample_size = 1U << 15U;
+  const std::size_t stride = marks.size() / sample_size + 1;
+  std::minstd_rand random(stride);
+  for (std::size_t i = 0; i + stride <= marks.size(); i += stride) visit(i + random() % stride);
+}
+
 /// The axis that runs down, if any, and the one that runs across: those with the most values.
-inline std::pair<std::optional<std::size_t>, std::size_t> map_axes(const std::vector<Mark>& marks) {
-  std::vector<std::size_t> varying = varying_axes(marks);
+inline std::pair<std::optional<std::size_t>, std::size_t> map_axes(const Marks& marks) {
+  std::vector<std::size_t> varying = Extent(marks).varying_axes();
   std::map<std::size_t, std::set<std::int64_t>> values;
-  for (std::size_t i = 0; i < marks.size() && varying.size() > 2; ++i) {
-    for (const std::size_t axis : varying) values[axis].insert(marks[i].position[axis]);
+  if (varying.size() > 2) {
+    for_each_sampled(marks, [&](std::size_t i) {
+      const std::vector<std::int64_t> position = marks.position(i);
+      for (const std::size_t axis : varying) values[axis].insert(position[axis]);
+    });
   }
   while (varying.size() > 2) {
     // Of axes that are about as long, the first and the last stay.
@@ -132,13 +134,11 @@ inline std::pair<std::optional<std::size_t>, std::size_t> map_axes(const std::ve
   return {varying.front(), varying.back()};
 }
 
-inline MapAxis fit_axis(const std::vector<const Mark*>& marks, std::size_t axis,
-                        const Labels& labels, std::size_t most) {
-  const auto [low, high] =
-      std::ranges::minmax(marks, {}, [&](const Mark* m) { return m->position[axis]; });
-  MapAxis fitted{axis_name(labels, axis, low->position.size()), low->position[axis]};
-  fitted.span = fitted.cell(high->position[axis]) / most + 1;
-  fitted.count = fitted.cell(high->position[axis]) + 1;
+inline MapAxis fit_axis(const Extent& extent, std::size_t axis, const Labels& labels,
+                        std::size_t most) {
+  MapAxis fitted{axis_name(labels, axis, extent.low.size()), extent.low[axis]};
+  fitted.span = fitted.cell(extent.high[axis]) / most + 1;
+  fitted.count = fitted.cell(extent.high[axis]) + 1;
   return fitted;
 }
 
@@ -160,53 +160,63 @@ inline void fit_scale(MapChart& chart) {
 
 /// The other coordinates of the slice that shows the most: distinct numbers, or states with an
 /// action.
-inline std::vector<std::int64_t> richest_slice(const std::vector<Mark>& marks, std::size_t down,
+inline std::vector<std::int64_t> richest_slice(const Marks& marks, std::size_t down,
                                                std::size_t across) {
   std::map<std::vector<std::int64_t>, std::set<double>> slices;
-  for (const Mark& mark : marks) {
-    std::vector<std::int64_t> held = mark.position;
+  for_each_sampled(marks, [&](std::size_t i) {
+    std::vector<std::int64_t> held = marks.position(i);
     held[down] = held[across] = 0;
     std::set<double>& shown = slices[held];
-    shown.insert(mark.action.empty() && !std::isnan(mark.value)
-                     ? mark.value
-                     : static_cast<double>(shown.size()));
-  }
+    const double value = marks.value(i);
+    shown.insert(marks.action(i).empty() && !std::isnan(value) ? value
+                                                               : static_cast<double>(shown.size()));
+  });
   return std::ranges::max_element(slices, {}, [](const auto& slice) { return slice.second.size(); })
       ->first;
 }
 
+/// Calls `visit(i, position)` for the marks that differ from `held` only on those two axes.
+void for_each_in_slice(const Marks& marks, std::vector<std::int64_t> held, std::size_t down,
+                       std::size_t across, auto visit) {
+  for (std::size_t i = 0; i < marks.size(); ++i) {
+    const std::vector<std::int64_t> position = marks.position(i);
+    held[down] = position[down];
+    held[across] = position[across];
+    if (position == held) visit(i, position);
+  }
+}
+
 /// At most `most` cells a side.
-inline MapChart lay_out_map(const std::vector<Mark>& marks, const Labels& labels,
-                            std::size_t most) {
+inline MapChart lay_out_map(const Marks& marks, const Labels& labels, std::size_t most) {
   MapChart chart;
   const auto [down, across] = map_axes(marks);
-  std::vector<const Mark*> shown;
-  shown.reserve(marks.size());
-  for (const Mark& mark : marks) shown.push_back(&mark);
   const std::vector<std::int64_t> held = richest_slice(marks, down.value_or(across), across);
   for (std::size_t axis = 0; axis < held.size(); ++axis) {
     if (axis == down || axis == across) continue;
-    std::erase_if(shown, [&](const Mark* m) { return m->position[axis] != held[axis]; });
     chart.note += axis_name(labels, axis, held.size()) + " = " + std::to_string(held[axis]) + ". ";
   }
-  chart.across = fit_axis(shown, across, labels, most);
-  if (down) chart.down = fit_axis(shown, *down, labels, most);
+  const auto for_each_shown = [&](auto visit) {
+    for_each_in_slice(marks, held, down.value_or(across), across, visit);
+  };
+  Extent extent;
+  for_each_shown([&](std::size_t /*i*/, const auto& position) { extent.include(position); });
+  chart.across = fit_axis(extent, across, labels, most);
+  if (down) chart.down = fit_axis(extent, *down, labels, most);
   chart.cells.resize(chart.down.count * chart.across.count);
   std::vector<double> counts(chart.cells.size());
   std::map<std::string, std::size_t> places;
-  for (const Mark* mark : shown) {
-    const std::size_t cell =
-        (down ? chart.down.cell(mark->position[*down]) : 0) * chart.across.count +
-        chart.across.cell(mark->position[across]);
-    if (mark->action.empty()) {
-      chart.cells[cell] = chart.cells[cell].value_or(0) + mark->value;
+  for_each_shown([&](std::size_t i, const auto& position) {
+    const std::size_t cell = (down ? chart.down.cell(position[*down]) : 0) * chart.across.count +
+                             chart.across.cell(position[across]);
+    if (const std::string action = marks.action(i); action.empty()) {
+      chart.cells[cell] = chart.cells[cell].value_or(0) + marks.value(i);
       ++counts[cell];
     } else if (!chart.cells[cell]) {
-      const auto [place, fresh] = places.try_emplace(mark->action, places.size());
-      if (fresh) chart.actions.push_back(mark->action);
+      const auto [place, fresh] = places.try_emplace(action, places.size());
+      if (fresh) chart.actions.push_back(action);
       chart.cells[cell] = static_cast<double>(place->second);
     }
-  }
+  });
   for (std::size_t cell = 0; cell < counts.size(); ++cell) {
     if (counts[cell] > 1) *chart.cells[cell] /= counts[cell];
   }

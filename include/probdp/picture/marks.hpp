@@ -1,9 +1,12 @@
 // What a picture is made from.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
+
+#include "probdp/number/shared.hpp"
 
 namespace probdp {
 
@@ -26,8 +29,64 @@ struct Mark {
   std::string action = {};
 };
 
+/// Marks by their places. A picture asks for each several times and keeps none.
+class Marks {
+ public:
+  Marks() = default;
+  Marks(const Marks&) = delete;
+  Marks& operator=(const Marks&) = delete;
+  virtual ~Marks() = default;
+
+  virtual std::size_t size() const = 0;
+  virtual std::vector<std::int64_t> position(std::size_t i) const = 0;
+  virtual std::string name(std::size_t i) const = 0;
+  virtual double value(std::size_t i) const = 0;
+  virtual std::string action(std::size_t i) const = 0;
+};
+
+class HeldMarks final : public Marks {
+ public:
+  explicit HeldMarks(std::vector<Mark> marks) : marks_(std::move(marks)) {}
+
+  std::size_t size() const override { return marks_.size(); }
+  std::vector<std::int64_t> position(std::size_t i) const override { return marks_[i].position; }
+  std::string name(std::size_t i) const override { return marks_[i].name; }
+  double value(std::size_t i) const override { return marks_[i].value; }
+  std::string action(std::size_t i) const override { return marks_[i].action; }
+
+ private:
+  std::vector<Mark> marks_;
+};
+
+/// The least and the greatest of each coordinate.
+struct Extent {
+  std::vector<std::int64_t> low;
+  std::vector<std::int64_t> high;
+
+  Extent() = default;
+  explicit Extent(const Marks& marks) {
+    for (std::size_t i = 0; i < marks.size(); ++i) include(marks.position(i));
+  }
+
+  void include(const std::vector<std::int64_t>& position) {
+    if (low.empty()) low = high = position;
+    for (std::size_t axis = 0; axis < position.size(); ++axis) {
+      low[axis] = std::min(low[axis], position[axis]);
+      high[axis] = std::max(high[axis], position[axis]);
+    }
+  }
+
+  std::vector<std::size_t> varying_axes() const {
+    std::vector<std::size_t> varying;
+    for (std::size_t axis = 0; axis < low.size(); ++axis) {
+      if (low[axis] != high[axis]) varying.push_back(axis);
+    }
+    return varying;
+  }
+};
+
 struct Drawing {
-  std::vector<Mark> marks;
+  Shared<Marks> marks;
   Labels labels;
   bool map;  // or else bars
 };

@@ -27,10 +27,13 @@ class Picture {
     return out << picture.text();
   }
 
-  Picture(std::vector<detail::Mark> marks, Labels labels, bool map)
+  Picture(std::shared_ptr<const detail::Marks> marks, Labels labels, bool map)
       : drawing_{std::move(marks), std::move(labels), map} {
-    drawing_.map = map && !drawing_.marks.empty();
+    drawing_.map = map && drawing_.marks->size() != 0;
   }
+  Picture(std::vector<detail::Mark> marks, Labels labels, bool map)
+      : Picture(std::make_shared<const detail::HeldMarks>(std::move(marks)), std::move(labels),
+                map) {}
 
  private:
   detail::Drawing drawing_;

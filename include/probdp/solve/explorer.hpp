@@ -99,7 +99,7 @@ class Explorer {
 
   void tick(std::uint64_t work) {
     monitor_.tick(work, [&] {
-      return vector_bytes(entries_) + seen_.bytes() + latest_.bytes() + other_bytes;
+      return entries_.bytes() + seen_.bytes() + latest_.bytes() + other_bytes;
     });
   }
 
@@ -111,7 +111,7 @@ class Explorer {
   Rows rows_;
   Table<std::int64_t> seen_;  // one more than the last step at which a node was reached
   Table<std::uint32_t> latest_;
-  std::vector<Entry> entries_;
+  Buffer<Entry> entries_;
 };
 
 /// Calls `visit(node, rows)` for each node that can be reached and does not stop, whatever the step

@@ -56,9 +56,13 @@ class Buffer {
   void clear() { last_ = first_; }
   void shrink(std::size_t count) { last_ = first_ + count; }
 
+  void reserve(std::size_t count) {
+    if (count > room()) grow(count);
+  }
+
   /// New items are zeros.
   void resize(std::size_t count) {
-    if (count > room()) grow(count);
+    reserve(count);
     if (count > size()) std::uninitialized_value_construct(last_, first_ + count);
     shrink(count);
   }

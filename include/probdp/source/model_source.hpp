@@ -3,6 +3,7 @@
 
 #include "probdp/model/trait.hpp"
 #include "probdp/source/state_store.hpp"
+#include "probdp/source/stored_rows.hpp"
 #include "probdp/source/view.hpp"
 
 namespace probdp::detail {
@@ -38,7 +39,8 @@ class ModelSource : public Source {
               .state_rewards = HasReward<M>,
               .edge_rewards = has_edge_rewards<M>,
               .moves = HasMoves<M>,
-              .tiled = Tileable<State>};
+              .tiled = Tileable<State>,
+              .stored = stores_rows<M>};
     BoxCells<State> cells;
     if constexpr (HasSpace<M>) {
       box_.emplace(model_.space());
@@ -192,7 +194,11 @@ class ModelSource : public Source {
 
   std::size_t discovered() const final { return store_->discovered(); }
   bool has_scattered_states() const final { return store_->has_scattered_states(); }
-  std::size_t bytes() const final { return store_->bytes() + (lines_ ? lines_->bytes() : 0); }
+  std::size_t bytes() const final {
+    std::size_t total = store_->bytes() + (lines_ ? lines_->bytes() : 0);
+    if constexpr (stores_rows<M>) total += model_.bytes();
+    return total;
+  }
   void retain(std::span<Node> states) const final {
     store_->retain(states);
     lines_.reset();
@@ -209,6 +215,12 @@ class ModelSource : public Source {
     } else {
       call_transitions(model_, state, action, step, next);
     }
+  }
+
+  const StoredRows& stored_rows() const
+    requires stores_rows<M>
+  {
+    return model_.stored_rows();
   }
 
   /// Valid until the next call.

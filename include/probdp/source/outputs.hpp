@@ -5,6 +5,36 @@
 
 namespace probdp::detail {
 
+/// The Row of an Output is of one of three kinds: it stores all as it is; or it has a `sum` for
+/// rewards to join, and takes no faint row; or it takes no numbers.
+template <class Row>
+concept SummingRow = requires(Row& row) { row.sum; };
+template <class Row>
+concept StoringRow = requires(Row& row) { row.reward; };
+
+template <class Row, class Weight>
+void give_edge(Row& row, Node target, Weight chance, [[maybe_unused]] Weight reward) {
+  if constexpr (StoringRow<Row>) {
+    row.add_edge(target, chance, reward);
+  } else {
+    row.add_edge(target, chance);
+    if constexpr (SummingRow<Row>) {
+      if (reward != Weight{}) row.sum.add_reward(chance, reward);
+    }
+  }
+}
+
+/// The row's own reward. `signs` are of that and those of its edges.
+template <class Row, class Weight>
+void give_reward([[maybe_unused]] Row& row, [[maybe_unused]] Weight reward,
+                 [[maybe_unused]] Signs signs) {
+  if constexpr (StoringRow<Row>) {
+    std::tie(row.reward, row.rewards) = std::pair(reward, signs);
+  } else if constexpr (SummingRow<Row>) {
+    row.sum.add(reward);
+  }
+}
+
 template <class Weight>
 class RowWriter {
  public:
@@ -81,7 +111,7 @@ class Marker {
     Marker& owner;
     std::uint32_t edges = 0;
 
-    void add_edge(Node target, bool /*chance*/) {
+    void add_edge(Node target, auto /*chance*/) {
       ++edges;
       if (owner.seen_.insert(target)) owner.marking_.queue.push_back(target);
     }

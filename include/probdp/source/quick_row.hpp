@@ -3,6 +3,7 @@
 #pragma once
 
 #include "probdp/source/model_source.hpp"
+#include "probdp/source/outputs.hpp"
 #include "probdp/source/weights.hpp"
 
 namespace probdp::detail {
@@ -56,9 +57,8 @@ struct QuickReading {
   }
 };
 
-/// The Sink of a `next`. It hands a row to the Row of an Output, which is of one of three kinds: it
-/// stores all as it is; or it has a `sum` for rewards to join, and takes no faint row; or it takes
-/// no numbers. What that kind ignores, the compiler drops.
+/// The Sink of a `next`. It hands a row to the Row of an Output. What that kind of Row ignores, the
+/// compiler drops.
 template <class M, class Weights, class Row>
 class QuickRow {
  public:
@@ -84,11 +84,8 @@ class QuickRow {
       return false;
     }
     reading_.rewards |= rewards_;
-    if constexpr (sums) {
-      if (HasReward<M> || reading_.counts_steps) row_.sum.add(own);
-    } else if constexpr (has_weights) {
-      std::tie(row_.reward, row_.rewards, row_.faint) = std::tuple(own, rewards_, faint_);
-    }
+    if (stores || HasReward<M> || reading_.counts_steps) give_reward(row_, own, rewards_);
+    if constexpr (stores) row_.faint = faint_;
     return true;
   }
 
@@ -134,25 +131,18 @@ class QuickRow {
  private:
   static constexpr bool in_doubles = std::same_as<Weights, DoubleWeights>;
   static constexpr bool has_weights = !std::same_as<Weights, NoWeights>;
-  static constexpr bool sums = requires(Row& row) { row.sum; };
+  static constexpr bool sums = SummingRow<Row>;
   static constexpr bool finds_visits =
       std::same_as<Weights, ResidueWeights> && requires(Row& row) { row.set_visits(1); };
-  static constexpr bool stores = has_weights && !sums;
+  static constexpr bool stores = StoringRow<Row>;
 
   /// Chances that miss 1 by no more than this are within four roundings of their shares.
   static constexpr double unnoticed = 0x1p-51;
   /// A smaller chance could underflow when it is spread over a range.
   static constexpr double least_exact_real = 0x1p-980;
 
-  void add_edge(const State& target, Weight chance, [[maybe_unused]] Weight its_reward) {
-    if constexpr (stores) {
-      row_.add_edge(reading_.node_of(target), chance, its_reward);
-    } else {
-      row_.add_edge(reading_.node_of(target), chance);
-      if constexpr (sums) {
-        if (its_reward != Weight{}) row_.sum.add_reward(chance, its_reward);
-      }
-    }
+  void add_edge(const State& target, Weight chance, Weight its_reward) {
+    give_edge(row_, reading_.node_of(target), chance, its_reward);
   }
 
   void add_range(const Range& range, Weight chance) {

@@ -33,6 +33,7 @@ struct Shape {
   bool edge_rewards = false;
   bool moves = false;
   bool tiled = false;  // its states are a few integers, and so quick to look up
+  bool stored = false;  // its rows are held ready, and the order of its states means little
   bool box_too_large = false;
 
   /// The first nodes are the cells of the flat box, row by row. It may have none.

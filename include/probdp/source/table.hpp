@@ -71,15 +71,13 @@ class Table {
 
   /// The states, in order, whose entry is `wanted`, which the default is not.
   std::vector<Node> states(std::predicate<const T&> auto wanted) const {
+    std::size_t count = 0;
+    for_each([&](Node /*state*/, const T& entry) { count += wanted(entry) ? 1U : 0U; });
     std::vector<Node> found;
-    for (Node state = 0; state < flat_size_; ++state) {
-      if (wanted(flat_.get()[state])) found.push_back(state);
-    }
-    for (std::size_t page = 0; page < pages_[0].size(); ++page) {
-      for (std::size_t i = 0; pages_[0][page] && i < page_size; ++i) {
-        if (wanted((*pages_[0][page])[i])) found.push_back(static_cast<Node>(page * page_size + i));
-      }
-    }
+    found.reserve(count);  // growing would hold it twice
+    for_each([&](Node state, const T& entry) {
+      if (wanted(entry)) found.push_back(state);
+    });
     return found;
   }
 
@@ -100,6 +98,15 @@ class Table {
   struct Free {
     void operator()(T* data) const { std::free(static_cast<void*>(data)); }
   };
+
+  /// Calls `visit(state, entry)` for each that may have been written.
+  void for_each(auto visit) const {
+    for (Node state = 0; state < flat_size_; ++state) visit(state, flat_.get()[state]);
+    for (std::size_t page = 0; page < pages_[0].size(); ++page) {
+      for (std::size_t i = 0; pages_[0][page] && i < page_size; ++i)
+        visit(static_cast<Node>(page * page_size + i), (*pages_[0][page])[i]);
+    }
+  }
 
   static std::size_t page_of(Node node) { return (node & ~first_sum_node) / page_size; }
 

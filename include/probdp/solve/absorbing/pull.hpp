@@ -95,7 +95,10 @@ class PullAbsorbing final : public Fold<F> {
     if (context.view.has_choices()) this->policy = &decisions_;
     if (!sweep) return;
     this->first_unswept = static_cast<Node>(sweep->nodes);
-    if (context.may_flatten(Values<F>::entry_bytes)) sweep->flatten(*values_);
+    const bool decides = this->policy != nullptr;
+    if (!context.may_flatten(Values<F>::entry_bytes + (decides ? sizeof(Decision) : 0))) return;
+    sweep->flatten(*values_);
+    if (decides) sweep->flatten(decisions_);
   }
 
   bool sweeps_box() const { return sweep_ && sweep_->in_box; }
@@ -307,7 +310,7 @@ class PullAbsorbing final : public Fold<F> {
   /// For a state that could not be folded: begins a block, or else solves a restart or searches.
   void make_way(Node state) {
     const bool may_wait = this->obstacle == Obstacle::unknown_node && sweeps_box() &&
-                          HasOwnWeights<F> && context_.view.follows_source() &&
+                          HasOwnWeights<F> && context_.view.follows_source() && !context_.view.shape().stored &&
                           std::ranges::none_of(this->waits, is_sum);
     if (this->cycle == nullptr && may_wait) return begin_equations();
     const bool may_restart = awaits_start();

@@ -1,0 +1,60 @@
+// The rows of a file in doubles, each divided by its sum.
+#pragma once
+
+#include "probdp/file/network.hpp"
+#include "probdp/source/stored_rows.hpp"
+
+namespace probdp::detail {
+
+class RowRounder {
+ public:
+  RowRounder(const Network& network, Query::Ask ask) : network_(network), ask_(ask) {}
+
+  /// Of the states that `wanted` accepts, but for any that has a number too small or too large.
+  StoredRows round(std::predicate<Node> auto wanted) {
+    network_.reserve(StoredRows::bytes_for(network_.size, network_.links.size()));
+    StoredRows rows(network_.size, network_.links.size());
+    for (Node state = 0; state < network_.size; ++state) {
+      is_clear_ = true;
+      if (wanted(state))
+        network_.for_each_choice(state, [&](Network::Index c) { add_row(state, c, rows); });
+      if (!is_clear_) rows.drop_open_state();
+      rows.close_state();
+    }
+    network_.reserve(rows.bytes());
+    return rows;
+  }
+
+ private:
+  /// A weight takes three roundings, the sum two and the quotient one.
+  void add_row(Node state, Network::Index choice, StoredRows& rows) {
+    const double sum = network_.sum(choice).rounded();
+    network_.for_each_link(choice, [&](Network::Index i, const Network::Link& link) {
+      const double weight = figures_.rounded(link.weight);
+      const double chance = weight / sum;
+      is_clear_ = is_clear_ && std::isnormal(weight) && chance >= least_clear_chance;
+      rows.add_edge(link.to, chance, reward(network_.link_rewards.get(i), {}));
+    });
+    const double own = asks_for_rewards(ask_) ? reward(network_.state_rewards.get(state),
+                                                       network_.choice_rewards.get(choice))
+                                              : 0;
+    rows.close_row(ask_ == Query::Ask::steps ? 1 : own);
+  }
+
+  /// The sum of two.
+  double reward(Figure a, Figure b) {
+    if (a.zero() && b.zero()) return 0;
+    const bool may_cancel = !a.zero() && !b.zero() && a.negative != b.negative;
+    const double sum = may_cancel ? nearest_double(figures_.exact(a) + figures_.exact(b))
+                                  : figures_.rounded(a) + figures_.rounded(b);
+    is_clear_ = is_clear_ && std::isfinite(sum) && std::abs(sum) >= least_clear_reward;
+    return sum;
+  }
+
+  const Network& network_;
+  const Figures& figures_ = network_.figures;
+  Query::Ask ask_;
+  bool is_clear_ = true;  // of the state in hand
+};
+
+}  // namespace probdp::detail
