@@ -35,7 +35,7 @@ endfunction()
 
 # The headers work alone. This target adds the solvers ready-made, so that users compile only models.
 add_library(probdp STATIC src/entry.cpp src/doubles.cpp src/eigen.cpp src/files.cpp src/residues.cpp
-            src/fractions.cpp src/long_doubles.cpp src/wide_floats.cpp src/wide_residues.cpp
+            src/fractions.cpp src/extended.cpp src/wide_floats.cpp src/wide_residues.cpp
             src/output.cpp)
 # These spend their time in GMP, MPFR, division or printing, so optimising them further only slows the build.
 set_source_files_properties(src/entry.cpp src/fractions.cpp src/wide_floats.cpp src/output.cpp

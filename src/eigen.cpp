@@ -1,1 +1,1 @@
-#include "probdp/solve/absorbing/eigen_solvers.hpp"
+#include "probdp/solve/absorbing/eigen/solvers.hpp"

@@ -43,9 +43,13 @@ inline Histogram<Rational> payoff_histogram(const Problem& problem) {
 template <class Key>
 Reply quantile_reply(const HistogramSource<Key>& source, const Settings& settings,
                      const char* heading) {
-  const Histogram<Key> all = source({});
+  Effort<Key> effort{.lists = settings.wants_table()};
+  if constexpr (std::same_as<Key, std::int64_t>) {
+    if (!effort.lists) effort.reach = tuning.first_cut;  // and then only as far as the quantile
+  }
+  const Histogram<Key> all = source(effort);
   Histogram<Key> deciding = all;
-  const std::optional<Key> found = find_quantile(deciding, source, *settings.quantile);
+  const std::optional<Key> found = find_quantile(deciding, source, *settings.quantile, effort);
   Reply reply{text_of(found ? Answer(Rational(*found)) : Infinity{}, settings), all.method,
               all.states};
   reply.policy_is_proven = deciding.policy_is_proven;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "probdp/command/verbs.hpp"
+#include "probdp/solve/layered_search.hpp"
 
 namespace probdp::detail {
 
@@ -33,22 +34,33 @@ inline Query read_file_query(const Arguments& flags, const Settings& settings, R
   return query;
 }
 
+inline bool may_end(const Problem& problem) {
+  if (problem.steps()) return true;
+  View view(*problem.source, problem.rules(Question::nothing));
+  Monitor monitor(problem.options, view, 0);
+  LayeredSearch search(view, monitor);
+  search.finish();
+  return !search.stops().empty();
+}
+
+inline Reply summarise_endless(const AnyModel& model, Settings settings) {
+  if (settings.trace)
+    throw Error("the chain never ends, and its long run has no trace; give --steps or --target");
+  settings.stationary = true;
+  Reply reply = answer(model, settings);
+  reply.number = {};
+  reply.remark = "The chain never ends. These are the shares of its time in the long run.";
+  return reply;
+}
+
 /// Where a chain ends, with what chances, and after how many steps; or if it never does, the long
 /// run.
-inline Reply summarise(const AnyModel& model, Settings settings) {
+inline Reply summarise(const AnyModel& model, const Settings& settings) {
   const Problem problem = model(settings.problem);
+  if (!may_end(problem)) return summarise_endless(model, settings);
   const auto held = share<Solution>(solve(for_stops(problem)));
   const Solution& ends = *held;
   Reply reply;
-  if (ends.columns[0]->states().empty()) {
-    if (settings.trace)
-      throw Error("the chain never ends, and its long run has no trace; give --steps or --target");
-    settings.stationary = true;
-    reply = answer(model, settings);
-    reply.number = {};
-    reply.remark = "The chain never ends. These are the shares of its time in the long run.";
-    return reply;
-  }
   if (!problem.steps()) {
     Settings counting = settings;
     counting.problem.question = Question::steps;

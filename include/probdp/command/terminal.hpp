@@ -57,8 +57,9 @@ class SignalGuard {
  public:
   SignalGuard() {
     for (auto& [number, before] : before_) {
-      const bool stops = number == SIGINT || number == SIGTERM;
+      const bool stops = number != SIGPIPE && number != SIGXFSZ;
       before = std::signal(number, stops ? stop : SIG_IGN);
+      if (number == SIGHUP && before == SIG_IGN) std::signal(number, SIG_IGN);  // as under nohup
     }
     mp_get_memory_functions(&allocate_, &reallocate_, nullptr);
     mp_set_memory_functions([](std::size_t size) { return or_stop(std::malloc(size)); },
@@ -96,8 +97,12 @@ class SignalGuard {
 
   void* (*allocate_)(std::size_t) = nullptr;
   void* (*reallocate_)(void*, std::size_t, std::size_t) = nullptr;
-  std::array<std::pair<int, void (*)(int)>, 4> before_{
-      {{SIGINT, nullptr}, {SIGTERM, nullptr}, {SIGPIPE, nullptr}, {SIGXFSZ, nullptr}}};
+  std::array<std::pair<int, void (*)(int)>, 6> before_{{{SIGINT, nullptr},
+                                                        {SIGTERM, nullptr},
+                                                        {SIGHUP, nullptr},
+                                                        {SIGXCPU, nullptr},
+                                                        {SIGPIPE, nullptr},
+                                                        {SIGXFSZ, nullptr}}};
 };
 
 }  // namespace probdp::detail

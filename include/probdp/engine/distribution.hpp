@@ -141,6 +141,7 @@ HistogramSource<Key> histogram_source(AnyModel model, ProblemType auto problem, 
       throw Error("what was left out as negligible could change this quantile; lower negligible");
     }
     auto closer = problem;
+    closer.lists_chances = effort.lists;
     for (int i = 0; i < std::min(effort.closer, effort.widest); ++i)
       closer.arithmetic.bits = wider(closer.arithmetic.bits);
     closer.unlisted = std::pow(problem.unlisted, 1U << static_cast<unsigned>(effort.closer));

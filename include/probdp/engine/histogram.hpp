@@ -90,6 +90,8 @@ struct Effort {
   /// squared.
   int closer = 0;
   bool exactly = false;
+  /// Each chance is to have digits of its own. A quantile needs only their sums.
+  bool lists = true;
 };
 
 template <class Key>
@@ -126,14 +128,14 @@ Reaching first_reaching(const Histogram<Key>& all, const Rational& q) {
 
 /// The least key k with P(X <= k) >= q, or nothing if there is none. Where the bounds leave that in
 /// doubt, it solves again: more closely while something is missing, and then exactly, as the
-/// median of a fair coin needs. Leaves in `all` the histogram that decided it.
+/// median of a fair coin needs. `all` came from that `effort`, and becomes the histogram that decided.
 template <class Key>
 std::optional<Key> find_quantile(Histogram<Key>& all, const HistogramSource<Key>& source,
-                                 const Rational& q) {
+                                 const Rational& q, Effort<Key> effort = {}) {
   if (q <= 0 || q > 1) {
     throw Error("a quantile needs a chance above 0 and at most 1, not " + brief(q));
   }
-  for (Effort<Key> effort;; all = source(effort)) {
+  for (;; all = source(effort)) {
     const auto [place, by_bounds] = first_reaching(all, q);
     const bool is_sure =
         by_bounds && (!fast_math_in_program || all.arithmetic.kind == Arithmetic::Kind::exact);
@@ -144,6 +146,8 @@ std::optional<Key> find_quantile(Histogram<Key>& all, const HistogramSource<Key>
     if (is_sure && stuck && (*stuck > 0 || (*stuck == 0 && all.endless))) return std::nullopt;
     if (is_sure && stuck) {
       if constexpr (std::same_as<Key, std::int64_t>) effort.reach = 2 * *all.cut;
+    } else if (!std::exchange(effort.lists, true)) {
+      effort.reach = all.cut;
     } else if (all.may_be_completed && effort.closer < effort.closest) {
       effort.reach = all.cut;
       ++effort.closer;

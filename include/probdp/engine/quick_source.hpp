@@ -79,7 +79,7 @@ class QuickSource final : public ModelSource<M> {
                                                           Weights weights, auto&... parts) const {
     Output output(parts...);
     QuickReading<M> reading(*this, view);
-    const auto read_row = [&](const State& state, const ActionOf<M>& action) {
+    [[maybe_unused]] const auto read_row = [&](const State& state, const ActionOf<M>& action) {
       auto row = output.begin_row();
       QuickRow<M, Weights, decltype(row)> sink(reading, weights, row, state);
       if (!sink.read(action, step)) return false;
@@ -98,8 +98,12 @@ class QuickSource final : public ModelSource<M> {
         output.stop(node);
         continue;
       }
-      const bool is_read = read_stored<Weights>(node, state, reading, output) ||
-                           read_rows(node, state, output, read_row);
+      bool is_read = false;
+      if constexpr (stores_rows<M> && !std::same_as<Weights, ResidueWeights>) {
+        is_read = read_stored(node, state, output, reading);
+      } else {
+        is_read = read_rows(node, state, output, read_row);
+      }
       if (!is_read) [[unlikely]] {
         output.abandon_node();
         break;
@@ -111,19 +115,16 @@ class QuickSource final : public ModelSource<M> {
     return count;
   }
 
-  /// False if the model holds no rows for this state in these weights.
-  template <class Weights>
-  bool read_stored([[maybe_unused]] Node node, [[maybe_unused]] const State& state,
-                   [[maybe_unused]] QuickReading<M>& reading, [[maybe_unused]] auto& output) const {
-    if constexpr (stores_rows<M> && !std::same_as<Weights, ResidueWeights>) {
-      const StoredRows& rows = this->stored_rows();
-      const std::uint32_t count = rows.row_count(state);
-      if (count == 0) return false;
-      output.begin_node(node, choice_at(state, count));
-      rows.drive(state, {reading.counts_rewards, reading.counts_steps}, output, reading.rewards);
-      return true;
-    }
-    return false;
+  /// False if the model holds no rows for this state.
+  bool read_stored(Node node, const State& state, auto& output, QuickReading<M>& reading) const
+    requires stores_rows<M>
+  {
+    const StoredRows& rows = this->stored_rows();
+    const std::uint32_t count = rows.row_count(state);
+    if (count == 0) return false;
+    output.begin_node(node, choice_at(state, count));
+    rows.drive(state, {reading.counts_rewards, reading.counts_steps}, output, reading.rewards);
+    return true;
   }
 
   /// Whether a state with so many rows maximises; nothing if it has no choice.

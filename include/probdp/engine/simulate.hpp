@@ -39,6 +39,7 @@ class Simulator {
       throw Error("this model needs a step limit of 0 or more; give steps() or Options::steps");
     }
     steady_ = !shape.timed && !(shape.choices && limit_);
+    most_bytes_ = next_most_bytes();
   }
 
   bool has_value() const { return view_.has_value(); }
@@ -131,8 +132,33 @@ class Simulator {
     return known.absorbing;
   }
 
+  std::size_t bytes() const { return known_.bytes() + vector_bytes(branches_) + numbers_.bytes(); }
+
+  void forget_rows() {
+    rows_.clear();
+    branches_.clear();
+    known_ = {};
+  }
+
+  /// Rows are a cache, and states that a policy does not name are needed only for that.
+  [[gnu::noinline]] void forget_all_but(Node& state) {
+    note_method(Method::forgetting_states);
+    forget_rows();
+    starts_.clear();
+    numbers_ = {};
+    view_.forget_constants();
+    if (view_.rules().policy == nullptr) view_.retain({&state, 1});
+    most_bytes_ = next_most_bytes();
+  }
+
+  std::size_t next_most_bytes() const {
+    const std::size_t cache = std::min<std::size_t>(tuning.most_simulated_bytes, monitor_.max_bytes() / 4);
+    return view_.bytes() + cache;
+  }
+
   double one_run(std::int64_t longest) {
     if (starts_.empty()) {
+      forget_rows();
       view_.starts(rows_);
       add_branches(rows_.rows[0]);
       starts_.swap(branches_);
@@ -145,7 +171,8 @@ class Simulator {
                          " steps, in state " + view_.name(state) +
                          "; set a lower step limit, or use pull");
       }
-      monitor_.tick(1, [&] { return known_.bytes() + vector_bytes(branches_); });
+      monitor_.tick(1, [&] { return bytes(); });
+      if (bytes() + view_.bytes() > most_bytes_) forget_all_but(state);
       state = take(branches_of(state, step), total);
     }
     return total + number(view_.payoff(state));
@@ -159,6 +186,7 @@ class Simulator {
   Monitor monitor_{options_, view_, 0};
   bool steady_ = true;  // rows can be kept from one step to the next
   std::uint64_t steps_ = 0;
+  std::size_t most_bytes_ = 0;  // before it forgets
   Rows rows_;
   std::vector<Branch> starts_;
   std::vector<Branch> branches_;

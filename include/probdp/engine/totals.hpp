@@ -12,7 +12,7 @@ template <ProblemType P>
 P for_stops(P problem) {
   problem.engine = Engine::push;
   problem.goal = Goal::stops;
-  problem.whole_table = true;
+  problem.whole_table = problem.lists_chances;
   return problem;
 }
 

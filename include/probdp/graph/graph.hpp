@@ -36,6 +36,31 @@ struct Graph {
     return {entry_begin[row_begin[node]], entry_begin[row_begin[node + 1]]};
   }
 
+  /// A number for each of so many nodes is more than a level-2 cache holds.
+  static constexpr Local uncached_nodes = 1U << 18U;
+
+  /// Whether many edges lead so far that a loop which reads a number at each would wait for memory.
+  bool is_scattered() const {
+    constexpr Local samples = 256;
+    if (size() < uncached_nodes) return false;
+    Local far = 0;
+    for (Local i = 0; i < samples; ++i) {
+      const Local node = size() / samples * i;
+      for (auto [entry, end] = all_entries(node); entry < end; ++entry)
+        far += std::max(node, targets[entry]) - std::min(node, targets[entry]) > size() / 8 ? 1U : 0U;
+    }
+    return far > samples / 2;
+  }
+
+  /// For such a loop over the nodes, going by `step`.
+  void prefetch_ahead(Local node, const auto& x, int step = 1) const {
+    constexpr int nodes_ahead = 16;
+    const auto ahead = static_cast<Local>(static_cast<int>(node) + nodes_ahead * step);
+    if (size() < uncached_nodes || ahead >= size()) return;
+    for (auto [entry, end] = all_entries(ahead); entry < end; ++entry)
+      __builtin_prefetch(&x[targets[entry]]);
+  }
+
   /// Keeps its storage.
   void clear() {
     row_begin.resize(1);
@@ -56,31 +81,35 @@ inline Local row_of(const Strategy& strategy, Local node) {
 /// Backward searches on a graph. Each takes the rows that may be used.
 class GraphSearch {
  public:
-  explicit GraphSearch(const Graph& graph)
-      : graph_(graph),
-        owners_(graph.row_count()),
-        in_begin_(graph.size() + 2),
-        in_rows_(graph.targets.size()) {
-    for (const Local target : graph.targets) ++in_begin_[target + 2];
+  explicit GraphSearch(const Graph& graph) : graph_(graph) {}
+
+  /// Before the first search, and again whenever the graph has changed.
+  void index() {
+    owners_.resize(graph_.row_count());
+    in_begin_.assign(graph_.size() + 2, 0);
+    in_rows_.resize(graph_.targets.size());
+    for (const Local target : graph_.targets) ++in_begin_[target + 2];
     std::partial_sum(in_begin_.begin(), in_begin_.end(), in_begin_.begin());
-    for (const Local node : graph.nodes()) {
-      for (const Local row : graph.rows(node)) {
+    for (const Local node : graph_.nodes()) {
+      for (const Local row : graph_.rows(node)) {
         owners_[row] = node;
-        for (const Local target : graph.successors(row)) in_rows_[in_begin_[target + 1]++] = row;
+        for (const Local target : graph_.successors(row)) in_rows_[in_begin_[target + 1]++] = row;
       }
     }
   }
 
   Local owner(Local row) const { return owners_[row]; }
+  std::size_t bytes() const { return owners_.bytes() + in_begin_.bytes() + in_rows_.bytes(); }
 
   /// Extends `chosen` to every node that can reach one that has a row already, giving it a row that
   /// leads closer. Returns the nodes, nearest first.
   std::vector<Local> attract(Strategy& chosen, const Flags& usable) const {
     std::vector<Local> found;
+    found.reserve(graph_.size());
     for (const Local node : graph_.nodes()) {
       if (chosen[node] != none) found.push_back(node);
     }
-    for (std::size_t next = 0; next < found.size(); ++next) {
+    for (std::size_t next = 0; next < found.size() && found.size() < graph_.size(); ++next) {
       for (const Local i : interval(in_begin_, found[next])) {
         const Local row = in_rows_[i];
         if (usable[row] == 0 || chosen[owners_[row]] != none) continue;
@@ -91,24 +120,38 @@ class GraphSearch {
     return found;
   }
 
-  /// Drops each row that can lead to a node with no usable row, until none does.
-  void prune(Flags& usable) const {
-    std::vector<Local> left(graph_.size());
+  /// Returns whether there were any.
+  bool drop_rows_of_unchosen(const Strategy& chosen, Flags& usable) const {
+    bool dropped = false;
+    for (Local row = 0; row < graph_.row_count(); ++row) {
+      if (chosen[owners_[row]] == none && std::exchange(usable[row], 0) != 0) dropped = true;
+    }
+    return dropped;
+  }
+
+  /// Drops each row that can lead to a node with no usable row, until none does. A node that is
+  /// not `content_with_one` loses all its rows with the first.
+  void prune(Flags& usable, std::predicate<Local> auto content_with_one) const {
+    std::vector<Local> left(graph_.size());  // rows to lose before it is stuck
     std::vector<Local> stuck;
+    stuck.reserve(graph_.size());
     for (const Local node : graph_.nodes()) {
       for (const Local row : graph_.rows(node)) left[node] += usable[row];
+      if (!content_with_one(node)) left[node] = left[node] == graph_.rows(node).size() ? 1 : 0;
       if (left[node] == 0) stuck.push_back(node);
     }
-    while (!stuck.empty()) {
-      const Local node = stuck.back();
-      stuck.pop_back();
-      for (const Local i : interval(in_begin_, node)) {
+    for (std::size_t next = 0; next < stuck.size(); ++next) {
+      for (const Local row : graph_.rows(stuck[next])) usable[row] = 0;
+      for (const Local i : interval(in_begin_, stuck[next])) {
         const Local row = in_rows_[i];
-        if (std::exchange(usable[row], 0) != 0 && --left[owners_[row]] == 0) {
+        if (std::exchange(usable[row], 0) == 0) continue;
+        if (Local& count = left[owners_[row]]; count != 0 && --count == 0)
           stuck.push_back(owners_[row]);
-        }
       }
     }
+  }
+  void prune(Flags& usable) const {
+    prune(usable, [](Local /*any*/) { return true; });
   }
 
   /// The maximal sets in which a run can stay for ever and visit every node. Returns each node's
@@ -157,9 +200,9 @@ class GraphSearch {
   }
 
   const Graph& graph_;
-  std::vector<Local> owners_;
-  std::vector<Local> in_begin_;
-  std::vector<Local> in_rows_;
+  Buffer<Local> owners_;
+  Buffer<Local> in_begin_;
+  Buffer<Local> in_rows_;
 };
 
 }  // namespace probdp::detail

@@ -47,14 +47,14 @@ struct Digits {
     const auto zeros = [](long n) { return std::string(static_cast<std::size_t>(n), '0'); };
     std::string all = digits;
     if (power < -5 || power >= std::max(count, 17L)) {
-      if (count > 1) all.insert(1, ".");
-      all += (power < 0 ? "e" : "e+") + std::to_string(power);
+      if (count > 1) all.insert(1, 1, '.');
+      all.append(power < 0 ? "e" : "e+").append(std::to_string(power));
     } else if (power < 0) {
-      all = "0." + zeros(-power - 1) + all;
+      all = std::string("0.").append(zeros(-power - 1)).append(digits);
     } else if (count <= power + 1) {
       all += zeros(power + 1 - count);
     } else {
-      all.insert(static_cast<std::size_t>(power + 1), ".");
+      all.insert(static_cast<std::size_t>(power + 1), 1, '.');
     }
     return negative ? '-' + all : all;
   }

@@ -1,4 +1,4 @@
-// Running error analysis in hardware floating point: every operation returns a midpoint and a
+// Running error analysis in floating point of a fixed size: every operation returns a midpoint and a
 // radius that encloses the exact result for any operands within the operands' radii.
 #pragma once
 
@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "probdp/number/build.hpp"
+#include "probdp/number/extended.hpp"
 #include "probdp/number/field.hpp"
 #include "probdp/number/roundings.hpp"
 
@@ -18,7 +19,8 @@ struct Ball {
   Real rad{};
 };
 
-inline double to_double(std::floating_point auto x) { return static_cast<double>(x); }
+inline double to_double(double x) { return x; }
+inline double to_double(Extended x) { return x.to_double(); }
 inline double to_double(const Wide& x) { return x.to<double>(); }
 
 /// The proofs assume rounding to nearest and gradual underflow. The caller's settings come back.
@@ -48,25 +50,50 @@ class DefaultFloatingPoint {
 #endif
 };
 
-template <std::floating_point T>
+/// What Balls needs to know of its type.
+template <class T>
+struct RealLimits;
+
+template <>
+struct RealLimits<double> {
+  static constexpr int digits = std::numeric_limits<double>::digits;
+  static constexpr double unit = 0x1p-53;
+  static constexpr double tiny = std::numeric_limits<double>::min() * 0x1p82;
+
+  static double from(const Wide& x) { return x.to<double>(); }
+  static Wide to_wide(double x) { return x; }
+};
+
+template <>
+struct RealLimits<Extended> {
+  static constexpr int digits = Extended::digits;
+  static constexpr Extended unit = Extended::power_of_two(-digits) * (1 + 0x1p-40);
+  static constexpr Extended tiny = Extended::power_of_two(-Extended::most_power);
+
+  static Extended from(const Wide& x) { return Extended(x); }
+  static Wide to_wide(Extended x) { return x.to_wide(); }
+};
+
+template <class T>
+  requires requires { RealLimits<T>::digits; }
 class Balls {
  public:
   using Real = T;
   using Value = Ball<T>;
 
   /// The relative error of one rounding.
-  static constexpr T unit = std::numeric_limits<T>::epsilon() / 2;
+  static constexpr T unit = RealLimits<T>::unit;
   /// Covers any underflow in one operation, and is large enough to keep subnormals (slow) away.
-  static constexpr T tiny = std::numeric_limits<T>::min() * 0x1p82;
+  static constexpr T tiny = RealLimits<T>::tiny;
   /// Covers the roundings, at most ten, that computing a radius itself makes.
   static constexpr T grow = 1 + 16 * unit;
 
-  static long bits() { return std::numeric_limits<T>::digits; }
+  static long bits() { return RealLimits<T>::digits; }
 
   static Value from(const Rational& x) {
     const Estimate close = Estimate::of(x, bits());
-    const T mid = close.value.template to<T>();
-    if (x == 0 || (close.lower == close.upper && std::abs(mid) >= tiny && std::isfinite(mid))) {
+    const T mid = RealLimits<T>::from(close.value);
+    if (x == 0 || (close.lower == close.upper && size_of(mid) >= tiny && is_finite(mid))) {
       return {mid, 0};
     }
     return rounded(mid, Roundings(1));
@@ -77,7 +104,7 @@ class Balls {
     return {mid, size * roundings.error(Balls()) + tiny};
   }
   static Value rounded(T mid, Roundings roundings) {
-    return rounded(mid, std::abs(mid), roundings);
+    return rounded(mid, size_of(mid), roundings);
   }
 
   /// The vector kernels carry numbers times this, so that none that T can hold comes near the
@@ -91,7 +118,7 @@ class Balls {
     return {mid / scale, (size / scale * roundings.error(Balls()) + least) * grow};
   }
   static Value unscaled(T mid, Roundings roundings) {
-    return unscaled(mid, std::abs(mid), roundings);
+    return unscaled(mid, size_of(mid), roundings);
   }
 
   static bool is_zero(const Value& x) { return x.mid == 0 && x.rad == 0; }
@@ -101,30 +128,30 @@ class Balls {
   static void add(Value& sum, const Value& x) {
     if (is_zero(x)) return;
     const bool first = sum.mid == 0;
-    sum.mid += x.mid;
-    sum.rad = (sum.rad + x.rad + (first ? 0 : unit * std::abs(sum.mid)) + tiny) * grow;
+    sum.mid = sum.mid + x.mid;
+    sum.rad = (sum.rad + x.rad + (first ? T() : unit * size_of(sum.mid)) + tiny) * grow;
   }
 
   static void add_product(Value& sum, const Value& a, const Value& b) {
     if (is_zero(b) || is_zero(a)) return;
     const T term = a.mid * b.mid;
     const T mid = sum.mid + term;
-    const T carried = std::abs(a.mid) * b.rad + a.rad * (std::abs(b.mid) + b.rad);
-    const T made = (a.mid == 1 ? 0 : std::abs(term)) + (sum.mid == 0 ? 0 : std::abs(mid));
+    const T carried = size_of(a.mid) * b.rad + a.rad * (size_of(b.mid) + b.rad);
+    const T made = (a.mid == 1 ? T() : size_of(term)) + (sum.mid == 0 ? T() : size_of(mid));
     sum = {mid, (sum.rad + (carried + (unit * made + tiny))) * grow};
   }
 
   static void divide(Value& x, const Value& by) {
     if (is_zero(x)) return;
-    const T size = std::abs(by.mid);
-    x.mid /= by.mid;
-    const T carried = (x.rad + std::abs(x.mid) * by.rad + tiny) / (size - by.rad);
-    x.rad = 2 * by.rad < size ? (carried + unit * std::abs(x.mid) + tiny) * grow
-                              : std::numeric_limits<T>::infinity();
+    const T size = size_of(by.mid);
+    x.mid = x.mid / by.mid;
+    const T carried = (x.rad + size_of(x.mid) * by.rad + tiny) / (size - by.rad);
+    x.rad = 2 * by.rad < size ? (carried + unit * size_of(x.mid) + tiny) * grow
+                              : T(std::numeric_limits<double>::infinity());
   }
 
   static void settle(Value& x) {
-    if (std::abs(x.mid) < tiny && x.mid != 0) x = {0, (x.rad + tiny) * grow};
+    if (size_of(x.mid) < tiny && x.mid != 0) x = {0, (x.rad + tiny) * grow};
   }
 
   /// Adds `extra` to the radius.
@@ -133,27 +160,36 @@ class Balls {
   /// No less than any number in the ball.
   static T upper(const Value& x) {
     const T sum = x.mid + x.rad;
-    return sum + 4 * unit * std::abs(sum);
+    return sum + 4 * unit * size_of(sum);
   }
   /// Covers any underflow in the operations of one row.
   static T underflow() { return tiny; }
-  static bool is_finite(T x) { return std::isfinite(x); }
+  static bool is_finite(T x) {
+    using std::isfinite;
+    return isfinite(x);
+  }
   /// Whether a positive number is far from both underflow and overflow.
   static bool is_normal(T x) { return x >= tiny * 0x1p70 && x <= 1 / tiny; }
   /// The relative error of so many roundings.
   static constexpr T in_roundings(double count) { return unit * count; }
   /// The radius, in roundings of the midpoint.
   static Roundings roundings_in(const Value& x) {
-    return Roundings(x.rad == 0 ? 0 : x.rad / std::abs(x.mid) / unit * 1.001);
+    return Roundings(x.rad == 0 ? 0 : to_double(x.rad / size_of(x.mid) / unit) * 1.001);
   }
 
   static std::size_t heap_bytes(const Value& /*x*/) { return 0; }
-  static Answer answer(const Value& x) { return Estimate::around(x.mid, x.rad); }
+  static Answer answer(const Value& x) { return Estimate::around(RealLimits<T>::to_wide(x.mid), RealLimits<T>::to_wide(x.rad)); }
+
+ private:
+  static T size_of(T x) {
+    using std::abs;
+    return abs(x);
+  }
 };
 
 /// The next precision to try.
 inline long wider(long bits) {
-  return bits < Balls<long double>::bits() ? Balls<long double>::bits() : 2 * bits;
+  return bits < Extended::digits ? Extended::digits : 2 * bits;
 }
 
 }  // namespace probdp::detail

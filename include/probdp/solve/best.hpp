@@ -25,6 +25,8 @@ class Best {
     if constexpr (BallField<F>) cover(candidate);
   }
 
+  std::uint32_t offered() const { return offered_; }
+
   Value value{};
   Decision decision{.made = true};
 

@@ -67,7 +67,7 @@ inline Wide underflow_allowed(const Problem& problem, long bits) {
   const Arithmetic& arithmetic = problem.arithmetic;
   if (problem.whole_table && !arithmetic.bounded_type) return least_refined();
   Wide allowed = least_refined();
-  if (bits <= Balls<long double>::bits()) allowed = ldexp(Wide(Balls<long double>::tiny), 40);
+  if (bits <= Extended::digits) allowed = ldexp(Balls<Extended>::tiny.to_wide(), 40);
   if (bits <= Balls<double>::bits()) allowed = ldexp(Wide(Balls<double>::tiny), 40);
   if (!arithmetic.bounded_type) return allowed;
   return std::max(allowed, ldexp(Wide(1.0), arithmetic.least_power));

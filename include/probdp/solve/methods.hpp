@@ -10,6 +10,7 @@
 #include "probdp/solve/absorbing/count_paths.hpp"
 #include "probdp/solve/absorbing/pull.hpp"
 #include "probdp/solve/absorbing/push.hpp"
+#include "probdp/solve/forecast.hpp"
 #include "probdp/solve/path_lister.hpp"
 #include "probdp/solve/solve_in.hpp"
 #include "probdp/solve/stepped/bands.hpp"
@@ -18,6 +19,7 @@
 #include "probdp/solve/stepped/push.hpp"
 #include "probdp/solve/stepped/stencil/pull.hpp"
 #include "probdp/solve/stepped/stencil/push.hpp"
+#include "probdp/solve/stepped/stencil/scaled_cells.hpp"
 
 namespace probdp::detail {
 
@@ -108,7 +110,14 @@ class Methods {
   /// Where it gives up, it may leave fewer steps to the next method, if no run takes them all.
   Result leap() { return leap_or_cut_steps(context_); }
   Result stencil() {
-    return is_push() ? StencilPush<F>::run(context_) : StencilPull<F>::run(context_);
+    if constexpr (std::same_as<F, Balls<Extended>>) {
+      if (Result solution = stencil_on<ScaledCells>()) return solution;
+    }
+    return stencil_on<CellsFor<F>>();
+  }
+  template <class Cells>
+  Result stencil_on() {
+    return is_push() ? StencilPush<F, Cells>::run(context_) : StencilPull<F, Cells>::run(context_);
   }
   Result bands() {
     if constexpr (HasBands<F>) {
@@ -209,6 +218,13 @@ inline Question question_for(const Problem& problem) {
   return problem.goal == Goal::long_run ? Question::payoff : Question::nothing;
 }
 
+/// Advice for a job that passes a limit.
+inline const char* cheaper_numbers(const Arithmetic& arithmetic) {
+  if (arithmetic.kind == Arithmetic::Kind::exact)
+    return ", use floating point or a modulus in place of exact fractions";
+  return arithmetic.bits > Extended::digits ? ", use fewer digits" : "";
+}
+
 template <Field F>
 Solution solve_in(const F& field, const Problem& problem) {
   const Shape& shape = problem.source->shape();
@@ -224,11 +240,15 @@ Solution solve_in(const F& field, const Problem& problem) {
   View view(*problem.source, std::move(rules));
   Monitor monitor(problem.options, view, problem.steps().value_or(0));
   monitor.set_budget(problem.budget);
+  monitor.set_advice(cheaper_numbers(problem.arithmetic));
   if (has_shortcuts && !takes_shortcuts && shape.box_too_large) {
     monitor.expect_few_states(1'000'000,
                               "Only a floating-point value can use the model's bounds() to "
                               "skip them: ask for that, make the model smaller");
   }
+  const bool solves_every_state =
+      !problem.steps() && view.follows_source() && problem.engine != Engine::paths;
+  if (solves_every_state && !has_shortcuts) refuse_if_hopeless(view, monitor, problem.options);
   Context<F> context(problem, view, monitor, field);
   Solution solution = Methods<F>(context).solve();
 

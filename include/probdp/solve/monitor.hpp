@@ -1,31 +1,22 @@
 // Limits, progress and cancellation.
 #pragma once
 
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <fstream>
 #include <string>
 
+#include "probdp/io/decimal.hpp"
+#include "probdp/solve/machine.hpp"
 #include "probdp/solve/options.hpp"
 #include "probdp/source/view.hpp"
 
 namespace probdp::detail {
 
-/// The least of the machine's memory, the container's limit and the address-space limit.
-inline std::uint64_t available_memory() {
-  static const std::uint64_t machine = [] {
-    auto bytes = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-    for (const char* path :
-         {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-      if (std::uint64_t limit = 0; std::ifstream(path) >> limit) bytes = std::min(bytes, limit);
-    }
-    return bytes;
-  }();
-  rlimit limit{};
-  return getrlimit(RLIMIT_AS, &limit) == 0 ? std::min<std::uint64_t>(machine, limit.rlim_cur)
-                                           : machine;
+/// An estimate, for a message.
+inline std::string rough(double x) {
+  const Digits digits = Digits::of(x, 2).trimmed();
+  constexpr long most_zeros = 4;
+  if (digits.power <= most_zeros) return digits.text();
+  return Digits{false, digits.digits}.text() + 'e' + std::to_string(digits.power);
 }
 
 inline std::uint64_t byte_limit(const Options& options) {
@@ -48,8 +39,8 @@ inline bool may_be_flat(const Options& options, std::uint64_t cells) {
 class Monitor {
  public:
   static constexpr std::uint64_t default_discovered = 50'000'000;
-  /// Transitions followed, in the cheapest arithmetic: about a day.
-  static constexpr double most_work = 2e13;
+  /// Work is in transitions followed, in the cheapest arithmetic.
+  static constexpr double work_in_a_day = 2e13;
 
   Monitor(const Options& options, const View& view, std::int64_t steps)
       : options_(&options),
@@ -59,6 +50,26 @@ class Monitor {
         max_discovered_(most_discovered(options)) {
     progress_.steps = steps;
   }
+
+  /// While it lives, so many bytes count against the limit beside any that are named.
+  class Hold {
+   public:
+    Hold(Monitor& monitor, std::size_t bytes) : monitor_(monitor) { set(bytes); }
+    Hold(const Hold&) = delete;
+    Hold& operator=(const Hold&) = delete;
+    ~Hold() { monitor_.held_ -= bytes_; }
+
+    /// Throws if so many do not fit.
+    void set(std::size_t bytes) {
+      constexpr std::size_t worth_checking = 1U << 16U;
+      if (bytes >= bytes_ + worth_checking) monitor_.reserve(static_cast<double>(bytes - bytes_));
+      monitor_.held_ += bytes - std::exchange(bytes_, bytes);
+    }
+
+   private:
+    Monitor& monitor_;
+    std::size_t bytes_ = 0;
+  };
 
   /// Of one step of a general method that follows `edges` transitions.
   static double layer_cost(double edges) { return 2 * edges + 25; }
@@ -90,6 +101,9 @@ class Monitor {
   /// For an attempt that is worth only so much work.
   void set_budget(double work) { budget_ = work; }
 
+  /// For a job that is refused: what would make its numbers cheaper, as in ", use fewer digits".
+  void set_advice(const char* advice) { advice_ = advice; }
+
   void set_step(std::int64_t step) { progress_.step = step; }
 
   /// Records that `count` states are held at once.
@@ -107,6 +121,11 @@ class Monitor {
     check(work, bytes());
   }
 
+  /// For code that holds its memory in a Hold.
+  void tick(std::uint64_t work) {
+    tick(work, [] { return std::size_t{0}; });
+  }
+
   [[gnu::noinline, gnu::cold]] void check(std::uint64_t work, std::size_t solver_bytes) {
     spent_ += static_cast<double>(work) + interval;
     credit_ = interval;
@@ -119,24 +138,28 @@ class Monitor {
   }
 
   bool fits(double solver_bytes) const {
-    const double bytes = solver_bytes + static_cast<double>(view_->bytes());
+    const double bytes = solver_bytes + static_cast<double>(held_ + view_->bytes());
     return is_surely_allowed(*options_, bytes) || bytes <= static_cast<double>(max_bytes());
   }
 
   void reserve(double solver_bytes) const {
     if (fits(solver_bytes)) return;
+    const double need = solver_bytes + static_cast<double>(held_ + view_->bytes());
+    // One that has only just passed the limit may be far from its end.
+    const bool is_foreseen = need > 1.1 * static_cast<double>(max_bytes()) && std::isfinite(need);
     throw LimitError("the job needs more memory than the limit of " + std::to_string(max_bytes()) +
-                     " bytes. Make the model smaller, use floating point or a modulus in place " +
-                     "of exact fractions, or raise max_bytes (--max-bytes)");
+                     " bytes" + (is_foreseen ? ": " + rough(need) + " at least" : "") +
+                     ". Make the model smaller" + advice_ + ", or raise max_bytes (--max-bytes)");
   }
 
   /// Refuses a job whose remaining `work` would take days.
   void foresee(double work) const {
     if (work + spent_ > budget_) throw LimitError("the job is beyond its budget of work");
-    if (work <= most_work) return;
-    throw LimitError(
-        "the job would take days. Use fewer steps or states, or floating point or a modulus in "
-        "place of exact fractions");
+    if (work <= work_in_a_day) return;
+    const std::string count =
+        std::isfinite(work) ? ": about " + rough(std::ceil(work / work_in_a_day)) : "";
+    throw LimitError("the job would take days" + count + ". Use fewer steps" + advice_ +
+                     ", or make the model smaller");
   }
 
  private:
@@ -153,6 +176,8 @@ class Monitor {
   std::uint64_t max_states_;
   std::uint64_t max_discovered_;
   const char* why_ = "Check that absorbing() ends every run, make the model smaller";
+  const char* advice_ = "";
+  std::size_t held_ = 0;
   std::uint64_t credit_ = 0;
   double spent_ = 0;
   double budget_ = std::numeric_limits<double>::infinity();

@@ -31,28 +31,38 @@ Word convert(const ResiduesIn<Word>& field, const Constants& constants, Id id) {
   return static_cast<Word>(found ? residue : constants.residue_modulo(id, field.prime()));
 }
 
-template <class T>
-Ball<T> ball_of(RatioParts x) {
-  const T quotient = static_cast<T>(x.num) / static_cast<T>(x.den);
-  if ((std::abs(x.num) | x.den) >> 53 != 0) return Balls<T>::rounded(quotient, Roundings(3));
-  const bool exact = std::has_single_bit(static_cast<std::uint64_t>(x.den)) || x.num % x.den == 0;
-  return exact ? Ball<T>{quotient, 0} : Balls<T>::rounded(quotient, Roundings(1));
+/// Whether it is plainly a whole number over a power of two.
+inline bool is_dyadic(RatioParts x) {
+  return std::has_single_bit(static_cast<std::uint64_t>(x.den)) || x.num % x.den == 0;
 }
 
-template <class T>
-Ball<T> convert(const Balls<T>& field, const Constants& constants, Id id) {
+inline Ball<double> ball_of(RatioParts x) {
+  const double quotient = static_cast<double>(x.num) / static_cast<double>(x.den);
+  if ((std::abs(x.num) | x.den) >> 53 != 0) return Balls<double>::rounded(quotient, Roundings(3));
+  return is_dyadic(x) ? Ball<double>{quotient, 0} : Balls<double>::rounded(quotient, Roundings(1));
+}
+
+inline Ball<Extended> convert(const Balls<Extended>& field, const Constants& constants, Id id) {
+  const Constant& x = constants[id];
+  if (x.kind != Constant::Kind::ratio) return field.from(constants.exact(id));
+  const Extended quotient = Extended::of_whole(x.whole(0)) / Extended::of_whole(x.whole(1));
+  return is_dyadic({x.whole(0), x.whole(1)}) ? Ball<Extended>{quotient}
+                                             : field.rounded(quotient, Roundings(1));
+}
+
+inline Ball<double> convert(const Balls<double>& field, const Constants& constants, Id id) {
   const Constant& x = constants[id];
   switch (x.kind) {
-    case Constant::Kind::ratio: return ball_of<T>({x.whole(0), x.whole(1)});
+    case Constant::Kind::ratio: return ball_of({x.whole(0), x.whole(1)});
     case Constant::Kind::real: return {x.real(0), 0};
     case Constant::Kind::share:
-      return field.rounded(x.real(0) / ((T{x.real(1)} + x.real(2)) * static_cast<T>(x.words[3])),
+      return field.rounded(x.real(0) / ((x.real(1) + x.real(2)) * static_cast<double>(x.words[3])),
                            Roundings(4));
     case Constant::Kind::rest: {
-      Ball<T> rest{1, 0};
+      Ball<double> rest{1, 0};
       field.add(rest, {-x.real(0), 0});
       field.add(rest, {-x.real(1), 0});
-      if (Balls<T>::roundings_in(rest) < weight_roundings) return rest;
+      if (Balls<double>::roundings_in(rest) < weight_roundings) return rest;
       [[fallthrough]];
     }
     default: return field.from(constants.exact(id));
@@ -147,7 +157,7 @@ class Numbers {
         if (!ResidueWeights{field.modulus()}.of(parts, residue)) return false;
         x = of(residue);
       } else {
-        x = ball_of<double>(parts);
+        x = ball_of(parts);
       }
       view_.note_payoff(signs_of(parts));
       return true;

@@ -39,7 +39,7 @@ class PathLister {
       for (const Node child : view.children(node)) context_.field.add(value, value_of(child, step));
     } else {
       context_.monitor.hold_states(std::min(++visited_, budget_));
-      context_.monitor.tick(1, [] { return std::size_t{0}; });
+      context_.monitor.tick(1);
       value = view.absorbing(node) || step == context_.steps ? context_.payoff(node)
                                                              : best_action(node, step);
     }

@@ -44,6 +44,8 @@ struct Problem {
   std::optional<Wide> fine_tolerance = std::nullopt;
   /// Every entry of the table is part of the answer, and held to the tolerance.
   bool whole_table = false;
+  /// The same, for the tables that a distribution is made from.
+  bool lists_chances = true;
   /// Fill in `Solution::loop`.
   bool names_loop = false;
   /// The chance that a list of values without end may leave out.

@@ -47,6 +47,9 @@ struct PrefixSum<Balls<double>> {
   Ball<double> since(const Doubles& /*field*/, const PrefixSum& shorter) const {
     const double highs = high - shorter.high;
     const double lows = low - shorter.low;
+    if (rad == 0 && shorter.rad == 0) [[unlikely]] {  // so that a range of ones stays exact
+      if (double sum = high; add_exactly(sum, -shorter.high) == 0) return {sum, 0};
+    }
     const double made = Roundings(2).error(Doubles()) * (std::abs(highs) + std::abs(lows));
     return {highs + lows, (rad - shorter.rad + made) * Doubles::grow};
   }

@@ -24,7 +24,7 @@ concept ProblemType = std::same_as<T, Problem>;
 
 Solution solve_in_bits(const ProblemType auto& problem, long bits) {
   if (bits <= Balls<double>::bits()) return solve_in(Balls<double>(), problem);
-  if (bits <= Balls<long double>::bits()) return solve_in(Balls<long double>(), problem);
+  if (bits <= Balls<Extended>::bits()) return solve_in(Balls<Extended>(), problem);
   return solve_in(WideBalls(bits), problem);
 }
 

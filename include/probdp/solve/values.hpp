@@ -108,6 +108,10 @@ class Values final : public Column {
     const Entry<F>* entry = finite(node);
     return (entry != nullptr ? entry : &zero)->get();
   }
+  static Status status_of(NodeMark mark) {
+    if (is_finite(mark)) return Status::finite;
+    return mark < first_closed ? Status::unsolved : static_cast<Status>(last_closed - mark);
+  }
   Status status(Node node) const { return status_of(mark_of(node)); }
   std::size_t bytes() const { return entries_.bytes() + heap_bytes_; }
 
@@ -141,10 +145,6 @@ class Values final : public Column {
     return entry != nullptr && is_finite(entry->mark) ? entry : nullptr;
   }
   static NodeMark mark_in(const Entry<F>* entry) { return entry == nullptr ? unseen : entry->mark; }
-  static Status status_of(NodeMark mark) {
-    if (is_finite(mark)) return Status::finite;
-    return mark < first_closed ? Status::unsolved : static_cast<Status>(last_closed - mark);
-  }
 
   F field_;
   Table<Entry<F>> entries_;

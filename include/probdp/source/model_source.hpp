@@ -41,13 +41,13 @@ class ModelSource : public Source {
               .moves = HasMoves<M>,
               .tiled = Tileable<State>,
               .stored = stores_rows<M>};
-    BoxCells<State> cells;
     if constexpr (HasSpace<M>) {
       box_.emplace(model_.space());
-      cells = BoxCells<State>(*box_);
-      shape_.box_too_large = !may_be_flat(cells.count);
+      declared_ = BoxCells<State>(*box_);
+      shape_.box_too_large = !may_be_flat(declared_.count);
+      shape_.declared_extents = declared_.extent;
     }
-    store_ = std::make_shared<StateStore<State>>(shape_.box_too_large ? BoxCells<State>() : cells);
+    store_ = std::make_shared<StateStore<State>>(shape_.box_too_large ? BoxCells<State>() : declared_);
     shape_.cells = store_->cells().count;
     if constexpr (HasSpace<M>) shape_.extents = store_->cells().extent;
     if constexpr (HasSteps<M>) shape_.steps = static_cast<std::int64_t>(model_.steps());
@@ -139,7 +139,6 @@ class ModelSource : public Source {
 
   std::optional<Moves> moves([[maybe_unused]] View& view) const final {
     if constexpr (on_stencil()) {
-      const BoxCells<State> cells(*box_);
       Rows rows;
       view.builder().begin(rows);
       for (std::size_t i = 0; i < moves_.size(); ++i) {
@@ -149,7 +148,7 @@ class ModelSource : public Source {
                                   : rows.add_edge(static_cast<Node>(i), chance);
       }
       view.settle_row();
-      Moves found{.extent = to_place(cells.extent, 1)};
+      Moves found{.extent = to_place(declared_.extent, 1)};
       for (const Edge& edge : rows.edges) {
         found.offsets.push_back(to_place(coordinates(moves_[edge.target].offset), 0));
         found.chances.push_back(view.asks(Question::count) ? Constants::one : edge.chance);
@@ -412,6 +411,7 @@ class ModelSource : public Source {
   const M& model_;
   std::shared_ptr<StateStore<State>> store_;
   std::optional<typename BoxType<State>::type> box_;
+  BoxCells<State> declared_;
   std::vector<Move<State>> moves_;
   mutable std::unique_ptr<Discovered<State>> lines_;
   mutable std::uint64_t renumberings_ = 0;

@@ -24,14 +24,16 @@ void give_edge(Row& row, Node target, Weight chance, [[maybe_unused]] Weight rew
   }
 }
 
-/// The row's own reward. `signs` are of that and those of its edges.
+/// `signs` are of the row's own reward, if it has one, and of those of its edges.
 template <class Row, class Weight>
-void give_reward([[maybe_unused]] Row& row, [[maybe_unused]] Weight reward,
+void give_reward([[maybe_unused]] Row& row, [[maybe_unused]] std::optional<Weight> reward,
                  [[maybe_unused]] Signs signs) {
   if constexpr (StoringRow<Row>) {
-    std::tie(row.reward, row.rewards) = std::pair(reward, signs);
+    row.reward = reward.value_or(Weight{});
+    row.rewards = signs;
   } else if constexpr (SummingRow<Row>) {
-    row.sum.add(reward);
+    if (reward) row.sum.add(*reward);
+    row.rewards = signs;
   }
 }
 
@@ -71,7 +73,7 @@ class RowWriter {
   static bool skips(Node /*node*/) { return false; }
   void stop(Node /*state*/) { rows_.ends.push_back(row_count_); }
   static void begin_node(Node /*node*/, std::optional<bool> /*maximizes*/) {}
-  Row begin_row() { return {rows_, view_}; }
+  Row begin_row(bool /*faint*/ = false, bool /*may_loop*/ = true) { return {rows_, view_}; }
   void end_row(const Row& row) {
     const std::uint32_t first = std::exchange(edge_count_, rows_.edge_count());
     rows_.rows.push_back({first, edge_count_, row.reward, row.rewards, row.faint});
@@ -121,7 +123,7 @@ class Marker {
   static bool skips(Node /*node*/) { return false; }
   void stop(Node state) { marking_.stops.push_back(state); }
   static void begin_node(Node /*node*/, std::optional<bool> /*maximizes*/) {}
-  Row begin_row() { return {*this}; }
+  Row begin_row(bool /*faint*/ = false, bool /*may_loop*/ = true) { return {*this}; }
   void end_row(const Row& row) { edges_ += row.edges; }
   static bool end_node() { return true; }
   static void abandon_node() {}

@@ -84,7 +84,8 @@ class QuickRow {
       return false;
     }
     reading_.rewards |= rewards_;
-    if (stores || HasReward<M> || reading_.counts_steps) give_reward(row_, own, rewards_);
+    const bool has_own = HasReward<M> || reading_.counts_steps;
+    give_reward(row_, has_own ? std::optional(own) : std::nullopt, rewards_);
     if constexpr (stores) row_.faint = faint_;
     return true;
   }

@@ -39,6 +39,8 @@ struct Shape {
   /// The first nodes are the cells of the flat box, row by row. It may have none.
   std::size_t cells = 0;
   std::span<const std::uint64_t> extents = {};
+  /// Those of the model's box, even if it is too large to be flat.
+  std::span<const std::uint64_t> declared_extents = {};
 };
 
 /// A cell counted from the first corner of the box; unused leading axes are 0.

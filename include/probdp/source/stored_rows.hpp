@@ -2,6 +2,8 @@
 // call to the model and no check, since both were done when they were stored.
 #pragma once
 
+#include <ranges>
+
 #include "probdp/source/outputs.hpp"
 #include "probdp/source/weights.hpp"
 
@@ -48,6 +50,12 @@ class StoredRows {
     edge_rewards_.shrink(std::min(edge_rewards_.size(), edges_.size()));
   }
 
+  /// Of all the rows of a state.
+  auto targets(Node state) const {
+    return std::span(edges_.begin() + states_[state].edge, edges_.begin() + states_[state + 1].edge) |
+           std::views::transform([](const Item& edge) { return edge.target & ~ends_row; });
+  }
+
   std::uint32_t row_count(Node state) const { return states_[state + 1].row - states_[state].row; }
 
   /// What a question counts.
@@ -62,8 +70,15 @@ class StoredRows {
   void drive(Node state, Counted counted, Output& output, Signs& signs) const {
     const auto [first_row, first_edge] = states_[state];
     const Item* edge = edges_.begin() + first_edge;
+    std::optional<bool> may_loop = true;
+    if constexpr (requires { output.look_ahead(state, targets(state), std::identity()); }) {
+      may_loop = output.look_ahead(state, targets(state), [&](Node next) {
+        __builtin_prefetch(edges_.begin() + states_[next].edge);
+      });
+      if (!may_loop) return;
+    }
     for (std::uint32_t r = first_row; r < states_[state + 1].row; ++r) {
-      auto row = output.begin_row();
+      auto row = output.begin_row(false, *may_loop);
       Signs own;
       const auto amount = [&](const Buffer<double>& all, std::size_t i) {
         if (i >= all.size() || !counted.rewards) return 0.0;
@@ -77,7 +92,7 @@ class StoredRows {
       }
       if (counted.steps) own.positive = true;
       const double reward = counted.steps ? 1 : amount(rewards_, r);
-      give_reward(row, reward, own);
+      give_reward(row, std::optional(reward), own);
       signs |= own;
       output.end_row(row);
     }

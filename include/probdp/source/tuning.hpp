@@ -29,14 +29,17 @@ enum class Method : std::uint8_t {
   forgetting_states,
   cut_steps,
   kept_rows,
+  packed_rows,
   prefix_sums,
   held_back_targets,
   block,
   restart,
   residue_bands,
   analysis,
+  certainties,
   field_stencil,
   integer_stencil,
+  scaled_stencil,
   vector_stencil,
   folded_stencil,
   flushing_stencil,
@@ -53,7 +56,11 @@ enum class Method : std::uint8_t {
   elimination,
   shared_factors,
   sparse_factors,
-  bicgstab,
+  dense_factors,
+  multigrid,
+  refinement,
+  exact_weights,
+  parts_of_a_policy,
   lifting,
   policy_iteration,
   wider_floats,
@@ -81,14 +88,17 @@ inline constexpr auto method_names = std::to_array<std::string_view>({
     "push that forgets states",
     "steps cut to the longest run",
     "rows kept across steps",
+    "packed rows",
     "prefix sums",
     "a search that holds back targets",
     "a block of a sweep",
     "sweeps for a restart",
     "bands of residues",
     "analysis of a component",
+    "chances of 0 and 1 from the graph",
     "stencil in a field",
     "stencil in integers",
+    "stencil with scaled cells",
     "stencil in vectors",
     "stencil on one colour",
     "stencil that flushes to zero",
@@ -105,7 +115,11 @@ inline constexpr auto method_names = std::to_array<std::string_view>({
     "elimination",
     "factors of the last component",
     "sparse factors",
-    "BiCGSTAB",
+    "dense factors",
+    "multigrid",
+    "a second solve for the residual",
+    "weights to twice the precision",
+    "a policy solved in parts",
     "p-adic lifting",
     "policy iteration",
     "wider floats",
@@ -146,6 +160,8 @@ struct Tuning {
   std::int64_t least_stored_steps = 8;
   std::size_t most_kept_bytes = 1U << 28U;
   std::int64_t least_banded_push_steps = 24;
+  /// With less work, layers are quick enough, and have a tighter bound for each state.
+  double least_packed_work = 1e6;
   /// Bands are a cache. Beyond this size, push holds its two layers and no more.
   std::size_t most_banded_cells = 1U << 20U;
   std::size_t most_bands = 32;
@@ -155,6 +171,8 @@ struct Tuning {
   /// What a push may keep of earlier steps.
   std::size_t spare_states = 4096;
   std::size_t most_constants = 1U << 18U;
+  /// What a simulation may keep of the states and rows that it has met.
+  std::size_t most_simulated_bytes = 1U << 23U;
   /// Work that is cheap enough to solve every state for every step.
   double whole_table_work = 1e6;
 
@@ -167,7 +185,8 @@ struct Tuning {
   /// Whether the widest kernel shuffles aligned loads. Unset goes by the processor's maker.
   std::optional<bool> realigns_loads = std::nullopt;
 
-  /// A leap also needs more steps than this, so that all its states lie within the limit.
+  /// A leap needs more steps than this, and then may have so many states: all lie within the limit.
+  /// With far more steps it may have more.
   std::uint64_t most_leaping_states = 4000;
   /// Scales the estimated work of a leap.
   double leap_cost = 1;
@@ -184,13 +203,24 @@ struct Tuning {
   std::size_t large_component = 4096;
   /// Scales the work that elimination may take before Eigen's solvers are preferred.
   double elimination_effort = 1;
-  /// BiCGSTAB takes a system whose factors cost more than this for each entry, or that is both so
-  /// large and so broad.
-  double most_factor_work = 3e4;
+  /// A system is dense if it has this share of all the entries that it could have.
+  double dense_share = 0.125;
+  /// Multigrid takes a system that is larger, or whose factors cost more than this for each entry.
   std::size_t large_system = 20'000;
+  double most_factor_work = 2000;
+  /// It goes down to a level of so few nodes.
+  std::size_t most_coarsest_nodes = 128;
+  /// Factors fill in where a search by breadth finds a level of so many nodes.
   std::size_t broad_system = 3000;
+  /// Of the tolerance, that one component may use up before its residual is solved for again.
+  double component_share = 1.0 / 16;
+  /// In a smaller component, it is as quick to solve again in a wider type.
+  std::size_t least_refined_component = 64;
   /// Too few nodes for fractions to swell, so lifting would not pay.
   std::size_t tiny_system = 3;
+
+  /// States that show how full a box is which cannot be held, and the steps of a run across it.
+  std::uint64_t forecast_states = 200'000;
 
   /// The first guesses of what is enough, which then double.
   std::uint64_t first_frontier = 32;

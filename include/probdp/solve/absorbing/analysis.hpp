@@ -16,27 +16,40 @@ class Analysis {
   /// Stands for the row of a free loop that is never left.
   static constexpr Local stay = none - 1;
 
-  /// `rows` are all those of the members, and the mark of each is its place among them, from 1.
+  /// Node i of the system is member i. `beyond` has the infinities that each row leaves for, or is
+  /// empty.
   template <Field F>
-  Analysis(Context<F>& context, const Members& component, const typename Context<F>::Rows& rows,
-           Players& players, const Values<F>& values)
+  Analysis(Context<F>& context, std::span<const Node> members, const System<F>& system,
+           Sides sides, std::vector<Infinities> beyond, Players& players)
       : view_(context.view),
         must_stop_(context.options().must_stop),
         endless_worth_([&context](Signs rewards) { return endless_worth(context, rewards); }),
-        component_(component),
-        graph_(read(rows, players, values)),
-        search_(graph_) {
-    find_end_components(players);
+        members_(members),
+        graph_(system),
+        facts_(system.facts),
+        beyond_(std::move(beyond)),
+        sides_(std::move(sides)) {
+    beyond_.resize(graph_.row_count());
+    for (const Local node : graph_.nodes()) {
+      if (chooses(node)) side_ = sides_[node];
+    }
+    search_.index();
+    find_end_components(players, system.rows_that_stay());
     find_safe_rows();
     find_infinities();
   }
 
-  /// Node i is member i, and its rows are numbered as they were given.
-  const Graph& graph() const { return graph_; }
+  /// About the most that one holds, with its searches.
+  static std::size_t bytes_for(const Graph& graph) {
+    constexpr std::size_t per_node = 64;
+    constexpr std::size_t per_row = 16;
+    constexpr std::size_t per_entry = 5;
+    return per_node * graph.size() + per_row * graph.row_count() + per_entry * graph.targets.size();
+  }
 
   Status status(Local node) const { return statuses_[node]; }
   /// +1 or -1 for a node that maximises or minimises.
-  int side(Local node) const { return sides_[node] != 0 ? sides_[node] : side_; }
+  int side(Local node) const { return chooses(node) ? sides_[node] : side_; }
   /// The node that stands for all those of the same free loop.
   Local leader(Local node) const { return free_loops_[node] == none ? node : free_loops_[node]; }
   bool may_stay(Local node) const { return free_loops_[node] != none && !must_stop_; }
@@ -45,7 +58,7 @@ class Analysis {
   bool useful(Local row) const {
     const auto moves_on = [&](Local to) { return leader(to) != leader(search_.owner(row)); };
     return safe_[row] != 0 &&
-           (facts_[row].exits || std::ranges::any_of(graph_.successors(row), moves_on));
+           (facts_[row].leaves || std::ranges::any_of(graph_.successors(row), moves_on));
   }
 
   /// For each leader of finite nodes, a row (or `stay`) such that together they leave for sure.
@@ -73,37 +86,7 @@ class Analysis {
   }
 
  private:
-  struct Facts {
-    bool exits = false;
-    Infinities beyond;
-    Signs rewards;
-  };
-
-  Graph read(const auto& rows, Players& players, const auto& values) {
-    Graph graph;
-    for (Local node = 0; node < component_.size(); ++node) {
-      const RowSpan span = rows.span(node);
-      for (std::uint32_t r = span.first; r < span.last; ++r) {
-        Facts& facts = facts_.emplace_back();
-        facts.rewards = rows.rows[r].rewards;
-        for (const auto& edge : rows.edges_of(rows.rows[r])) {
-          if (const Local to = values.mark_of(edge.target) - 1; to >= component_.size()) {
-            facts.exits = true;
-            facts.beyond.add(values.status(edge.target));
-          } else if (to != node) {
-            graph.targets.push_back(to);
-          }
-        }
-        graph.close_row();
-      }
-      graph.close_node();
-      sides_.push_back(0);
-      if (span.size() == 1) continue;
-      side_ = sides_.back() = view_.source().maximizes(component_.nodes[node]) ? 1 : -1;
-      players.add(side_ > 0);
-    }
-    return graph;
-  }
+  bool chooses(Local node) const { return graph_.rows(node).size() > 1; }
 
   Local first_of(Local node, const Flags& flags) const {
     for (const Local row : graph_.rows(node)) {
@@ -113,17 +96,15 @@ class Analysis {
   }
 
   /// Sets toward_good_ in the end components that are good to stay in, and finds the free loops.
-  void find_end_components(Players& players) {
-    Flags inside(graph_.row_count());
-    for (Local row = 0; row < graph_.row_count(); ++row) inside[row] = facts_[row].exits ? 0 : 1;
+  void find_end_components(Players& players, Flags inside) {
     const std::vector<Local> sets = search_.end_components(inside);
     std::vector<Signs> rewards(graph_.size());
     std::vector<Node> states(graph_.size(), no_node);
     for (Local row = 0; row < graph_.row_count(); ++row) {
       const Local node = search_.owner(row);
-      if (inside[row] == 0 || is_sum(component_.nodes[node])) continue;
-      rewards[sets[node]] |= facts_[row].rewards;
-      players.endless = states[sets[node]] = component_.nodes[node];
+      if (inside[row] == 0 || is_sum(members_[node])) continue;
+      rewards[sets[node]] |= facts_[row].rewards();
+      players.endless = states[sets[node]] = members_[node];
     }
     players.check(view_);
 
@@ -133,7 +114,7 @@ class Analysis {
       if (inside[row] == 0) continue;
       const Local node = search_.owner(row);
       require_one_sign(view_, states[sets[node]], rewards[sets[node]]);
-      const Signs own = facts_[row].rewards;
+      const Signs own = facts_[row].rewards();
       free_rows_[row] = own.any() ? 0 : 1;
       if (own.any() && endless_worth_(own) == side_) toward_good_[node] = row;
     }
@@ -150,7 +131,7 @@ class Analysis {
   void find_safe_rows() {
     safe_.resize(graph_.row_count());
     for (Local row = 0; row < graph_.row_count(); ++row) {
-      safe_[row] = facts_[row].beyond.has(-side_) ? 0 : 1;
+      safe_[row] = beyond_[row].has(-side_) ? 0 : 1;
     }
     Strategy chosen;
     std::vector<Local> nearest_first;
@@ -159,31 +140,23 @@ class Analysis {
       chosen = toward_good_;
       for (const Local node : graph_.nodes()) {
         for (const Local row : graph_.rows(node)) {
-          if (safe_[row] != 0 && facts_[row].exits) chosen[node] = row;
+          if (safe_[row] != 0 && facts_[row].leaves) chosen[node] = row;
         }
         if (may_stay(node)) chosen[node] = stay;
       }
       nearest_first = search_.attract(chosen, safe_);
-    } while (drop_rows_of_unreached(chosen));
+    } while (search_.drop_rows_of_unchosen(chosen, safe_));
     way_out_.assign(graph_.size(), none);
     for (const Local node : std::views::reverse(nearest_first)) {
       way_out_[leader(node)] = chosen[node];
     }
   }
 
-  bool drop_rows_of_unreached(const Strategy& chosen) {
-    bool dropped = false;
-    for (Local row = 0; row < graph_.row_count(); ++row) {
-      if (chosen[search_.owner(row)] == none && std::exchange(safe_[row], 0) != 0) dropped = true;
-    }
-    return dropped;
-  }
-
   /// Adds to `chosen` the nodes from which these rows can lead to the good infinity.
   void reach_good(Strategy& chosen, const Flags& usable) const {
     for (Local row = 0; row < graph_.row_count(); ++row) {
       Local& choice = chosen[search_.owner(row)];
-      if (usable[row] != 0 && facts_[row].beyond.has(side_) && choice == none) choice = row;
+      if (usable[row] != 0 && beyond_[row].has(side_) && choice == none) choice = row;
     }
     search_.attract(chosen, usable);
   }
@@ -198,7 +171,7 @@ class Analysis {
         statuses_[node] = infinity_of(side_);
       } else if (first_of(node, safe_) == none) {
         const bool has_both = at_any_risk[node] != none;
-        const Node at = component_.nodes[node];
+        const Node at = members_[node];
         if (has_both && !is_sum(at)) reject_both_infinities("state " + view_.name(at));
         statuses_[node] = has_both ? Status::both_infinities : infinity_of(-side_);
       }
@@ -208,12 +181,13 @@ class Analysis {
   const View& view_;
   bool must_stop_;
   std::function<int(Signs)> endless_worth_;
-  const Members& component_;
-  std::vector<Facts> facts_;  // by row
-  std::vector<int> sides_;    // 0 for a node with one row
+  std::span<const Node> members_;
+  const Graph& graph_;
+  std::span<const RowFacts> facts_;
+  std::vector<Infinities> beyond_;
+  Sides sides_;
   int side_ = 1;
-  Graph graph_;
-  GraphSearch search_;
+  GraphSearch search_{graph_};
 
   Strategy toward_good_;
   Flags free_rows_;

@@ -48,6 +48,31 @@ class Certificate {
     return std::ranges::all_of(excess, [](const Value& e) { return -e.mid >= e.rad; });
   }
 
+  /// Where every step collects something, a small multiple of x will do for y. False if none up to
+  /// `most` does.
+  bool holds_for_multiple(const Vector<Floats<F>>& x, double most, Vector<Floats<F>>& y) {
+    using std::abs;
+    constexpr double room = 1.1;
+    const auto collects = [](RowFacts row) { return row.rewards().any(); };
+    if (std::ranges::none_of(system_.facts, collects)) return false;
+    y.resize(x.size());
+    std::ranges::transform(x, y.begin(), [](const Real& value) { return abs(value); });
+    // Adding a constant also covers a step that may leave, and collects nothing.
+    for (const Real least = std::ranges::min(y); Real& each : y) each = each + least;
+    Real factor = 0.0;
+    for (const Local node : system_.nodes()) {
+      system_.prefetch_ahead(node, y);
+      for (const Local row : system_.rows(node)) {
+        if (!(slacks[row].mid > 0.0)) continue;
+        const Real fall = -surplus(field_, system_, node, row, y, {}).mid;
+        if (!(slacks[row].mid < fall * most)) return false;
+        factor = std::max(factor, slacks[row].mid / fall);
+      }
+    }
+    for (Real& each : y) each = each * (factor * room);
+    return holds(y);
+  }
+
   /// Of a row that was not chosen, once y holds on a normalized system. `doubt` is y at its node,
   /// and what the gains may be off by beyond their radii. The excess has the node's own y on the
   /// wrong side, which takes twice that to mend.

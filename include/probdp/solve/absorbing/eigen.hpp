@@ -1,28 +1,28 @@
-// What probdp takes from Eigen, behind declarations so that it is compiled once.
+// What probdp builds on Eigen, behind declarations so that it is compiled once.
 #pragma once
 
 #include <memory>
 
 #include "probdp/graph/graph.hpp"
 #include "probdp/number/build.hpp"
+#include "probdp/solve/monitor.hpp"
 
 namespace probdp::detail {
 
 /// The nodes in an order of elimination that keeps fill-in low (approximate minimum degree).
 PROBDP_COMPILED_ONCE std::vector<Local> sparse_order(const Graph& graph);
 
-/// A matrix in doubles, as a list of entries; repeats add up.
-struct SparseEntry {
-  int at_row;
-  int at_col;
-  double number;
-
-  int row() const { return at_row; }
-  int col() const { return at_col; }
-  double value() const { return number; }
+/// The matrix of a system with no choices, in doubles. Its diagonal is the outflow of each row, and
+/// its other entries are the weights, negated.
+struct ChainMatrix {
+  const Graph& graph;
+  std::span<const double> weights;
+  std::span<const double> exits;
+  bool transposed = false;
 };
 
-/// Solves a linear system in doubles, with no promise of accuracy.
+/// Solves a linear system in doubles, with no promise of accuracy. It keeps nothing of the matrix
+/// that it was made from, and holds its memory against the monitor's limit.
 class Approximator {
  public:
   Approximator() = default;
@@ -30,20 +30,21 @@ class Approximator {
   Approximator& operator=(const Approximator&) = delete;
   virtual ~Approximator() = default;
 
-  /// Replaces the right side with the solution. False if it failed.
-  virtual bool solve(std::vector<double>& x) = 0;
+  /// Replaces the right side with the solution. If it iterates, it aims to leave this `share` of
+  /// the right side. False if it failed.
+  virtual bool solve(std::span<double> x, double share) = 0;
 };
 
-/// Supernodal LU in the order given, pivoting on the diagonal.
-PROBDP_COMPILED_ONCE std::unique_ptr<Approximator> factor_sparse(
-    int size, const std::vector<SparseEntry>& entries);
+struct Ordering;
 
-/// BiCGSTAB, with at most `iterations` for each solve.
-PROBDP_COMPILED_ONCE std::unique_ptr<Approximator> iterate_sparse(
-    int size, const std::vector<SparseEntry>& entries, int iterations);
+/// LU in that order, on dense blocks.
+PROBDP_COMPILED_ONCE std::unique_ptr<Approximator> factor_sparse(const ChainMatrix& matrix,
+                                                                 const Ordering& ordering,
+                                                                 Monitor& monitor);
+PROBDP_COMPILED_ONCE std::unique_ptr<Approximator> factor_dense(const ChainMatrix& matrix,
+                                                                Monitor& monitor);
+/// BiCGSTAB, preconditioned by aggregation multigrid.
+PROBDP_COMPILED_ONCE std::unique_ptr<Approximator> set_up_multigrid(const ChainMatrix& matrix,
+                                                                    Monitor& monitor);
 
 }  // namespace probdp::detail
-
-#ifndef PROBDP_PREBUILT
-#include "probdp/solve/absorbing/eigen_solvers.hpp"
-#endif

@@ -23,7 +23,7 @@ class Elimination {
       : in_(arithmetic), monitor_(monitor) {}
 
   /// In the order of the nodes, unless that costs more than `orderings` allows. Throws NoInverse on
-  /// a pivot that is zero modulo the prime, and NeedsPrecision on underflow.
+  /// a pivot that is zero modulo the prime, and NeedsPrecision on one that underflows.
   bool factor_if_thin(const Matrix<Arithmetic>& matrix, const Strategy& strategy,
                       Orderings& orderings) {
     if (holds_factors_of(matrix)) {
@@ -42,9 +42,20 @@ class Elimination {
   /// In that order or else in a sparse one.
   void factor(const Matrix<Arithmetic>& matrix, const Strategy& strategy, Orderings& orderings) {
     if (factor_if_thin(matrix, strategy, orderings)) return;
-    const Ordering& ordering = orderings.sparse();
+    const Ordering& ordering = orderings.sparse(monitor_);
     monitor_.foresee(ordering.work);
     factor(matrix, strategy, &ordering, std::numeric_limits<double>::infinity());
+  }
+
+  /// Gives back the memory of factors that are of no more use.
+  void release() {
+    lower_ = {};
+    upper_ = {};
+    pivots_ = {};
+    exits_ = {};
+    row_ = {};
+    factored_.clear();
+    held_.set(0);
   }
 
   /// Replaces the right side with the solution.
@@ -63,6 +74,8 @@ class Elimination {
     constexpr double per_node = 3;  // in a solve, beside one for each entry
     return roundings_ + Roundings(static_cast<double>(entries()) + per_node * size_);
   }
+  /// If so, `roundings` does not hold.
+  bool has_underflowed() const { return has_underflowed_; }
   std::size_t entries() const {
     return lower_.entries.size() + upper_.entries.size() + pivots_.size();
   }
@@ -127,7 +140,8 @@ class Elimination {
   }
 
   [[gnu::noinline]] bool spend(std::uint64_t work, double& budget) {
-    monitor_.tick(work, [&] { return entries() * (sizeof(Term) + in_.heap_bytes({})); });
+    held_.set((entries() + 2 * size_) * (sizeof(Term) + in_.heap_bytes({})));
+    monitor_.tick(work);
     budget -= static_cast<double>(work);
     return budget >= 0;
   }
@@ -148,6 +162,7 @@ class Elimination {
     pivots_.resize(size);
     exits_.resize(size);
     roundings_ = {};
+    has_underflowed_ = false;
   }
 
   /// The entry of the row in hand, which is that of `current`.
@@ -172,10 +187,14 @@ class Elimination {
     return place;
   }
 
-  /// For a factor that is positive. Underflow would void the proof.
-  void finish(Value& x) const {
+  /// For a factor that is positive. Underflow voids the proof, but seldom changes the solution.
+  void finish(Value& x) {
     if constexpr (rounds) {
-      if (!in_.is_normal(x)) throw NeedsPrecision();
+      if (!in_.is_normal(x)) [[unlikely]] {
+        if (!(x < 1.0)) throw NeedsPrecision();
+        x = 0.0;
+        has_underflowed_ = true;
+      }
     }
     in_.settle(x);
   }
@@ -285,8 +304,9 @@ class Elimination {
     }
     lower_.close_row(current);
     upper_.close_row(current);
-    finish(pivot);  // it is 0 if rounding led policy iteration to a policy that never leaves
+    finish(pivot);
     if constexpr (rounds) {
+      if (pivot == 0.0) throw NeedsPrecision();  // as under a policy that never leaves
       pivot = Value(1.0) / pivot;
     } else if constexpr (inverts_pivots) {
       pivot = in_.inverse(pivot);
@@ -357,6 +377,7 @@ class Elimination {
 
   const Arithmetic& in_;
   Monitor& monitor_;
+  Monitor::Hold held_{monitor_, 0};
   Local size_ = 0;
   const Ordering* ordering_ = nullptr;
   Matrix<Arithmetic> factored_;  // empty unless the factors are its own
@@ -365,6 +386,7 @@ class Elimination {
   Stack<Value> pivots_;  // or their inverses
   Stack<Value> exits_;
   Roundings roundings_;
+  bool has_underflowed_ = false;
   Vector<Arithmetic> ordered_;  // a right side, in the order of the places
 
   // The row in hand. Between rows it is all zeros.

@@ -14,8 +14,9 @@
 // may throw, however seldom it is made.
 #pragma once
 
-#include "probdp/solve/absorbing/system.hpp"
+#include "probdp/solve/absorbing/cycle.hpp"
 #include "probdp/solve/best.hpp"
+#include "probdp/solve/exact_values.hpp"
 
 namespace probdp::detail {
 
@@ -40,7 +41,8 @@ class Fold {
  public:
   using Value = typename F::Value;
 
-  Fold(Numbers<F>& its_numbers, Values<F>& its_values) : numbers(its_numbers), values(its_values) {}
+  Fold(Context<F>& context, Values<F>& its_values)
+      : view(context.view), numbers(context.numbers), values(its_values) {}
   Fold(const Fold&) = delete;
   Fold& operator=(const Fold&) = delete;
   virtual ~Fold() = default;
@@ -57,6 +59,7 @@ class Fold {
     return !is_sum(node) && stop_if_unseen(node) ? values.finite(node) : nullptr;
   }
 
+  const View& view;
   Numbers<F>& numbers;
   Values<F>& values;
   Table<Decision>* policy = nullptr;  // null if there are no choices
@@ -104,15 +107,16 @@ class Evaluation {
           may_loop_(may_loop) {}
 
     RowSum<F> sum;
+    Signs rewards;
 
     void add_edge(Node target, Weight chance) {
       if (const Entry<F>* entry = values_.finite(target)) [[likely]] {
-        sum.add(chance, entry->get());
+        add(chance, entry->get());
       } else if (target == node_) {
         loops_ = true;
         return;
       } else {
-        sum.add(chance, look_again(fold_, target));
+        add(chance, look_again(fold_, target));
       }
       if (may_loop_) leaving_.add(chance);
       ++exits_;
@@ -147,8 +151,23 @@ class Evaluation {
       return sum.divided_by(leaving_);
     }
 
+    /// A mean of ones is not rounded.
+    Value value() {
+      if constexpr (BallField<F>) {
+        if (ones_.are_all() && !rewards.any())
+          return fold_.numbers.count(is_sum(node_) ? fold_.view.width(node_) : 1);
+      }
+      return loops_ ? over_leaving() : sum.total();
+    }
+
+    void add(Weight chance, const Value& x) {
+      sum.add(chance, x);
+      ones_.add(x);
+    }
+
     void add_states(Weight chance, const Value& total, std::uint64_t width) {
       sum.add(chance, total);
+      ones_.add(total, width);
       if (may_loop_) leaving_.add(chance, fold_.numbers.count(width));
       ++exits_;
     }
@@ -157,6 +176,7 @@ class Evaluation {
     typename Values<F>::Reader values_;
     Node node_;
     RowSum<F> leaving_;  // summed from the ways out: never 1 - stay
+    Ones<F> ones_;
     bool may_loop_;
     bool loops_ = false;
     Weight visits_{};
@@ -169,7 +189,25 @@ class Evaluation {
   void begin_node(Node node, std::optional<bool> maximizes) {
     node_ = node;
     maximizes_ = maximizes;
-    if (maximizes) best_ = Best<F>(fold_.numbers.field, *maximizes);
+    if (!maximizes) return;
+    best_ = Best<F>(fold_.numbers.field, *maximizes);
+    certain_row_ = none;
+  }
+
+  /// For a reader that has the targets of a node at hand, to spare it the arithmetic of finding that
+  /// the node must wait. If it need not, this returns whether it has a loop.
+  std::optional<bool> look_ahead(Node node, auto targets, auto prefetch) {
+    bool loops = false;
+    for (const Node target : targets) {
+      if (values_.finite(target) != nullptr) continue;
+      loops = loops || target == node;
+      if (target == node) continue;
+      fold_.waits.push_back(target);
+      prefetch(target);
+    }
+    if (fold_.waits.empty()) return loops;
+    fold_.obstacle = Obstacle::unknown_node;
+    return std::nullopt;
   }
 
   Row begin_row(bool faint = false, bool may_loop = true) { return Row(*this, faint, may_loop); }
@@ -180,13 +218,25 @@ class Evaluation {
       if (fold_.obstacle == Obstacle::none_met) fold_.obstacle = Obstacle::unknown_node;
       return;
     }
-    Value value = row.loops_ ? row.over_leaving() : row.sum.total();
-    maximizes_ ? best_.offer(std::move(value)) : void(best_.value = std::move(value));
+    Value value = row.value();
+    rewards_ |= row.rewards;
+    if (!maximizes_) {
+      best_.value = std::move(value);
+      return;
+    }
+    if constexpr (BallField<F>) {
+      if (certain_row_ == none && is_exactly<F>(value, *maximizes_ ? 1 : 0))
+        certain_row_ = best_.offered();
+    }
+    best_.offer(std::move(value));
   }
 
   bool end_node() {
     if (fold_.obstacle != Obstacle::none_met) [[unlikely]] {
       return false;
+    }
+    if (maximizes_ && certain_row_ != none && best_.decision.doubtful) [[unlikely]] {
+      prefer_certain_row();
     }
     if (fold_.policy != nullptr && !is_sum(node_)) {
       (*fold_.policy)[node_] = maximizes_ ? best_.decision : Decision{.made = true};
@@ -202,6 +252,13 @@ class Evaluation {
   void end_batch() const { fold_.edges += edges_; }
 
  private:
+  /// Bounds may reach past 0 or 1, where no value can.
+  void prefer_certain_row() {
+    if (rewards_.any() || !is_best_possible(fold_.view, *maximizes_)) return;
+    best_.value = fold_.numbers.count(*maximizes_ ? 1 : 0);
+    best_.decision = {.action = certain_row_, .made = true};
+  }
+
   /// For a target that had no value. It is 0 if it still has none.
   [[gnu::noinline, gnu::cold]] static Value look_again(Fold<F>& fold, Node target) {
     if (target >= fold.first_unswept) {
@@ -217,6 +274,8 @@ class Evaluation {
   Node node_ = no_node;
   std::optional<bool> maximizes_;  // unset if the node has one row
   Best<F> best_{fold_.numbers.field, true};
+  Local certain_row_ = none;  // the first that is worth exactly the 1 or the 0 that is wanted
+  Signs rewards_;             // of this batch, which the view has yet to hear of
   std::uint64_t edges_ = 0;
 };
 
@@ -242,13 +301,15 @@ class EquationWriter {
           faint_(faint) {}
 
     RowSum<F> sum;
+    Signs rewards;
 
-    void add_edge(Node target, Weight chance) { add(target, chance, bare(chance)); }
+    void add_edge(Node target, Weight chance) { add(target, chance, bare(chance), 1); }
     void add_sum_node(Node target, Weight chance, std::uint64_t width) {
-      add(target, chance, times(fold_.numbers, bare(chance), width));
+      add(target, chance, times(fold_.numbers, bare(chance), width), width);
     }
     void add_range(const Run& run, Weight chance) {
-      add_exit(chance, times(fold_.numbers, bare(chance), run.width), fold_.sum_range(run));
+      add_exit(chance, times(fold_.numbers, bare(chance), run.width), fold_.sum_range(run),
+               run.width);
     }
     void add_roundings(Roundings more) {
       sum.add_roundings(more);
@@ -261,12 +322,12 @@ class EquationWriter {
 
     Number bare(Weight chance) const { return bare_chance(fold_.numbers, chance, faint_); }
 
-    void add(Node target, Weight chance, Number whole) {
+    void add(Node target, Weight chance, Number whole, std::uint64_t width) {
       const Entry<F>* entry = values_.finite(target);
       if (entry == nullptr && target >= fold_.first_unswept) [[unlikely]] {
         entry = fold_.look_outside(target);
       }
-      if (entry != nullptr) return add_exit(chance, whole, entry->get());
+      if (entry != nullptr) return add_exit(chance, whole, entry->get(), width);
       if (target == node_) {
         system_.is_normalized = false;
         return;
@@ -280,8 +341,9 @@ class EquationWriter {
       }
     }
 
-    void add_exit(Weight chance, const Number& whole, const Value& beyond) {
+    void add_exit(Weight chance, const Number& whole, const Value& beyond, std::uint64_t width) {
       sum.add(chance, beyond);
+      ones_.add(beyond, width);
       add_bare(fold_.numbers.field, exit_, whole);
       ++exits_;
       if constexpr (std::same_as<F, Balls<double>>) widest_ = std::max(widest_, beyond.rad);
@@ -293,6 +355,7 @@ class EquationWriter {
     Node node_;
     bool faint_;
     Number exit_{};
+    Ones<F> ones_;
     std::uint32_t exits_ = 0;
     Roundings more_;
     double widest_ = 0;
@@ -311,7 +374,10 @@ class EquationWriter {
 
   void end_row(Row& row) {
     edges_ += row.exits_ + 2;
-    system_.finish_row(std::move(row.exit_), row.exits_, row.more_);
+    system_.finish_row(std::move(row.exit_), row.exits_, row.more_,
+                       {.exits_at_one = row.ones_.are_all(),
+                        .gains = row.rewards.positive,
+                        .loses = row.rewards.negative});
     system_.gains.push_back(row.sum.total());
     if constexpr (std::same_as<F, Balls<double>>)
       fold_.cycle->widest_beyond = std::max(fold_.cycle->widest_beyond, row.widest_);
@@ -372,6 +438,7 @@ bool replay(Context<F>& context, Node node, const typename Context<F>::Rows& row
       }
     }
     context.add_reward(row.sum, rows, stored);
+    row.rewards = stored.rewards;
     output.end_row(row);
   }
   const bool taken = output.end_node();

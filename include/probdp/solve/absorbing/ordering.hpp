@@ -6,9 +6,14 @@
 
 namespace probdp::detail {
 
+/// In a product of dense matrices, which runs in vectors.
+inline constexpr int dense_products_per_unit_of_work = 8;
+
 struct Ordering {
   std::vector<Local> nodes;   // first to last
   std::vector<Local> places;  // the inverse
+  std::vector<Local> parents;  // by place: the first later one that it is joined to by then
+  std::vector<Local> degrees;  // by place: how many there are
   double fill = 0;            // entries in one triangular factor, at most
   double work = 0;            // multiplications, at most
 
@@ -18,24 +23,41 @@ struct Ordering {
 
   /// Minimum degree, with the cost from the elimination tree of the symmetrised graph. Counting
   /// stops at a fill that no memory would hold.
-  static Ordering sparse(const Graph& graph) {
+  static Ordering sparse(const Graph& graph, Monitor& monitor) {
+    constexpr std::size_t bytes_per_entry = 64;  // in Eigen's copies
+    const Monitor::Hold held(monitor, bytes_per_entry * (graph.targets.size() + graph.size()));
     Ordering ordering(sparse_order(graph));
     const Graph earlier = ordering.earlier_neighbours(graph);
-    std::vector<Local> parent(graph.size(), none);
+    std::vector<Local>& parent = ordering.parents;
+    parent.assign(graph.size(), none);
+    ordering.degrees.assign(graph.size(), 0);
     std::vector<Local> seen_by(graph.size(), none);
-    std::vector<Local> column(graph.size());
     for (Local place = 0; place < graph.size() && ordering.fill < 2e9; ++place) {
+      const double before = ordering.fill;
       seen_by[place] = place;
       for (Local k : earlier.successors(place)) {
         for (; seen_by[k] != place; k = parent[k]) {
           if (parent[k] == none) parent[k] = place;
           seen_by[k] = place;
-          ordering.work += 2.0 * column[k]++ + 1;
+          ordering.work += 2.0 * ordering.degrees[k]++ + 1;
           ++ordering.fill;
         }
       }
+      monitor.tick(static_cast<std::uint64_t>(ordering.fill - before));
     }
     return ordering;
+  }
+
+  /// One past the places from `first` on that have nearly the same later neighbours.
+  Local end_of_block(Local first) const {
+    constexpr Local few_zeros = 4;
+    constexpr Local places_per_zero = 8;
+    Local last = first + 1;
+    for (; last < nodes.size() && parents[last - 1] == last; ++last) {
+      const Local zeros = degrees[last] + (last - first) - degrees[first];  // in the first row
+      if (zeros > few_zeros + degrees[first] / places_per_zero) break;
+    }
+    return last;
   }
 
  private:
@@ -97,8 +119,8 @@ class Orderings {
   }
   bool plain_failed = false;
 
-  const Ordering& sparse() {
-    if (!sparse_) sparse_ = Ordering::sparse(graph_);
+  const Ordering& sparse(Monitor& monitor) {
+    if (!sparse_) sparse_ = Ordering::sparse(graph_, monitor);
     return *sparse_;
   }
 

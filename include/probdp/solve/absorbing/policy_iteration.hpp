@@ -3,7 +3,7 @@
 #pragma once
 
 #include "probdp/solve/absorbing/lifting.hpp"
-#include "probdp/solve/absorbing/linear.hpp"
+#include "probdp/solve/absorbing/strategy_values.hpp"
 
 namespace probdp::detail {
 
@@ -34,95 +34,160 @@ Vector<Fractions> iterate_policy(const Fractions& field, const System<Fractions>
   return x;
 }
 
-/// In floating point, on a normalized system. Its values are plain numbers, and its strategy is
-/// best only as far as they show.
+/// In floating point, on a system that is normalized if it has choices. Its values are plain
+/// numbers, and its strategy is best only as far as they show.
 template <BallField F>
 class PolicyIteration {
  public:
   using Real = typename F::Real;
   using Reals = Vector<Floats<F>>;
 
-  PolicyIteration(const F& field, const System<F>& system, LinearSolver<F>& solver)
-      : field_(field), system_(system), solver_(solver) {}
+  PolicyIteration(const F& field, Monitor& monitor, const System<F>& system)
+      : chain(field, monitor, system),
+        field_(field),
+        monitor_(monitor),
+        system_(system),
+        values_(field, monitor, system) {}
 
-  /// Of every row at the values that `run` gave.
-  Vector<F> surpluses;
+  /// For a system with no choices.
+  LinearSolver<F> chain;
 
-  /// Improves `strategy`, which must leave for sure, and makes `x` its values to about `bits`. With
-  /// no `sides`, every node maximises.
-  void run(Direction direction, const Vector<F>& gains, const Sides& sides, Strategy& strategy,
-           Reals& x, long bits) {
+  /// For when the system has changed.
+  void begin(Direction direction) {
     noise_ = least_noise;
-    for (rounds_ = 0;; ++rounds_) {
-      solver_.solve(strategy, gains, x, bits);
-      find_surpluses(field_, system_, direction, x, gains, surpluses);
-      if (!system_.has_choices()) return;
-      if (rounds_ != 0) raise_noise_if_stuck(x);
-      if (!improve(-1, gains, sides, x, strategy) && !improve(1, gains, sides, x, strategy)) return;
-      std::swap(before_, x);
+    if (system_.has_choices()) return values_.begin();
+    chain.forget_failures();
+    chain.begin(direction);
+  }
+
+  /// The values of a strategy that leaves for sure. `x` is the first guess, or empty.
+  void evaluate(const Vector<F>& gains, Strategy& strategy, Reals& x,
+                const Allowance<F>& allowance) {
+    if (!system_.has_choices()) return chain.solve(gains, x, allowance);
+    if (!values_.solve(strategy, strategy, gains, x, allowance)) throw NeedsPrecision();
+  }
+
+  /// Improves `strategy`, which must leave for sure, and makes `x` its values, with no more than
+  /// `leeway` left of each node's residual. With no `sides`, every node maximises. If `x` is not
+  /// empty it is a guess at the best values, and the first strategy is taken from it.
+  void run(const Vector<F>& gains, const Sides& sides, Strategy& strategy, Reals& x,
+           std::span<const Real> leeway = {}) {
+    if (!system_.has_choices()) return chain.solve(gains, x, {.amounts = leeway});
+    Round round{gains, sides, strategy, x, leeway};
+    noise_ = least_noise;
+    leaving_ = strategy;
+    if (!x.empty()) improve(round);
+    // While the strategy is far from the best, there is no use in its last digits.
+    constexpr double first_share = 0x1p-30;
+    constexpr double tightening = 0x1p-12;
+    constexpr int rounds_between_tightenings = 16;
+    double share = first_share;
+    for (int count = 1;; ++count) {
+      while (!values_.solve(strategy, leaving_, gains, x, {Real(share), leeway})) {
+        if (strategy == leaving_) evaluate(gains, strategy, x, {});
+      }
+      const bool is_rough = share != 0 && !values_.is_exact();
+      if (count > 1 && !is_rough) raise_noise_if_stuck(x, count);
+      before_ = x;
+      leaving_ = strategy;
+      round.roughness = is_rough ? share : 0;
+      const bool changed = improve(round);
+      if (!changed && !is_rough) return;
+      if (!changed || count % rounds_between_tightenings == 0)
+        share = share * tightening < Balls<double>::unit ? 0 : share * tightening;
     }
   }
 
   /// A difference below this was not acted on.
   Roundings noise() const { return noise_; }
+  Method method() const { return system_.has_choices() ? values_.method() : chain.method(); }
 
  private:
   static constexpr Roundings least_noise{16};
 
-  static bool beats(int side, const Real& a, const Real& b, const Real& margin) {
-    return (side > 0 ? a - b : b - a) > margin;
+  struct Round {
+    const Vector<F>& gains;
+    const Sides& sides;
+    Strategy& strategy;
+    Reals& x;
+    std::span<const Real> leeway;
+    double roughness = 0;  // the share of each value that its residual may be
+  };
+
+  /// In a large system, news of a better row may have far to travel, either way.
+  bool improve(const Round& round) {
+    constexpr int most_sweeps = 6;
+    const int sweeps = system_.size() > tuning.most_choosing_block ? most_sweeps : 1;
+    monitor_.tick(system_.targets.size());
+    for (const int side : {-1, 1}) {
+      if (!sweep(round, side, false, false)) continue;
+      for (int done = 1; done < sweeps && sweep(round, side, done % 2 != 0, true);) ++done;
+      return true;
+    }
+    return false;
   }
 
-  /// One sweep for one side. Each gain is passed on at once to the nodes that follow, which keeps
-  /// the sweep monotone and saves many rounds on long paths.
-  bool improve(int side, const Vector<F>& gains, const Sides& sides, const Reals& x,
-               Strategy& strategy) {
+  /// How far a row would move its node.
+  Real advantage(const Round& round, Local node, Local row) const {
+    const Reals& x = round.x;
+    Real sum = round.gains[row].mid - system_.exits[row] * x[node];
+    for (const Local entry : system_.entries(row))
+      sum = sum + system_.weights[entry] * (x[system_.targets[entry]] - x[node]);
+    return sum;
+  }
+
+  /// For one side; returns whether it changed a row. Once any has, x `has_moved`: each gain is
+  /// passed on at once to the nodes that follow, which is monotone and saves many rounds.
+  [[gnu::flatten]] bool sweep(const Round& round, int side, bool backward, bool has_moved) {
     using std::abs;
-    const Real noise = noise_.error(field_);
+    const auto beats = [side](const Real& a, const Real& b, const Real& margin) {
+      return (side > 0 ? a - b : b - a) > margin;
+    };
+    const Real noise = noise_.error(field_) + Real(least_noise_of_residual * round.roughness);
     bool changed = false;
-    for (const Local node : system_.nodes()) {
+    for (const Local i : system_.nodes()) {
+      const Local node = backward ? system_.size() - 1 - i : i;
       const bool chooses =
-          (sides.empty() ? 1 : sides[node]) == side && system_.rows(node).size() > 1;
-      if (!chooses && !changed) continue;
-      const auto advantage = [&, moved = changed](Local row) {
-        return moved ? surplus(field_, system_, node, row, raised_, gains[row]).mid
-                     : surpluses[row].mid;
-      };
-      const Local current = strategy[node];
-      const Real margin = abs(x[node]) * noise;
-      Real best = advantage(current);
+          (round.sides.empty() ? 1 : round.sides[node]) == side && system_.rows(node).size() > 1;
+      if (!chooses && !has_moved) continue;
+      const Local current = round.strategy[node];
+      Real margin = abs(round.x[node]) * noise;
+      if (!round.leeway.empty()) margin = margin + round.leeway[node];
+      Real best = advantage(round, node, current);
       for (const Local row : system_.rows(node)) {
         if (!chooses || row == current) continue;
-        Real other = advantage(row);
-        if (!beats(side, other, best, margin) || !beats(side, other, 0.0, margin)) continue;
+        Real other = advantage(round, node, row);
+        if (!beats(other, best, margin) || !beats(other, 0.0, margin)) continue;
         best = std::move(other);
-        strategy[node] = row;
+        round.strategy[node] = row;
+        changed = has_moved = true;
       }
-      if (strategy[node] != current && !std::exchange(changed, true)) raised_ = x;
-      if (changed && beats(side, best, 0.0, 0.0)) raised_[node] = raised_[node] + best;
+      if (has_moved && beats(best, 0.0, 0.0)) round.x[node] = round.x[node] + best;
     }
     return changed;
   }
 
   /// Rounding can make two tied rows each look better than the other. This ends any such cycle.
-  void raise_noise_if_stuck(const Reals& x) {
+  void raise_noise_if_stuck(const Reals& x, int rounds) {
     using std::abs;
     constexpr double clear_move = 64;  // times the noise
-    constexpr std::uint64_t patience = 64;
+    constexpr int patience = 64;
     const Real share = (clear_move * noise_).error(field_);
     const auto moved = [&](Local i) { return abs(x[i] - before_[i]) > abs(x[i]) * share; };
-    if (rounds_ % patience == 0 || std::ranges::none_of(system_.nodes(), moved))
-      noise_ = 4 * noise_;
+    if (rounds % patience == 0 || std::ranges::none_of(system_.nodes(), moved)) noise_ = 4 * noise_;
     if (!noise_.are_few()) throw NeedsPrecision();
   }
 
+  /// A gain of under so many times the residuals may be none.
+  static constexpr double least_noise_of_residual = 4;
+
   const F& field_;
+  Monitor& monitor_;
   const System<F>& system_;
-  LinearSolver<F>& solver_;
+  StrategyValues<F> values_;
+  Strategy leaving_;  // the last that was seen to leave
   Reals before_;
-  Reals raised_;
   Roundings noise_;
-  std::uint64_t rounds_ = 0;
 };
 
 }  // namespace probdp::detail

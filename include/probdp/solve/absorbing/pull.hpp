@@ -56,7 +56,7 @@ class PullAbsorbing final : public Fold<F> {
   // As the search's visitor.
 
   std::optional<std::span<const Node>> waits_of(Node node) {
-    const bool holds = !sweeps_box() && held_.edges.size() < tuning.most_held_edges;
+    const bool holds = !sweeps_box() && !searches_again_ && held_.edges.size() < tuning.most_held_edges;
     if (holds ? fold_or_hold(node) : fold_alone(node)) return std::nullopt;
     return this->waits;
   }
@@ -65,6 +65,10 @@ class PullAbsorbing final : public Fold<F> {
 
   void solve(const Members& component) {
     const Node node = component.nodes[0];
+    if (searches_again_) {
+      if (component.size() > 1 || !fold_alone(node)) solve_cycle(component);
+      return;
+    }
     const bool is_held = !held_nodes_.empty() && held_nodes_.back() == node;
     const bool is_done =
         component.size() == 1 && (is_held ? evaluate(node, held_) : fold_alone(node));
@@ -87,7 +91,7 @@ class PullAbsorbing final : public Fold<F> {
 
   PullAbsorbing(Context<F>& context, const Rows& starts, const std::optional<Sweep>& sweep,
                 std::shared_ptr<Values<F>> table)
-      : Fold<F>(context.numbers, *table),
+      : Fold<F>(context, *table),
         context_(context),
         starts_(starts),
         sweep_(sweep),
@@ -132,6 +136,10 @@ class PullAbsorbing final : public Fold<F> {
 
   Value start_value() const {
     if (lone_start() != no_node) return (*values_)[lone_start()];
+    const auto is_one = [&](const auto& edge) {
+      return is_exactly<F>((*values_)[edge.target], context_.view.width(edge.target));
+    };
+    if (std::ranges::all_of(starts_.edges, is_one)) return context_.numbers.count(1);
     RowSum<F> sum(context_.numbers, starts_.rows[0].faint);
     for (const auto& edge : starts_.edges) sum.add(edge.chance, (*values_)[edge.target]);
     return sum.total();
@@ -286,7 +294,22 @@ class PullAbsorbing final : public Fold<F> {
       left = left.subspan(std::max<std::size_t>(count, 1));
     }
     this->cycle = nullptr;
-    search_.tick(cycles_->solve_component());
+    {
+      const Monitor::Hold held(context_.monitor, search_.bytes());
+      cycles_->solve_component(!searches_again_);
+    }
+    search_.tick(cycles_->work());
+    if (!searches_again_) search_again(component);
+  }
+
+  /// Once its nodes of 0 and 1 are settled, what is left of a component may be several. They lead
+  /// to no node that the search has open, so a second search can take them.
+  void search_again(const Members& component) {
+    searches_again_ = true;
+    for (const Node node : component.nodes) {
+      if (values_->mark_of(node) == unseen) second_search_.search(node);
+    }
+    searches_again_ = false;
   }
 
   // The sweep.
@@ -332,11 +355,15 @@ class PullAbsorbing final : public Fold<F> {
       if (cycles_->is_unwieldy_block()) give_up_block();
       return;
     }
-    const std::uint64_t work = cycles_->solve_block();
-    if (work == 0) return give_up_block();
-    search_.tick(work);
+    if (!solve_block()) return give_up_block();
+    search_.tick(cycles_->work());
     // One block is often followed by another.
     this->members.size() > 1 ? begin_equations() : void(this->cycle = nullptr);
+  }
+
+  bool solve_block() {
+    const Monitor::Hold held(context_.monitor, search_.bytes());
+    return cycles_->solve_block();
   }
 
   /// Returns the states of the block, if there is one, unsolved.
@@ -359,14 +386,15 @@ class PullAbsorbing final : public Fold<F> {
     const F& field = context_.field;
     ViewRules rules = context_.view.rules();
     rules.question = Question::nothing;
-    View view(context_.source(), rules);
-    Context<F> bare(context_.problem, view, context_.monitor, field);
+    View unpaid(context_.source(), rules);
+    Context<F> bare(context_.problem, unpaid, context_.monitor, field);
     const auto stopping = until_restart(bare, true);
     if (!stopping || field.is_zero((*stopping)[lone_start()])) return;
     const auto collected = until_restart(context_, false);
     if (!collected) return;
-    note_method(Method::restart);
     const Restart<F> restart(context_, lone_start(), *collected, *stopping);
+    if (restart.blurs_a_certainty()) return;
+    note_method(Method::restart);
     values_->set(lone_start(), restart.start_value());
     sweep_->order.for_each_batch(sweep_->reached, false, [&](std::span<const Node> states) {
       restart.fill(states, *values_);
@@ -402,9 +430,9 @@ class PullAbsorbing final : public Fold<F> {
     ViewRules rules = context_.view.rules();
     if (!found.empty()) rules.policy = &found;
     rules.proven_only = false;
-    View view(context_.source(), rules);
+    View following(context_.source(), rules);
     const auto is_infinite = [&](Node state) { return infinite_sign(values_->status(state)) != 0; };
-    return EndlessClass(view, context_.monitor, is_infinite).search();
+    return EndlessClass(following, context_.monitor, is_infinite).search();
   }
 
   Context<F>& context_;
@@ -412,6 +440,8 @@ class PullAbsorbing final : public Fold<F> {
   const std::optional<Sweep>& sweep_;
   std::shared_ptr<Values<F>> values_;
   ComponentSearch<Values<F>, PullAbsorbing> search_{context_.monitor, *values_, *this};
+  ComponentSearch<Values<F>, PullAbsorbing> second_search_{context_.monitor, *values_, *this};
+  bool searches_again_ = false;
   RangeSums<F> range_sums_{context_.field};
   Table<Decision> decisions_;
   std::unique_ptr<PullComponent<F>> cycles_;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "probdp/solve/absorbing/endless.hpp"
+#include "probdp/solve/absorbing/exact_weights.hpp"
 #include "probdp/solve/absorbing/search.hpp"
 #include "probdp/solve/absorbing/sweep_order.hpp"
 #include "probdp/solve/absorbing/system_solver.hpp"
@@ -136,10 +137,12 @@ class PushAbsorbing {
     CycleNote note;
   };
 
+  std::size_t bytes() const {
+    return mass_.bytes() + arrivals_.mass->bytes() + heap_bytes_ + order_bytes_ + stops_.bytes();
+  }
+
   [[gnu::noinline]] void tick(std::uint64_t work) {
-    context_.monitor.tick(work, [&] {
-      return mass_.bytes() + arrivals_.mass->bytes() + heap_bytes_ + order_bytes_ + stops_.bytes();
-    });
+    context_.monitor.tick(work, [&] { return bytes(); });
   }
 
   /// Any state outside the box is one where runs stop. False for a sum node.
@@ -246,13 +249,16 @@ class PushAbsorbing {
     const auto place = [&](Node node) {
       return node == gate ? none : cycles_->places.get(node) - 1;
     };
-    system.clear();
+    cycles_->cycle.clear();
     for (Local i = 0; i < nodes.size(); ++i) {
-      system.add_row(context_, cycles_->rows, cycles_->rows.rows[i], place,
-                     [](const auto& /*out*/) {});
+      system.add_row(context_, cycles_->rows, cycles_->rows.rows[i], place);
       system.close_node();
       system.gains.push_back(entering(nodes[i]));
     }
+    if constexpr (std::same_as<F, Balls<double>>)
+      cycles_->cycle.sharpen = [&] { ExactWeights(context_, system).write(nodes, place); };
+    const Monitor::Hold held(context_.monitor,
+                             bytes() + cycles_->rows.bytes() + system.bytes(context_.field));
     cycles_->note.add(system, cycles_->solver.solve(Direction::visits));
     return cycles_->cycle.x;
   }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "probdp/solve/absorbing/system.hpp"
+#include "probdp/source/chance_sum.hpp"
 
 namespace probdp::detail {
 
@@ -42,6 +43,57 @@ typename F::Value surplus(const F& field, const System<F>& system, Local node, L
   return {sum, (size + gain.rad) * error + gain.rad + underflow};
 }
 
+/// Visits cancel: what flows into a node is nearly all that flows out. So in doubles they are summed
+/// to twice the precision, which leaves only the error of the weights. If the system has their
+/// remainders, that goes too.
+inline void find_surpluses_of_visits(const System<Balls<double>>& system,
+                                     const Buffer<double>& visits,
+                                     const Vector<Balls<double>>& gains,
+                                     Vector<Balls<double>>& found) {
+  using Doubles = Balls<double>;
+  struct Sum {
+    double high = 0;
+    double low = 0;
+    double doubt = 0;  // a size of which one rounding covers its error
+  };
+  const bool is_sharp = !system.exit_remainders.empty();
+  // With remainders: in one, in the product with it, and in the small part of a flow.
+  const double roundings_of_flow =
+      is_sharp ? 8 * Doubles::unit : (system.roundings + Roundings(1)).error(Doubles()) / Doubles::unit;
+  Buffer<Sum> sums(system.size());
+  const auto add = [&](Local node, double high, double low) {
+    Sum& sum = sums[node];
+    const double lost = add_exactly(sum.high, high) + low;
+    sum.low += lost;
+    sum.doubt += std::abs(lost) + std::abs(sum.low) + roundings_of_flow * std::abs(high) + Doubles::tiny;
+  };
+  const auto for_flow = [&](double weight, double remainder, double x, auto use) {
+    const double flow = weight * x;
+    use(flow, std::fma(weight, x, -flow) + remainder * x);
+  };
+  for (const Local node : system.nodes()) {
+    system.prefetch_ahead(node, sums);
+    if (gains[node].mid != 0) add(node, gains[node].mid, 0);
+    if (visits[node] == 0) continue;
+    for_flow(system.exits[node], is_sharp ? system.exit_remainders[node] : 0, -visits[node],
+             [&](double high, double low) { add(node, high, low); });
+    for (const Local e : system.entries(node)) {
+      for_flow(system.weights[e], is_sharp ? system.remainders[e] : 0, visits[node], [&](double high, double low) {
+        add(system.targets[e], high, low);
+        add(node, -high, -low);
+      });
+    }
+  }
+  found.resize(system.size());
+  constexpr double error = Roundings(1).error(Doubles());
+  for (const Local node : system.nodes()) {
+    const auto [high, low, doubt] = sums[node];
+    const double size = doubt + std::abs(high + low);
+    const double underflow = size == 0 ? 0 : Doubles::tiny;
+    found[node] = {high + low, (size * error + underflow + gains[node].rad) * Doubles::grow};
+  }
+}
+
 /// The surplus of every row into `found`, with `gains` for theirs.
 template <BallField F>
 [[gnu::flatten, gnu::noinline]] void find_surpluses(const F& field, const System<F>& system,
@@ -50,11 +102,14 @@ template <BallField F>
   if (direction == Direction::values) {
     found.resize(gains.size());
     for (const Local node : system.nodes()) {
+      system.prefetch_ahead(node, x);
       for (const Local row : system.rows(node))
         found[row] = surplus(field, system, node, row, x, gains[row]);
     }
     return;
   }
+  if constexpr (std::same_as<F, Balls<double>>)
+    return find_surpluses_of_visits(system, x, gains, found);
   using Real = typename F::Real;
   found = gains;
   for (const Local node : system.nodes()) {

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "probdp/solve/context.hpp"
-#include "probdp/solve/values.hpp"
+#include "probdp/solve/exact_values.hpp"
 
 namespace probdp::detail {
 
@@ -25,6 +25,11 @@ class Restart {
     context.field.divide(start_value_, stopping[start]);
   }
 
+  /// Whether it may be exactly 1, which only the graph can show.
+  bool blurs_a_certainty() const {
+    return !context_.view.reward_signs().any() && may_be_one<F>(start_value_);
+  }
+
   const Value& start_value() const { return start_value_; }
 
   /// Gives a value to those of `states` that have none. One that would lose digits to the
@@ -35,7 +40,8 @@ class Restart {
     for (const Node state : states) {
       if (values.mark_of(state) != unseen) continue;
       Value value = collected_[state];
-      field.add_product(value, difference(field, one, stopping_[state]), start_value_);
+      if (!is_exactly<F>(stopping_[state], 1))
+        field.add_product(value, difference(field, one, stopping_[state]), start_value_);
       if (is_nearly_as_tight(value, start_value_)) values.set(state, std::move(value));
     }
   }

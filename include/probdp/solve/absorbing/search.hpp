@@ -28,6 +28,11 @@ class ComponentSearch {
     monitor_.tick(work, [&] { return bytes(); });
   }
 
+  [[gnu::noinline]] std::size_t bytes() const {
+    return visitor_.bytes() + marks_.bytes() + tarjan_.bytes() + targets_.bytes() +
+           first_targets_.bytes();
+  }
+
  private:
   friend Tarjan<ComponentSearch>;
 
@@ -36,10 +41,6 @@ class ComponentSearch {
     Node node;
     std::size_t most_targets;
   };
-
-  [[gnu::noinline]] std::size_t bytes() const {
-    return visitor_.bytes() + marks_.bytes() + tarjan_.bytes() + targets_.bytes();
-  }
 
   NodeMark& mark(Node node) { return marks_.mark(node); }
   Node target(std::uint32_t edge) const { return targets_[edge]; }

@@ -85,10 +85,24 @@ struct Matrix : Graph {
   }
 };
 
+/// What is known of a row beside its numbers.
+struct RowFacts {
+  bool leaves : 1 = false;        // it has an exit, which a residue may not show
+  bool exits_at_one : 1 = false;  // any that it has are worth exactly 1
+  bool gains : 1 = false;         // it collects a positive reward
+  bool loses : 1 = false;
+
+  Signs rewards() const { return {gains, loses}; }
+};
+
 template <Field F>
 struct System : Matrix<Bare<F>> {
-  Vector<F> gains;      // by row
-  Buffer<bool> leaves;  // by row: whether it has an exit, which a residue may not show
+  Vector<F> gains;         // by row
+  Buffer<RowFacts> facts;  // by row
+  /// In doubles, and only if the cycle was asked to `sharpen`: what rounding took from each weight
+  /// and from each exit.
+  Buffer<double> remainders;
+  Buffer<double> exit_remainders;
   /// Whether the outflow of every row is 1, but for rounding.
   bool is_normalized = true;
 
@@ -98,16 +112,17 @@ struct System : Matrix<Bare<F>> {
     this->weights.clear();
     this->exits.clear();
     gains.clear();
-    leaves.clear();
+    facts.clear();
+    remainders.clear();
+    exit_remainders.clear();
     this->roundings = {};
     is_normalized = true;
   }
 
   /// Adds the entries and the exit of a row, but not its gain. `place(node)` is a node's number in
-  /// the system, or `none`; `outside(edge)` sees the edges that leave. The unknown of a sum node is
-  /// the average of its states.
+  /// the system, or `none`. The unknown of a sum node is the average of its states.
   void add_row(Context<F>& context, const typename Context<F>::Rows& rows,
-               const typename Context<F>::Row& row, auto place, auto outside) {
+               const typename Context<F>::Row& row, auto place) {
     const Local own = this->size();
     typename Bare<F>::Value exit{};
     std::uint32_t exit_count = 0;
@@ -119,7 +134,6 @@ struct System : Matrix<Bare<F>> {
       if (to == none) {
         add_bare(context.field, exit, chance);
         ++exit_count;
-        outside(edge);
       } else if (to != own) {
         this->targets.push_back(to);
         this->weights.push_back(std::move(chance));
@@ -132,9 +146,10 @@ struct System : Matrix<Bare<F>> {
   /// Makes a row of the entries added since the last. Its exit is the sum of so many chances, each
   /// of which went through `more` roundings than weights do.
   void finish_row(typename Bare<F>::Value exit, std::uint32_t exit_count,
-                  [[maybe_unused]] Roundings more = {}) {
+                  [[maybe_unused]] Roundings more = {}, RowFacts its_facts = {}) {
     this->exits.push_back(std::move(exit));
-    leaves.push_back(exit_count != 0);
+    its_facts.leaves = exit_count != 0;
+    facts.push_back(its_facts);
     this->close_row();
     if constexpr (BallField<F>) {  // one more each for a range's width and for `normalize`
       this->roundings = std::max(this->roundings,
@@ -150,7 +165,7 @@ struct System : Matrix<Bare<F>> {
     this->weights.resize(this->targets.size());
     this->exits.resize(rows);
     gains.resize(rows);
-    leaves.shrink(rows);
+    facts.shrink(rows);
   }
 
   /// Scales each row, which changes no value. Then a surplus is how far its node would move.
@@ -170,44 +185,18 @@ struct System : Matrix<Bare<F>> {
     is_normalized = true;
   }
 
-  /// True only if a run leaves under every policy. A few sweeps show that where it is so.
-  bool always_leaves(Flags& left) const {
-    if (std::ranges::find(leaves, false) == leaves.end()) return true;
-    constexpr int most_sweeps = 16;
-    const Local size = this->size();
-    left.assign(size, 0);
-    const auto row_leaves = [&](Local row) {
-      return leaves[row] ||
-             std::ranges::any_of(this->successors(row), [&](Local to) { return left[to] != 0; });
-    };
-    Local staying = size;
-    for (int sweep = 0; sweep < most_sweeps; ++sweep) {
-      const Local before = staying;
-      for (Local i = 0; i < size; ++i) {
-        const Local node = sweep % 2 == 0 ? i : size - 1 - i;
-        if (left[node] != 0 || !std::ranges::all_of(this->rows(node), row_leaves)) continue;
-        left[node] = 1;
-        --staying;
-      }
-      if (staying == 0 || staying == before) break;
-    }
-    return staying == 0;
+  Flags rows_that_stay() const {
+    Flags inside(facts.size());
+    std::ranges::transform(facts, inside.begin(), [](RowFacts row) { return !row.leaves; });
+    return inside;
   }
-};
 
-/// What is to be solved, and what is found.
-template <Field F>
-struct Cycle {
-  System<F> system;
-  Sides sides;
-  /// With choices, one that leaves for sure, which becomes the best.
-  Strategy strategy;
-  /// Whether every policy leaves for sure. If not, any that does not is infinitely bad.
-  bool always_leaves = true;
-  /// In doubles, the greatest radius beyond the exits.
-  double widest_beyond = 0;
-
-  Vector<F> x;
+  std::size_t bytes(const F& field) const {
+    const std::size_t heap = field.heap_bytes({});
+    const std::size_t each_bare = sizeof(Local) + sizeof(typename Bare<F>::Value) + heap;
+    return this->row_begin.bytes() + this->targets.size() * each_bare +
+           this->row_count() * (each_bare + sizeof(typename F::Value) + heap + sizeof(RowFacts));
+  }
 };
 
 /// How a row compares with the one that its node follows.

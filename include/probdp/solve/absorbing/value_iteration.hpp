@@ -34,22 +34,24 @@ class ValueIteration {
       return std::ranges::any_of(x, [](double value) { return std::abs(value) > worst / 2; });
     };
     for (int round = 0; round < most_rounds && (round < least_rounds || unreached()); ++round) {
-      sweep([&](Local node) { x[node] = luckiest(node, side, x); });
+      sweep(system_, x, [&](Local node) { x[node] = luckiest(node, side, x); });
     }
-    if (unreached()) return false;
+    if (unreached()) {
+      x.clear();
+      return false;
+    }
     for (double& value : x) value -= side * std::abs(value);
     return converge(x, false);
   }
 
   /// Finds a y for which the certificate holds.
   bool prove(Certificate<Doubles>& certificate, const Buffer<double>& x, Buffer<double>& y) const {
-    if (is_large() && scale_values(certificate.slacks, x, y) && certificate.holds(y)) return true;
-    constexpr int most_rounds = 1000;
+    const int most_rounds = patience();
     constexpr double nearly_settled = 1.2;
     y.assign(x.size(), 0);
     double total = 0;
     for (int round = 0; round < most_rounds; ++round) {
-      sweep([&](Local node) { y[node] = most_error(node, certificate.slacks, x[node], y); });
+      sweep(system_, y, [&](Local node) { y[node] = most_error(node, certificate.slacks, x[node], y); });
       const double before = std::exchange(total, std::reduce(y.begin(), y.end()));
       if (total <= nearly_settled * before && certificate.holds(y)) return true;
     }
@@ -84,19 +86,26 @@ class ValueIteration {
     return sum;
   }
 
-  /// A large component is swept there and back, as news may travel either way.
-  void sweep(auto update) const {
-    const Local size = system_.size();
-    for (Local node = 0; node < size; ++node) update(node);
-    for (Local node = size; is_large() && node-- > 0;) update(node);
-    monitor_.tick(system_.targets.size(), [] { return std::size_t{0}; });
+  /// A large component is swept there and back, as news may travel either way. `update` reads `x`
+  /// at the targets that `graph` has.
+  void sweep(const Graph& graph, const Buffer<double>& x, auto update) const {
+    const Local size = graph.size();
+    for (Local node = 0; node < size; ++node) {
+      graph.prefetch_ahead(node, x);
+      update(node);
+    }
+    for (Local node = size; is_large() && node-- > 0;) {
+      graph.prefetch_ahead(node, x, -1);
+      update(node);
+    }
+    monitor_.tick(graph.targets.size());
   }
 
   double luckiest(Local node, int side, const Buffer<double>& x) const {
     double found = side * x[node];
     for (const Local row : system_.rows(node)) {
       const double gain = side * system_.gains[row].mid;
-      if (system_.leaves[row]) found = std::max(found, gain);
+      if (system_.facts[row].leaves) found = std::max(found, gain);
       for (const Local to : system_.successors(row))
         found = std::max(found, std::min(gain, 0.0) + side * x[to]);
     }
@@ -120,12 +129,19 @@ class ValueIteration {
   void choose_rows(Buffer<double>& x) {
     note_method(Method::iteration_on_chosen_rows);
     chosen_.clear();
+    chosen_weights_.clear();
+    chosen_gains_.clear();
     for (const Local node : system_.nodes()) {
+      system_.prefetch_ahead(node, x);
       const auto [row, value] = best(node, x);
       x[node] = value;
-      for (const Local e : system_.entries(row))
-        chosen_.add_edge(system_.targets[e], system_.weights[e]);
-      chosen_.close_row(system_.gains[row].mid);
+      for (const Local e : system_.entries(row)) {
+        chosen_.targets.push_back(system_.targets[e]);
+        chosen_weights_.push_back(system_.weights[e]);
+      }
+      chosen_gains_.push_back(system_.gains[row].mid);
+      chosen_.close_row();
+      chosen_.close_node();
     }
   }
 
@@ -133,62 +149,76 @@ class ValueIteration {
   /// policy iteration). Returns whether this one weighed them all.
   bool take_round(Buffer<double>& x, bool in_full) {
     if (!is_large() || !system_.has_choices()) {
-      sweep([&](Local node) { x[node] = best(node, x).second; });
+      sweep(system_, x, [&](Local node) { x[node] = best(node, x).second; });
       return true;
     }
     if (in_full) choose_rows(x);
-    sweep([&](Local node) {
-      double sum = chosen_.rows[node].reward;
-      for (const auto& edge : chosen_.edges_of(chosen_.rows[node]))
-        sum += edge.chance * x[edge.target];
+    sweep(chosen_, x, [&](Local node) {
+      double sum = chosen_gains_[node];
+      for (const Local e : chosen_.entries(node)) sum += chosen_weights_[e] * x[chosen_.targets[e]];
       x[node] = flushed(sum);
     });
     return in_full;
   }
 
+  /// With the last round, whose place this one then takes.
   Trend compare(const Buffer<double>& x) {
     constexpr double settled_share = 0x1p-46;
     // Below this size, a sum of terms of both signs means nothing.
-    const auto [least, most] = std::ranges::minmax(x);
-    const double noise = least < 0 && most > 0 ? std::max(most, -least) : Doubles::tiny;
+    const double noise = least_ < 0 && most_ > 0 ? std::max(most_, -least_) : Doubles::tiny;
     Trend trend;
+    auto [least, most] = std::pair(0.0, 0.0);
     for (std::size_t i = 0; i < x.size(); ++i) {
-      const double change = x[i] - previous_[i];
+      const double change = x[i] - std::exchange(previous_[i], x[i]);
       trend.now += change * change;
       trend.before += changes_[i] * changes_[i];
       trend.both += change * changes_[i];
       trend.settled &= std::abs(change) <= settled_share * (std::abs(x[i]) + noise);
       changes_[i] = change;
+      least = std::min(least, x[i]);
+      most = std::max(most, x[i]);
     }
+    std::tie(least_, most_) = std::pair(least, most);
     return trend;
   }
 
+  /// About as many rounds as the methods that solve would cost. Policy iteration is slow only on a
+  /// large system whose rows branch so much that it does not fall apart under one policy.
+  int patience() const {
+    constexpr double branching = 2.25;  // entries in a row
+    if (!system_.has_choices()) return 64;
+    const bool holds_together =
+        static_cast<double>(system_.targets.size()) > branching * system_.row_count();
+    return is_large() && holds_together ? 2048 : 128;
+  }
+
   bool converge(Buffer<double>& x, bool may_extrapolate) {
-    // About as many rounds as factoring would cost, once or for each round of policy iteration.
-    const int patience = system_.has_choices() ? 3000 : 300;
-    // To settle within those, the squares must fall by this factor from each check to the next.
-    constexpr int checks = 30;
-    constexpr double least_fall = 8;
+    constexpr int full_round_interval = 8;
+    // To settle in time, the squares of the changes must fall by about this much in all. One that
+    // is not on its way there is given up early.
+    constexpr double whole_fall = 1e20;
+    const int most_rounds = patience();
+    const int check_interval = std::max(most_rounds / 16, full_round_interval);
+    const double least_fall = std::pow(whole_fall, 1.0 * check_interval / most_rounds);
     // A chain shows within a few rounds that it is slow.
     constexpr int first_look = 4;
     constexpr double slow_rate = 0.99;
-    constexpr int full_round_interval = 8;
 
     changes_.assign(x.size(), 0);
-    double last_checked = std::numeric_limits<double>::infinity();
+    previous_ = x;
+    least_ = most_ = 0;
+    double due = std::numeric_limits<double>::infinity();
     Trend trend;
-    for (int round = 1; round <= patience; ++round) {
-      previous_ = x;
+    for (int round = 1; round <= 2 * most_rounds; ++round) {
+      const bool is_check = round % check_interval == 0;
       const bool in_full =
           take_round(x, round == 1 || trend.settled || round % full_round_interval == 0);
       trend = compare(x);
       if (trend.settled && in_full) return true;
       if (!std::isfinite(trend.now)) return false;
       if (round == first_look && trend.rate() > slow_rate && !system_.has_choices()) return false;
-      if (round % (patience / checks) == 0) {
-        if (trend.now > last_checked / least_fall) return false;
-        last_checked = trend.now;
-      }
+      if (is_check && trend.now > due) return false;
+      if (is_check) due = (round == check_interval ? trend.now : due) / least_fall;
       if (may_extrapolate && trend.is_geometric()) extrapolate(x, trend.rate());
     }
     return false;
@@ -197,25 +227,7 @@ class ValueIteration {
   /// Adds the rest of the series (Aitken).
   void extrapolate(Buffer<double>& x, double rate) {
     for (std::size_t i = 0; i < x.size(); ++i)
-      x[i] += std::exchange(changes_[i], 0) * (rate / (1 - rate));
-  }
-
-  /// Where every step collects something, a small multiple of x will do for y.
-  bool scale_values(const Vector<Doubles>& slacks, const Buffer<double>& x,
-                    Buffer<double>& y) const {
-    constexpr double room = 1.1;
-    constexpr double loosest = 2e-10;  // about what the default tolerance allows
-    y.resize(x.size());
-    std::ranges::transform(x, y.begin(), [](double value) { return std::abs(value); });
-    double factor = 0;
-    for (const Local node : system_.nodes()) {
-      for (const Local row : system_.rows(node)) {
-        if (slacks[row].mid > 0)
-          factor = std::max(factor, slacks[row].mid / std::max(y[node] - weigh(row, y), 0.0));
-      }
-    }
-    for (double& each : y) each *= room * factor;
-    return factor < loosest;
+      previous_[i] = x[i] += std::exchange(changes_[i], 0) * (rate / (1 - rate));
   }
 
   /// The update of y. It aims at several times the slacks, so that it passes before it has settled.
@@ -237,63 +249,13 @@ class ValueIteration {
   const System<Doubles>& system_;
   const Sides& sides_;
   Monitor& monitor_;
-  RowsOf<double> chosen_;
+  Graph chosen_;
+  Buffer<double> chosen_weights_;
+  Buffer<double> chosen_gains_;
   Buffer<double> previous_;
   Buffer<double> changes_;
-};
-
-/// The radii of the gains, taken out of a system. Left in, the room that value iteration leaves
-/// would multiply them from each component to the next. A value is monotone in the gains. So it
-/// moves by no more than the values beyond the exits do; and if all gains have one sign, by no
-/// greater share than they do.
-class CarriedError {
- public:
-  using Doubles = Balls<double>;
-
-  /// `widest` is the greatest radius beyond the exits. `rest` gets the gains with what is left.
-  CarriedError(const System<Doubles>& system, double widest, Vector<Doubles>& rest) {
-    rest = system.gains;
-    if (find_share(system)) {
-      for (Ball<double>& gain : rest) gain.rad = 0;
-      return;
-    }
-    share_ = 0;
-    beyond_ = widest;
-    for (Local row = 0; row < system.row_count(); ++row) {
-      rest[row].rad =
-          std::max(0.0, rest[row].rad * Doubles::grow - widest * least_exit(system, row));
-    }
-  }
-
-  /// For a value of at most this size.
-  double at(double size) const { return (share_ * size + beyond_) * Doubles::grow; }
-
- private:
-  static double least_exit(const System<Doubles>& system, Local row) {
-    return system.exits[row] * (1 - (system.roundings + Roundings(4)).error(Doubles()));
-  }
-
-  /// A radius that is no small share of its gain, as near underflow, is put down to the exit.
-  bool find_share(const System<Doubles>& system) {
-    constexpr double small_share = 0x1p-20;
-    Signs signs;
-    for (Local row = 0; row < system.row_count(); ++row) {
-      const auto [mid, rad] = system.gains[row];
-      signs |= signs_of(mid);
-      if (rad <= share_ * std::abs(mid)) continue;
-      if (rad <= small_share * std::abs(mid)) {
-        share_ = rad / std::abs(mid) * Doubles::grow;
-      } else if (system.leaves[row] && std::isfinite(rad)) {
-        beyond_ = std::max(beyond_, rad / least_exit(system, row));
-      } else {
-        return false;
-      }
-    }
-    return !signs.both();
-  }
-
-  double share_ = 0;
-  double beyond_ = 0;
+  double least_ = 0;  // of the last round's values, and 0
+  double most_ = 0;
 };
 
 }  // namespace probdp::detail

@@ -167,8 +167,7 @@ class Bands {
       const ChunkRange all = take_pass(step, taken, range, radius_, shape.slabs, update);
       context_.monitor.set_step(step += taken);
       context_.monitor.tick(
-          static_cast<std::uint64_t>((all.last - all.first) * taken * work_per_chunk),
-          [] { return std::size_t{0}; });
+          static_cast<std::uint64_t>((all.last - all.first) * taken * work_per_chunk));
     }
     if (steps_ % 2 != 0) std::swap(now, other);
   }

@@ -128,6 +128,9 @@ class SteadyPlan {
   std::span<const Node> states() const { return states_; }
   std::uint32_t size() const { return static_cast<std::uint32_t>(states_.size()); }
   std::uint32_t expanded() const { return static_cast<std::uint32_t>(ends_.size() - 1); }
+  std::size_t edge_count() const { return targets_.size(); }
+  /// Whether every state is solved for every step.
+  bool is_whole() const { return is_whole_; }
   bool is_closed() const { return expanded() == size(); }
   /// How many of them are at most so many steps from a start.
   std::uint32_t within(std::int64_t steps) const {

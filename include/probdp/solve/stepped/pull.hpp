@@ -3,7 +3,7 @@
 
 #include "probdp/solve/best.hpp"
 #include "probdp/solve/range_sums.hpp"
-#include "probdp/solve/stepped/plans.hpp"
+#include "probdp/solve/stepped/packed_rows.hpp"
 #include "probdp/solve/stepped/step_rows.hpp"
 
 namespace probdp::detail {
@@ -72,6 +72,7 @@ class PullSteps {
     const auto layers = static_cast<std::size_t>(plan.horizon()) + 1;
     solution_.columns.resize(keep ? layers : 1);
     if (context_.view.has_choices()) solution_.policy.resize(keep_policy ? layers : 1);
+    if (!keep_policy && skips_to_first_step(plan)) step_ = 1;
     for (;; --step_) {
       if (keep || step_ == 0) keep_column(plan);
       if (step_ == 0) break;
@@ -80,6 +81,14 @@ class PullSteps {
       solve_layer(plan, earlier < solution_.policy.size() ? &solution_.policy[earlier] : nullptr);
     }
     solution_.value = field_.answer(row_value(starts_, starts_.rows[0]));
+  }
+
+  /// Whether packed rows have taken all the steps but the one whose decisions are kept.
+  template <class Plan>
+  bool skips_to_first_step([[maybe_unused]] const Plan& plan) {
+    if constexpr (std::same_as<F, Balls<double>> && std::same_as<Plan, SteadyPlan>)
+      return !context_.problem.absolute && PackedRows::pull(context_, plan, known_);
+    return false;
   }
 
   /// Solves the step before `step_`.

@@ -74,14 +74,17 @@ inline double count_entries(const View& view, const SteadyPlan& plan) {
 template <Field F>
 std::optional<Solution> leap_or_cut_steps(Context<F>& context) {
   constexpr std::uint64_t most_states_to_cut = 2'000'000;
-  constexpr double bytes_per_entry = 400;
+  // Other numbers are held twice, to be squared, and have digits on the heap.
+  constexpr double bytes_per_entry = ResidueField<F> ? sizeof(typename F::Value) : 400;
   constexpr double work_per_step = 20;
-  const std::uint64_t most_states = tuning.most_leaping_states;
   Monitor& monitor = context.monitor;
   // Beyond 2^32 steps, stepping can end only if every run does.
   const bool endless = *context.steps >> 32 != 0;
-  const std::optional<SteadyPlan> plan =
-      plan_if_small(context, endless ? most_states_to_cut : most_states);
+  // A leap takes some work for each pair of states, so it needs many steps for each state.
+  constexpr std::uint64_t steps_per_state = 64;
+  const std::optional<SteadyPlan> plan = plan_if_small(
+      context, std::clamp(static_cast<std::uint64_t>(*context.steps) / steps_per_state,
+                          tuning.most_leaping_states, most_states_to_cut));
   if (!plan) {
     if (endless) monitor.foresee(std::numeric_limits<double>::infinity());
     return std::nullopt;
@@ -96,8 +99,13 @@ std::optional<Solution> leap_or_cut_steps(Context<F>& context) {
   const bool vectorised = std::same_as<F, Balls<double>> && context.view.shape().moves;
   const double stepping =
       plan->work() * (vectorised ? 0.1 : 1) + work_per_step * static_cast<double>(plan->horizon());
-  if (work * tuning.leap_cost > stepping || all > static_cast<double>(most_states) ||
-      !monitor.fits(live * all * bytes_per_entry)) {
+  const double bytes = live * all * bytes_per_entry;
+  const bool pays = work * tuning.leap_cost <= stepping;
+  if (pays && stepping > Monitor::work_in_a_day) {  // nothing else can do it
+    monitor.foresee(work);
+    monitor.reserve(bytes);
+  }
+  if (!pays || !monitor.fits(bytes)) {
     monitor.foresee(stepping);
     if (plan->horizon() < *context.steps) cut_steps(context, *plan);
     return std::nullopt;

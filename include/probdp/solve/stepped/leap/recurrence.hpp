@@ -66,7 +66,7 @@ class Recurrence {
 
   void count_products(std::size_t count) const {
     constexpr std::size_t products_per_unit_of_work = 4;
-    monitor_.tick(count / products_per_unit_of_work + 1, [] { return std::size_t{0}; });
+    monitor_.tick(count / products_per_unit_of_work + 1);
   }
 
   static auto entry_of(const Words& all) {

@@ -69,7 +69,7 @@ inline std::vector<Line<WideBalls>> square(Context<WideBalls>& context,
       mpfr_mul(x.rad.get(), x.mid.get(), relative.get(), MPFR_RNDU);
       WideBalls::widen(x, lost);
     }
-    context.monitor.tick(rows.size() * row.size() * 4, [] { return std::size_t{0}; });
+    context.monitor.tick(rows.size() * row.size() * 4);
   }
   return squared;
 }

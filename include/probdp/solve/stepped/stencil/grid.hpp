@@ -33,12 +33,13 @@ class StencilGrid {
   /// Nothing if the model has no stencil, if one would be wasteful, or if the model misbehaves on
   /// some cell: the general methods then decide whether that cell is reached, and name it.
   template <Field F>
-  static std::optional<StencilGrid> make(Context<F>& context, bool whole_box) {
+  static std::optional<StencilGrid> make(Context<F>& context, bool whole_box, double bytes_per_cell) {
     try {
       std::optional<Moves> moves = context.source().moves(context.view);
       if (!moves) return std::nullopt;
       StencilGrid grid(std::move(*moves), *context.steps);
-      if (!grid.lay_out(context.view, context.monitor, context.problem.engine, whole_box))
+      if (!grid.lay_out(context.view, context.monitor, context.problem.engine, whole_box,
+ bytes_per_cell))
         return std::nullopt;
       grid.probe(context.view, context.monitor);
       if (grid.stays_in_box()) return grid;
@@ -48,6 +49,9 @@ class StencilGrid {
     }
     return std::nullopt;
   }
+
+  /// For a kind, a payoff and a reward.
+  static constexpr std::size_t own_bytes_per_cell = sizeof(Kind) + 2 * sizeof(Id);
 
   std::vector<std::int64_t> offsets;  // of each move, in cells
   std::vector<Id> chances;
@@ -164,7 +168,7 @@ class StencilGrid {
     return true;
   }
 
-  bool lay_out(View& view, const Monitor& monitor, Engine engine, bool whole_box) {
+  bool lay_out(View& view, const Monitor& monitor, Engine engine, bool whole_box, double bytes_per_cell) {
     std::vector<Place> places;
     if (!find_starts(view, places) || !find_region(places, whole_box)) return false;
     const auto colour = [](const Place& p) { return (p[0] + p[1] + p[2]) & 1; };
@@ -182,7 +186,7 @@ class StencilGrid {
     const double region = volume(first_, last_);
     if (padded > std::max(tuning.small_grid, std::min(8 * region, 64 * most_reached())) ||
         padded > 1e9 || region > static_cast<double>(monitor.max_states()) ||
-        !monitor.fits(padded * 64)) {
+        !monitor.fits(padded * bytes_per_cell)) {
       return false;
     }
     for (const Place& offset : moves_.offsets) {
@@ -227,7 +231,7 @@ class StencilGrid {
           for (std::int64_t cell = cell_at(p); const Cell& found : line) {
             record(cell++, found, Kind::live);
           }
-          monitor.tick(line.size(), [&] { return kinds.size() * 9; });
+          monitor.tick(line.size(), [&] { return kinds.size() * own_bytes_per_cell; });
         }
       }
     }

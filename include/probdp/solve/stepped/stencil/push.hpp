@@ -6,13 +6,11 @@
 
 namespace probdp::detail {
 
-template <Field F>
+template <Field F, class Cells = CellsFor<F>>
 class StencilPush {
  public:
-  using Cells = CellsFor<F>;
-
   static std::optional<Solution> run(Context<F>& context) {
-    const std::optional<StencilGrid> grid = StencilGrid::make(context, false);
+    const std::optional<StencilGrid> grid = StencilGrid::make(context, false, StencilLayers<Cells>::least_bytes_per_cell(context));
     Cells cells(context);
     if (!grid || !cells.prepare(*grid)) return std::nullopt;
 

@@ -5,40 +5,12 @@
 // count.
 #pragma once
 
-#include <unistd.h>
-#include <thread>
-
 #include "probdp/solve/stepped/stencil/grid.hpp"
+#include "probdp/solve/stepped/stencil/threads.hpp"
 
 namespace probdp::detail {
 
 inline constexpr std::int64_t deepest_pass = 32;
-
-/// A child of fork() inherits OpenMP's record of its threads but not the threads, and would wait
-/// for them for ever. So it works alone. The benchmark, whose parent starts none, resets this.
-inline pid_t process_with_threads = getpid();
-
-inline int thread_count([[maybe_unused]] const Options& options) {
-#ifdef _OPENMP
-  if (getpid() != process_with_threads) return 1;
-  const auto cores = static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
-  return options.threads == 0 ? cores : std::min(options.threads, 256);
-#else
-  return 1;
-#endif
-}
-
-/// `work(i)` must not throw.
-void in_parallel(std::int64_t count, auto work) {
-  if (count == 1) return work(0);
-#ifdef _OPENMP
-#pragma omp parallel for num_threads(static_cast<int>(count))
-#endif
-  for (std::int64_t i = 0; i < count; ++i) {
-    const DefaultFloatingPoint guard;
-    work(i);
-  }
-}
 
 /// Takes the steps `first_step + i`, each over `ranges[i]`, through `update(step, chunk)`.
 void run_pass(std::int64_t first_step, std::span<const ChunkRange> ranges, ChunkRange all,
@@ -99,8 +71,8 @@ inline PassShape pass_shape(ChunkRange range, std::int64_t radius, int threads,
                             std::size_t arrays = 2) {
   const auto cached_chunks = static_cast<std::int64_t>(tuning.cached_chunks / arrays);
   const std::int64_t chunks = range.last - range.first;
-  const std::int64_t slabs =
-      std::clamp<std::int64_t>(chunks / std::max(tuning.least_slab, 8 * radius), 1, threads);
+  const std::int64_t slabs = startable_threads(
+      std::clamp<std::int64_t>(chunks / std::max(tuning.least_slab, 8 * radius), 1, threads));
   const std::int64_t depth = std::clamp<std::int64_t>(cached_chunks / radius - 4, 1, deepest_pass);
   return {slabs == 1 ? depth : std::min(depth, chunks / slabs / (8 * radius)), slabs};
 }

@@ -2,6 +2,6 @@
 
 namespace probdp::detail {
 
-template Solution solve_in(const Balls<long double>&, const Problem&);
+template Solution solve_in(const Balls<Extended>&, const Problem&);
 
 }  // namespace probdp::detail

@@ -1,0 +1,124 @@
+// Estimates how many states can be reached in a box that is far too large to hold, so that a
+// hopeless job is refused at once and not after filling the memory.
+//
+// The states nearest the start fill some share of the box around them. If that share stays the same
+// as the sample grows, they are no thin line or sheet, and are taken to fill as much of all the room
+// that runs move in.
+#pragma once
+
+#include <random>
+
+#include "probdp/solve/layered_search.hpp"
+
+namespace probdp::detail {
+
+class Forecast {
+ public:
+  Forecast(View& view, Monitor& monitor) : view_(view), monitor_(monitor) {}
+
+  /// 0 if the model is small, or nothing can be said.
+  double states() {
+    constexpr std::uint64_t growth = 16;
+    constexpr double most_thinning = 2;
+    LayeredSearch search(view_, monitor_);
+    if (!grow(search, tuning.forecast_states / growth)) return 0;
+    const double first_share = static_cast<double>(count_) / near_.volume();
+    if (!grow(search, tuning.forecast_states)) return 0;
+    const double share = static_cast<double>(count_) / near_.volume();
+    return share * most_thinning < first_share ? 0 : share * room();
+  }
+
+ private:
+  /// The least box around some states.
+  struct Hull {
+    std::vector<std::int64_t> low;
+    std::vector<std::int64_t> high;
+
+    void include(const std::vector<std::int64_t>& position) {
+      if (low.empty()) low = high = position;
+      for (std::size_t axis = 0; axis < position.size(); ++axis) {
+        low[axis] = std::min(low[axis], position[axis]);
+        high[axis] = std::max(high[axis], position[axis]);
+      }
+    }
+    double side(std::size_t axis) const {
+      return static_cast<double>(high[axis]) - static_cast<double>(low[axis]) + 1;
+    }
+    double volume() const {
+      double cells = 1;
+      for (std::size_t axis = 0; axis < low.size(); ++axis) cells *= side(axis);
+      return cells;
+    }
+  };
+
+  /// By whole layers, to so many states. False if the model has fewer.
+  bool grow(LayeredSearch& search, std::uint64_t count) {
+    for (; count_ < count; search.advance(0)) {
+      if (search.layer().empty()) return false;
+      for (const Node state : search.layer()) {
+        if (view_.absorbing(state)) continue;
+        near_.include(view_.source().position(state));
+        ++count_;
+      }
+    }
+    return true;
+  }
+
+  /// Where one run goes, if it takes any edge as often as any other.
+  Hull walk() {
+    Hull hull = near_;
+    std::minstd_rand random;  // NOLINT(*-msc*,*-random-generator-seed): the same job, the same fate
+    Rows rows;
+    view_.starts(rows);
+    for (std::uint64_t step = 0; step < tuning.forecast_states; ++step) {
+      Node state = rows.edges[random() % rows.edges.size()].target;
+      while (is_sum(state)) state = view_.children(state)[random() % 2];
+      if (view_.absorbing(state)) break;
+      hull.include(view_.source().position(state));
+      rows.clear();
+      view_.expand(state, 0, rows);
+      monitor_.tick(rows.edges.size());
+    }
+    return hull;
+  }
+
+  /// In cells, on the axes that the sample varies on. The box counts if a run crosses most of one
+  /// of its long sides: else it may only be generous.
+  double room() {
+    const Hull far = walk();
+    const std::span<const std::uint64_t> sides = view_.shape().declared_extents;
+    const auto axes = std::views::iota(std::size_t{0}, sides.size());
+    const bool box_is_used = std::ranges::any_of(axes, [&](std::size_t axis) {
+      return 2 * far.side(axis) > static_cast<double>(std::ranges::max(sides));
+    });
+    double cells = 1;
+    for (const std::size_t axis : axes) {
+      if (near_.side(axis) > 1)
+        cells *= box_is_used ? static_cast<double>(sides[axis]) : far.side(axis);
+    }
+    return cells;
+  }
+
+  View& view_;
+  Monitor& monitor_;
+  Hull near_;
+  std::uint64_t count_ = 0;
+};
+
+/// For a view whose every reachable state is to be solved. One who sets max_states gets no guess.
+inline void refuse_if_hopeless(View& view, Monitor& monitor, const Options& options) {
+  // The estimate may be too high by a few times, as where the states fill a pyramid.
+  constexpr double hopeless = 4.0 * Monitor::default_discovered;
+  const Shape& shape = view.shape();
+  double cells = 1;
+  for (const std::uint64_t side : shape.declared_extents) cells *= static_cast<double>(side);
+  if (!shape.box_too_large || cells < hopeless || options.max_states != 0) return;
+  const double states = Forecast(view, monitor).states();
+  if (states < hopeless) return;
+  constexpr double bytes_per_state = 40;
+  throw LimitError("the model seems to have about " + rough(states) + " states, which would need " +
+                   rough(states * bytes_per_state) +
+                   " bytes. Make the model smaller, or set max_states (--max-states) to try anyway");
+}
+
+}  // namespace probdp::detail
