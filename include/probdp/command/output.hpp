@@ -50,7 +50,7 @@ inline Json head_of(const Reply& reply, bool inexact) {
 void print_json_items(const char* name, std::string_view brackets, std::size_t count, auto item) {
   std::cout << ",\n  " << json_text(name) << ": " << brackets[0];
   for (std::size_t i = 0; i < count && std::cout; ++i)
-    std::cout << (i == 0 ? "\n    " : ",\n    ") + replaced(item(i), "\n", "\n    ");
+    std::cout << (i == 0 ? "\n    " : ",\n    ") << item(i);
   std::cout << (count == 0 ? "" : "\n  ") << brackets[1];
 }
 
@@ -69,12 +69,19 @@ inline void print_json(const Reply& reply, const Settings& settings) {
   print_lines("path", reply.path);
   print_lines("trace", reply.trace);
   if (const TableView& table = reply.table; !reply.headings[0].empty()) {
+    const std::string heading = "{\n      " + json_text(reply.headings[0]) + ": ";
     print_json_items("table", "[]", table.size, [&](std::size_t i) {
-      Json row = Json::object();
-      row[reply.headings[0]] = table.key(i);
-      row = with_number(std::move(row), text_of(as_shown(table.number(i)), settings));
-      if (std::string action = table.action_at(i); !action.empty()) row["action"] = action;
-      return json_text(row);
+      const auto [value, lower, upper] = text_of(as_shown(table.number(i)), settings);
+      std::string row = heading + json_text(table.key(i));
+      const auto add = [&](std::string_view name, std::string_view quoted) {
+        row.append(",\n      \"").append(name).append("\": ").append(quoted);
+      };
+      add("value", '"' + value + '"');  // a number has nothing to escape
+      if (!lower.empty()) add("lower", '"' + lower + '"');
+      if (!upper.empty()) add("upper", '"' + upper + '"');
+      if (const std::string action = table.action_at(i); !action.empty())
+        add("action", json_text(action));
+      return row + "\n    }";
     });
   }
   std::cout << "\n}\n";

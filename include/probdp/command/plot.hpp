@@ -47,7 +47,7 @@ class TableMarks final : public Marks {
 /// A policy map if there are choices, a heat map for states on a grid, and else bars.
 inline Picture picture_of(const Reply& reply, Labels labels) {
   const auto marks = std::make_shared<const TableMarks>(reply.table);
-  const bool is_map = marks->chooses() || Extent(*marks).varying_axes().size() >= 2;
+  const bool is_map = marks->chooses() || hull_of(*marks).varying_axes().size() >= 2;
   if (reply.headings[0] != "state") labels.axes = {reply.headings[0]};
   labels.quantity = reply.headings[1];
   return {marks, std::move(labels), is_map};

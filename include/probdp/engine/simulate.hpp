@@ -120,6 +120,7 @@ class Simulator {
       rows_.clear();
       known.first = static_cast<std::uint32_t>(branches_.size());
       view_.expand(state, step, rows_);
+      has_grown_ = true;
       add_branches(rows_.rows[0]);
       known.last = static_cast<std::uint32_t>(branches_.size());
     }
@@ -172,7 +173,7 @@ class Simulator {
                          "; set a lower step limit, or use pull");
       }
       monitor_.tick(1, [&] { return bytes(); });
-      if (bytes() + view_.bytes() > most_bytes_) forget_all_but(state);
+      if (std::exchange(has_grown_, false) && bytes() + view_.bytes() > most_bytes_) forget_all_but(state);
       state = take(branches_of(state, step), total);
     }
     return total + number(view_.payoff(state));
@@ -186,6 +187,7 @@ class Simulator {
   Monitor monitor_{options_, view_, 0};
   bool steady_ = true;  // rows can be kept from one step to the next
   std::uint64_t steps_ = 0;
+  bool has_grown_ = false;
   std::size_t most_bytes_ = 0;  // before it forgets
   Rows rows_;
   std::vector<Branch> starts_;

@@ -253,8 +253,13 @@ Histogram<std::int64_t> reward_histogram(ProblemType auto problem,
   // A total beyond the cut stays there only if no reward anywhere is negative, so look at them all.
   const Solution ends = solve(for_ends(problem));
   Signs signs;
-  for_each_reachable_row(problem,
-                         [&](Node /*node*/, const Rows& rows) { signs |= rows.rows[0].rewards; });
+  bool counts_steps = true;
+  for_each_reachable_row(problem, [&](Node node, const Rows& rows) {
+    signs |= rows.rows[0].rewards;
+    counts_steps = counts_steps && rows.edge_rewards.empty() &&
+                   (is_sum(node) || rows.rows[0].reward == Constants::one);
+  });
+  if (counts_steps) return time_histogram(problem, reach);  // which needs no pairs
   const auto attempt = [&](std::int64_t cut, double budget) {
     problem.budget = budget;
     Histogram all = tally_rewards<SteadyReward>(problem, cut, ends.states);

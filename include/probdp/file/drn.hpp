@@ -110,7 +110,12 @@ class DrnFile {
     if (end == std::string_view::npos) words_.fail("a list of rewards is never closed");
     const std::string_view list = text.substr(1, end - 1);
     text = trimmed(text.substr(end + 1));
-    if (!asks_for_rewards(query_.ask) || trimmed(list).empty()) return {};
+    if (!asks_for_rewards(query_.ask)) return {};
+    return lists_.get(list, [&] { return read_rewards(list); });
+  }
+
+  Figure read_rewards(std::string_view list) {
+    if (trimmed(list).empty()) return {};
     rewards_.split(list, ',');
     choose_reward(rewards_.cells.size());
     if (rewards_.cells.size() != reward_names_.size())
@@ -173,6 +178,7 @@ class DrnFile {
   Network& network_;
   const Query& query_;
   CellSplitter rewards_;
+  RecentFigures lists_;
   std::string names_line_;
   std::vector<std::string> reward_names_;
   std::optional<std::size_t> reward_;

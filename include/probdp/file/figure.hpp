@@ -79,6 +79,7 @@ class Figures {
       return nearest_double(exact(x));
     const double top = x.negative ? -static_cast<double>(x.top) : static_cast<double>(x.top);
     if (x.fraction) return top / x.bottom;
+    if (x.bottom == 0) return top;
     const std::uint32_t places = std::min<std::uint32_t>(x.bottom, most_exact_places);
     return top / exact_power(places) / exact_power(x.bottom - places);
   }

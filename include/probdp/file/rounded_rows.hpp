@@ -28,9 +28,10 @@ class RowRounder {
  private:
   /// A weight takes three roundings, the sum two and the quotient one.
   void add_row(Node state, Network::Index choice, StoredRows& rows) {
-    const double sum = network_.sum(choice).rounded();
+    const bool is_sure = network_.choices[choice].first == network_.choices[choice].last;
+    const double sum = is_sure ? 1 : network_.sum(choice).rounded();
     network_.for_each_link(choice, [&](Network::Index i, const Network::Link& link) {
-      const double weight = figures_.rounded(link.weight);
+      const double weight = is_sure ? 1 : figures_.rounded(link.weight);
       const double chance = weight / sum;
       is_clear_ = is_clear_ && std::isnormal(weight) && chance >= least_clear_chance;
       rows.add_edge(link.to, chance, reward(network_.link_rewards.get(i), {}));

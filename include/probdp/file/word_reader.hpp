@@ -7,6 +7,28 @@
 
 namespace probdp::detail {
 
+/// The figures of the texts that were read last. A model's file repeats a few numbers many times.
+class RecentFigures {
+ public:
+  Figure get(std::string_view text, auto read) {
+    std::size_t place = text.size();
+    for (const char c : text.substr(0, 8)) place = place * 7 + static_cast<unsigned char>(c);
+    Recent& recent = recent_[place % recent_.size()];
+    if (recent.text != text || text.empty()) {
+      recent.figure = read();
+      recent.text = text;
+    }
+    return recent.figure;
+  }
+
+ private:
+  struct Recent {
+    std::string text;
+    Figure figure;
+  };
+  std::array<Recent, 64> recent_;
+};
+
 class WordReader {
  public:
   WordReader(LineReader file, Network& network) : file_(std::move(file)), network_(network) {}
@@ -66,7 +88,8 @@ class WordReader {
   }
 
   Figure weight(std::string_view word) {
-    return network_.weight(numeral(word, "probability"), file_, file_.number());
+    return weights_.get(
+        word, [&] { return network_.weight(numeral(word, "probability"), file_, file_.number()); });
   }
   Figure reward(std::string_view word) {
     return network_.figure(numeral(word, "reward"), file_, file_.number());
@@ -114,6 +137,7 @@ class WordReader {
   LineReader file_;
   Network& network_;
   CellSplitter splitter_;
+  RecentFigures weights_;
   std::string preamble_;
   std::string_view whole_line_;
   bool begun_ = false;

@@ -115,7 +115,7 @@ void for_each_sampled(const Marks& marks, auto visit) {
 
 /// The axis that runs down, if any, and the one that runs across: those with the most values.
 inline std::pair<std::optional<std::size_t>, std::size_t> map_axes(const Marks& marks) {
-  std::vector<std::size_t> varying = Extent(marks).varying_axes();
+  std::vector<std::size_t> varying = hull_of(marks).varying_axes();
   std::map<std::size_t, std::set<std::int64_t>> values;
   if (varying.size() > 2) {
     for_each_sampled(marks, [&](std::size_t i) {
@@ -134,11 +134,11 @@ inline std::pair<std::optional<std::size_t>, std::size_t> map_axes(const Marks& 
   return {varying.front(), varying.back()};
 }
 
-inline MapAxis fit_axis(const Extent& extent, std::size_t axis, const Labels& labels,
+inline MapAxis fit_axis(const Hull& hull, std::size_t axis, const Labels& labels,
                         std::size_t most) {
-  MapAxis fitted{axis_name(labels, axis, extent.low.size()), extent.low[axis]};
-  fitted.span = fitted.cell(extent.high[axis]) / most + 1;
-  fitted.count = fitted.cell(extent.high[axis]) + 1;
+  MapAxis fitted{axis_name(labels, axis, hull.low.size()), hull.low[axis]};
+  fitted.span = fitted.cell(hull.high[axis]) / most + 1;
+  fitted.count = fitted.cell(hull.high[axis]) + 1;
   return fitted;
 }
 
@@ -198,10 +198,10 @@ inline MapChart lay_out_map(const Marks& marks, const Labels& labels, std::size_
   const auto for_each_shown = [&](auto visit) {
     for_each_in_slice(marks, held, down.value_or(across), across, visit);
   };
-  Extent extent;
-  for_each_shown([&](std::size_t /*i*/, const auto& position) { extent.include(position); });
-  chart.across = fit_axis(extent, across, labels, most);
-  if (down) chart.down = fit_axis(extent, *down, labels, most);
+  Hull hull;
+  for_each_shown([&](std::size_t /*i*/, const auto& position) { hull.include(position); });
+  chart.across = fit_axis(hull, across, labels, most);
+  if (down) chart.down = fit_axis(hull, *down, labels, most);
   chart.cells.resize(chart.down.count * chart.across.count);
   std::vector<double> counts(chart.cells.size());
   std::map<std::string, std::size_t> places;

@@ -1,11 +1,11 @@
 // What a picture is made from.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
 
+#include "probdp/model/hull.hpp"
 #include "probdp/number/shared.hpp"
 
 namespace probdp {
@@ -58,32 +58,11 @@ class HeldMarks final : public Marks {
   std::vector<Mark> marks_;
 };
 
-/// The least and the greatest of each coordinate.
-struct Extent {
-  std::vector<std::int64_t> low;
-  std::vector<std::int64_t> high;
-
-  Extent() = default;
-  explicit Extent(const Marks& marks) {
-    for (std::size_t i = 0; i < marks.size(); ++i) include(marks.position(i));
-  }
-
-  void include(const std::vector<std::int64_t>& position) {
-    if (low.empty()) low = high = position;
-    for (std::size_t axis = 0; axis < position.size(); ++axis) {
-      low[axis] = std::min(low[axis], position[axis]);
-      high[axis] = std::max(high[axis], position[axis]);
-    }
-  }
-
-  std::vector<std::size_t> varying_axes() const {
-    std::vector<std::size_t> varying;
-    for (std::size_t axis = 0; axis < low.size(); ++axis) {
-      if (low[axis] != high[axis]) varying.push_back(axis);
-    }
-    return varying;
-  }
-};
+inline Hull hull_of(const Marks& marks) {
+  Hull hull;
+  for (std::size_t i = 0; i < marks.size(); ++i) hull.include(marks.position(i));
+  return hull;
+}
 
 struct Drawing {
   Shared<Marks> marks;

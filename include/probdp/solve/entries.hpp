@@ -18,15 +18,17 @@ inline ValueLimits limits_from(Signs payoffs, Signs rewards) {
 
 inline void clip(Estimate& estimate, ValueLimits limits) {
   for (Wide* x : {&estimate.lower, &estimate.value, &estimate.upper}) {
-    if (*x < limits.least) *x = limits.least;
-    if (*x > limits.greatest) *x = limits.greatest;
+    if (mpfr_nan_p(x->get()) != 0) continue;
+    if (mpfr_cmp_d(x->get(), limits.least) < 0) *x = limits.least;
+    if (mpfr_cmp_d(x->get(), limits.greatest) > 0) *x = limits.greatest;
   }
 }
 
 /// An entry as a solver left it, with bounds that also cover what the solver left out.
 inline Answer bounded(const Solution& solution, Answer entry) {
   if (auto* x = std::get_if<Estimate>(&entry)) {
-    x->upper = Wide::apply(mpfr_add, x->upper, solution.accuracy.missing, MPFR_RNDU);
+    if (const Wide& missing = solution.accuracy.missing; !missing.zero())
+      x->upper = Wide::apply(mpfr_add, x->upper, missing, MPFR_RNDU);
     clip(*x, solution.accuracy.limits);
   }
   return entry;
@@ -78,8 +80,12 @@ inline bool is_known(const Solution& solution, const Column& column, Node state)
 /// Whether `test(solution, entry)` holds for every entry of step 0, those left out included.
 bool all_entries(const Solution& solution, auto test) {
   const Column& column = *solution.columns[0];
+  // A third, where a half would do but for the radius itself and the roundings here.
+  const double plainly_known =
+      solution.accuracy.missing.zero() ? solution.accuracy.relative.to<double>(MPFR_RNDD) / 3 : 0;
   const auto passes = [&](Node state) {
-    return known_double(solution, column, state) ||
+    return column.relative_radius(state).value_or(1) < std::min(plainly_known, 0.25) ||
+           known_double(solution, column, state) ||
            test(solution, bounded(solution, column.at(state)));
   };
   return test(solution, bounded(solution, Estimate{})) &&

@@ -8,6 +8,7 @@
 
 #include <random>
 
+#include "probdp/model/hull.hpp"
 #include "probdp/solve/layered_search.hpp"
 
 namespace probdp::detail {
@@ -29,28 +30,6 @@ class Forecast {
   }
 
  private:
-  /// The least box around some states.
-  struct Hull {
-    std::vector<std::int64_t> low;
-    std::vector<std::int64_t> high;
-
-    void include(const std::vector<std::int64_t>& position) {
-      if (low.empty()) low = high = position;
-      for (std::size_t axis = 0; axis < position.size(); ++axis) {
-        low[axis] = std::min(low[axis], position[axis]);
-        high[axis] = std::max(high[axis], position[axis]);
-      }
-    }
-    double side(std::size_t axis) const {
-      return static_cast<double>(high[axis]) - static_cast<double>(low[axis]) + 1;
-    }
-    double volume() const {
-      double cells = 1;
-      for (std::size_t axis = 0; axis < low.size(); ++axis) cells *= side(axis);
-      return cells;
-    }
-  };
-
   /// By whole layers, to so many states. False if the model has fewer.
   bool grow(LayeredSearch& search, std::uint64_t count) {
     for (; count_ < count; search.advance(0)) {
@@ -64,14 +43,14 @@ class Forecast {
     return true;
   }
 
-  /// Where one run goes, if it takes any edge as often as any other.
-  Hull walk() {
-    Hull hull = near_;
-    std::minstd_rand random;  // NOLINT(*-msc*,*-random-generator-seed): the same job, the same fate
+  /// Adds where one run goes. Half the time it takes the edge in the `favoured` place, which gives it
+  /// a drift, and otherwise any.
+  void walk(std::size_t favoured, std::uint64_t steps, Hull& hull) {
+    std::minstd_rand random(favoured + 1);
     Rows rows;
     view_.starts(rows);
-    for (std::uint64_t step = 0; step < tuning.forecast_states; ++step) {
-      Node state = rows.edges[random() % rows.edges.size()].target;
+    for (std::uint64_t step = 0; step < steps; ++step) {
+      Node state = rows.edges[(random() % 2 == 0 ? favoured : random()) % rows.edges.size()].target;
       while (is_sum(state)) state = view_.children(state)[random() % 2];
       if (view_.absorbing(state)) break;
       hull.include(view_.source().position(state));
@@ -79,13 +58,14 @@ class Forecast {
       view_.expand(state, 0, rows);
       monitor_.tick(rows.edges.size());
     }
-    return hull;
   }
 
-  /// In cells, on the axes that the sample varies on. The box counts if a run crosses most of one
+  /// In cells, on the axes that the sample varies on. The box counts if runs cross most of one
   /// of its long sides: else it may only be generous.
   double room() {
-    const Hull far = walk();
+    constexpr std::size_t runs = 4;
+    Hull far = near_;
+    for (std::size_t run = 0; run < runs; ++run) walk(run, tuning.forecast_states / runs, far);
     const std::span<const std::uint64_t> sides = view_.shape().declared_extents;
     const auto axes = std::views::iota(std::size_t{0}, sides.size());
     const bool box_is_used = std::ranges::any_of(axes, [&](std::size_t axis) {

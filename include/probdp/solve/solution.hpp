@@ -26,6 +26,8 @@ class Column {
   virtual Answer at(Node state) const = 0;
   /// The same as `at`, but quick; nothing unless the number is finite and held in doubles.
   virtual std::optional<Ball<double>> ball(Node /*state*/) const { return std::nullopt; }
+  /// About the radius over the size, and quick; nothing unless the number is a finite ball.
+  virtual std::optional<double> relative_radius(Node /*state*/) const { return std::nullopt; }
 };
 
 /// Less than 2^-1400 from each of 2^30 cells in each of 2^40 steps.

@@ -136,6 +136,16 @@ class Values final : public Column {
     }
     return std::nullopt;
   }
+  std::optional<double> relative_radius([[maybe_unused]] Node state) const override {
+    if constexpr (BallField<F>) {
+      using std::abs;
+      if (const Entry<F>* entry = finite(state)) {
+        const Value& x = entry->get();
+        return x.rad == 0.0 ? 0 : to_double(x.rad / abs(x.mid));
+      }
+    }
+    return std::nullopt;
+  }
 
  private:
   static bool is_finite(NodeMark mark) {

@@ -68,6 +68,12 @@ class StoredRows {
   /// rewards.
   template <class Output>
   void drive(Node state, Counted counted, Output& output, Signs& signs) const {
+    using OutputRow = decltype(output.begin_row());
+    if constexpr (!SummingRow<OutputRow> && !StoringRow<OutputRow>) {  // it need not tell rows apart
+      OutputRow row = output.begin_row();
+      for (const Node target : targets(state)) row.add_edge(target, true);
+      return output.end_row(row);
+    }
     const auto [first_row, first_edge] = states_[state];
     const Item* edge = edges_.begin() + first_edge;
     std::optional<bool> may_loop = true;

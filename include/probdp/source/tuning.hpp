@@ -172,7 +172,7 @@ struct Tuning {
   std::size_t spare_states = 4096;
   std::size_t most_constants = 1U << 18U;
   /// What a simulation may keep of the states and rows that it has met.
-  std::size_t most_simulated_bytes = 1U << 23U;
+  std::size_t most_simulated_bytes = 1U << 25U;
   /// Work that is cheap enough to solve every state for every step.
   double whole_table_work = 1e6;
 

@@ -140,7 +140,7 @@ class LinearSolver {
   /// Of the residuals that are not yet allowed.
   struct Outstanding {
     Real largest = 0.0;
-    /// The share of that which would be allowed at every one of their nodes.
+    /// The share of their sum that is allowed.
     double aim = 1;
   };
 
@@ -154,7 +154,8 @@ class LinearSolver {
     std::ranges::all_of(x, is_zero) ? void(rest_ = gains)
                                     : find_surpluses(field_, system_, direction_, x, gains, rest_);
     Real largest = 0.0;
-    Real least_allowed = std::numeric_limits<double>::infinity();
+    Real all_found = 0.0;
+    Real all_allowed = 0.0;
     for (const Local node : system_.nodes()) {
       const Value& rest = rest_[node];
       Real allowed =
@@ -162,11 +163,12 @@ class LinearSolver {
       if (!allowance.amounts.empty()) allowed = allowed + allowance.amounts[node];
       if (abs(rest.mid) <= allowed) continue;
       if (!(abs(rest.mid) <= largest)) largest = abs(rest.mid);
-      least_allowed = std::min(least_allowed, allowed);
+      all_found = all_found + abs(rest.mid);
+      all_allowed = all_allowed + allowed;
     }
     if (!field_.is_finite(largest)) throw NeedsPrecision();
     monitor_.tick(system_.targets.size());
-    return {largest, largest == 0.0 ? 1 : to_double(least_allowed / largest)};
+    return {largest, largest == 0.0 ? 1 : to_double(all_allowed / all_found)};
   }
 
   /// Adds to `x` the solution for `rest_`, less those residuals that would drown the outstanding
@@ -175,12 +177,13 @@ class LinearSolver {
     // An iteration's own rounding keeps it from going much further at once.
     constexpr double least_share = 1e-8;
     constexpr double most_share = 1e-2;
+    constexpr double margin = 32;  // for the residuals that end above their mean
     step_.resize(x.size());
     for (const Local i : system_.nodes()) {
       const double share = to_double(rest_[i].mid / outstanding.largest);
       step_[i] = std::abs(share) <= 1 ? share : 0;
     }
-    if (!approximator_->solve(step_, std::clamp(outstanding.aim / 4, least_share, most_share)))
+    if (!approximator_->solve(step_, std::clamp(outstanding.aim / margin, least_share, most_share)))
       return false;
     for (const Local i : system_.nodes()) {
       Value sum{x[i], Real(0.0)};

@@ -337,10 +337,10 @@ class PullAbsorbing final : public Fold<F> {
                           std::ranges::none_of(this->waits, is_sum);
     if (this->cycle == nullptr && may_wait) return begin_equations();
     const bool may_restart = awaits_start();
-    Buffer<Node> states = end_block();
-    states.push_back(state);
+    const Buffer<Node> block = end_block();
     if (may_restart && !std::exchange(tried_restart_, true)) solve_restart();
-    for (const Node left : states) search_.search(left);
+    for (const Node left : block) search_.search(left);
+    search_.search(state);
   }
 
   /// Whether the block does, or else the state that could not be folded.

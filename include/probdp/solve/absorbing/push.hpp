@@ -222,7 +222,11 @@ class PushAbsorbing {
     Rows& rows = cycles_->rows;
     Table<Local>& places = cycles_->places;
     rows.clear();
-    while (rows.size() < nodes.size()) context_.read(nodes.subspan(rows.size()), 0, rows);
+    while (rows.size() < nodes.size()) {
+      const std::size_t count = context_.read(nodes.subspan(rows.size()), 0, rows);
+      context_.monitor.tick(count, [&] { return bytes() + rows.bytes(); });
+    }
+    const std::size_t edges = rows.edges.size();
     for (Local i = 0; i < nodes.size(); ++i) places[nodes[i]] = i + 1;
     const auto is_outside = [&](Node node) { return places.get(node) == 0; };
     if (std::ranges::none_of(rows.edges, is_outside, &Context<F>::Edge::target)) {
@@ -237,7 +241,7 @@ class PushAbsorbing {
       }
     }
     for (const Node node : nodes) places[node] = 0;
-    tick(rows.edges.size());
+    tick(edges);
   }
 
   static Node some_state(std::span<const Node> nodes) { return Members{nodes}.some_state(); }
@@ -250,15 +254,18 @@ class PushAbsorbing {
       return node == gate ? none : cycles_->places.get(node) - 1;
     };
     cycles_->cycle.clear();
+    const Monitor::Hold rows_held(context_.monitor, bytes() + cycles_->rows.bytes() + cycles_->places.bytes());
     for (Local i = 0; i < nodes.size(); ++i) {
+      context_.monitor.tick(1, [&] { return system.bytes(context_.field); });
       system.add_row(context_, cycles_->rows, cycles_->rows.rows[i], place);
       system.close_node();
       system.gains.push_back(entering(nodes[i]));
     }
     if constexpr (std::same_as<F, Balls<double>>)
       cycles_->cycle.sharpen = [&] { ExactWeights(context_, system).write(nodes, place); };
-    const Monitor::Hold held(context_.monitor,
-                             bytes() + cycles_->rows.bytes() + system.bytes(context_.field));
+    if (gate != no_node && nodes.size() > tuning.large_component)
+      cycles_->rows = Rows();  // no mass leaves a closed class
+    const Monitor::Hold held(context_.monitor, system.bytes(context_.field));
     cycles_->note.add(system, cycles_->solver.solve(Direction::visits));
     return cycles_->cycle.x;
   }

@@ -130,8 +130,7 @@ class Multigrid final : public Approximator {
     if (!level.parents.empty()) correct(depth, x);
     for (int i = size; i-- > 0;) {
       prefetch_ahead(level, i, -1, x);
-      const double rest = side[i] - weigh(matrix, begins[i], diagonals[i], x);
-      x[i] = (rest - weigh(matrix, diagonals[i] + 1, begins[i + 1], x)) * level.inverses[i];
+      x[i] += (side[i] - weigh(matrix, begins[i], begins[i + 1], x)) * level.inverses[i];
     }
     monitor_.tick(2 * static_cast<std::uint64_t>(matrix.nonZeros()));
   }
