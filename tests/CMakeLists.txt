@@ -10,7 +10,7 @@ function(leave_unoptimised target)
 endfunction()
 
 set(groups numbers trait states seams stencil problems cycles choices questions endless
-           verification methods routes pictures tables exchange interface proofs)
+           verification methods large limits routes pictures tables exchange interface proofs)
 list(TRANSFORM groups APPEND .cpp OUTPUT_VARIABLE sources)
 add_executable(probdp_tests ${sources})
 target_link_libraries(probdp_tests PRIVATE probdp_problems)

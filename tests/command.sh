@@ -190,6 +190,18 @@ expect 2 'no trace' solve - --trace <<<$'from,to,p\na,b,1\nb,a,1'
 timeout --preserve-status -s INT 0.5 "$probdp" run knight --n 2000 --k 1e6 2>"$scratch/said"
 holds 'Ctrl-C gives status 130' test $? = 130
 holds 'Ctrl-C is acknowledged' grep -q interrupted "$scratch/said"
+timeout --preserve-status -s HUP 0.5 "$probdp" run knight --n 2000 --k 1e6 2>"$scratch/said"
+holds 'a hangup is handled as Ctrl-C is, which removes any draft' grep -q interrupted "$scratch/said"
+(ulimit -v 150000 && exec "$probdp" run knight-distance --n 500 --json --plot "$scratch/far.svg" --table) >"$scratch/said"
+holds 'a table and its plot are not held in memory' test "$(grep -c '"state"' "$scratch/said")" = 250000
+(ulimit -v 150000 && exec "$probdp" run knight --n 1000 --k 300 --row 500 --col 500 --threads 40) >"$scratch/said"
+holds 'threads that cannot start are done without' grep -qE 'value +(1|0\.99999)' "$scratch/said"
+expect 0 '^value +2287 .*two layers' run coupon --n 365 --quantile 0.5
+expect 0 '^value +1\.25930254358[0-9]*e-9031 .*scaled cells' run galton --rows 3e4 --bin 0
+expect 2 'about [0-9.e]+ states' run pig --goal 1e6 --players 2
+table sure from,action,to,p a,wait,a,1 a,try,b,0.3 a,try,a,0.7 b,back,a,1 b,on,goal,0.1 b,on,a,0.9
+expect 0 '^value +1 bounds +\[1, 1\].*a: try +b: on' solve "$scratch/sure.csv" --max --target goal
+expect 0 '^value +0 bounds +\[0, 0\]' solve "$scratch/sure.csv" --min --target goal
 expect 2 'cannot write' run galton --rows 3 --bin 1 --plot /dev/full
 (ulimit -v 400000 && exec "$probdp" run coupon --n 1e6 --exact) 2>"$scratch/said" >&2
 holds 'an exact answer beyond the memory is refused' test $? = 2

@@ -147,7 +147,7 @@ TEST_CASE("grids, by Eigen and a proof or by lifting", "[cycles]") {
 TEST_CASE("a component that no factorisation fits", "[cycles]") {
   const auto steps = expected_steps(Scramble{30'011});
   const auto pulled = pull<long double>(steps);
-  CHECK_THAT(pulled.method(), mentions("BiCGSTAB"));
+  CHECK_THAT(pulled.method(), mentions("multigrid"));
   check_tight(pulled, 50);
   CHECK_THAT(pull(steps).method(), mentions("value iteration"));
   check_tight(pull(steps), 50);

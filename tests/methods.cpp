@@ -1,37 +1,7 @@
 // Which method runs on each shape of model, and its answers against exact arithmetic.
-#include "support.hpp"
+#include "record.hpp"
 
 namespace {
-
-using detail::Method;
-
-/// Notes the methods that run and that decline while it lives, and bars some.
-class Record {
- public:
-  explicit Record(std::initializer_list<Method> barred = {}) {
-    detail::method_counts = &counts_;
-    detail::declined_methods = &declined_;
-    for (const Method method : barred) detail::tuning.barred.set(detail::underlying(method));
-  }
-  Record(const Record&) = delete;
-  Record& operator=(const Record&) = delete;
-  ~Record() {
-    detail::method_counts = nullptr;
-    detail::declined_methods = nullptr;
-    detail::tuning = {};
-  }
-
-  std::uint64_t runs(Method method) const { return counts_.at(detail::underlying(method)); }
-  std::string why_not(Method method) const {
-    const auto found = std::ranges::find(declined_, method, &Declined::first);
-    return found == declined_.end() ? "" : std::string(found->second);
-  }
-
- private:
-  using Declined = std::pair<Method, std::string_view>;
-  std::array<std::uint64_t, detail::method_names.size()> counts_{};
-  std::vector<Declined> declined_;
-};
 
 /// Each row of a grid is a cycle. A step goes down with a chance of 1/3, wherever it is taken.
 struct Rungs {

@@ -125,7 +125,7 @@ TEST_CASE("every field encloses or equals exact arithmetic", "[numbers]") {
     return x.lower.to_rational() <= truth && truth <= x.upper.to_rational();
   };
   check_field(detail::Balls<double>(), encloses);
-  check_field(detail::Balls<long double>(), encloses);
+  check_field(detail::Balls<detail::Extended>(), encloses);
   check_field(detail::WideBalls(80), encloses);
   check_field(detail::Fractions(), [](const detail::Answer& answer, const Rational& truth) {
     return std::get<Rational>(answer) == truth;

@@ -30,6 +30,38 @@ TEST_CASE("each operation on balls covers its own rounding", "[proofs]") {
   }
 }
 
+TEST_CASE("extended numbers round as MPFR does in 64 bits", "[proofs]") {
+  using detail::Extended;
+  using detail::Wide;
+  std::mt19937_64 random(2);
+  const auto number = [&] {
+    const auto whole = static_cast<std::int64_t>(random()) >> random() % 3 * 30;
+    const Extended x = Extended::of_whole(whole) * (random() % 2 == 0 ? 1.0 : 1 / 3.0);
+    return ldexp(x, static_cast<std::int64_t>(random() % 140) - (random() % 9 == 0 ? 99'999 : 0));
+  };
+  // A tie goes away from 0 here, and to even there.
+  const auto agrees = [](Extended x, const Wide& exact) {
+    return x.to_wide() == exact.rounded(64, MPFR_RNDN) ||
+           x.to_wide() - exact == exact - exact.rounded(64, MPFR_RNDZ);
+  };
+  int wrong = 0;
+  for (int round = 0; round < 50'000; ++round) {
+    const Extended a = number();
+    const Extended b = round % 5 == 0 ? a * (1 + 0x1p-40) : number();
+    const Wide x = a.to_wide().rounded(512, MPFR_RNDN);
+    const Wide y = b.to_wide();
+    const bool holds = agrees(a + b, x + y) && agrees(a - b, x - y) && agrees(a * b, x * y) &&
+                       (b == 0.0 || agrees(a / b, x / y)) && (a < b) == (x < y) && Extended(y) == b;
+    wrong += holds ? 0 : 1;
+  }
+  CHECK(wrong == 0);
+  for (const double x : {0.0, -0.1, 5e-324, 1.7e308}) {
+    CHECK(Extended(x).to_wide() == x);
+    CHECK(Extended(x).to_double() == x);
+  }
+  CHECK_FALSE(isfinite(Extended(1.0) / 0.0 * Extended::power_of_two(-Extended::most_power)));
+}
+
 TEST_CASE("a certificate covers the whole error of a poor solution", "[proofs]") {
   // Two nodes that pay 1, and pass to each other with chance 3/4: each is worth 4.
   detail::System<Doubles> system;

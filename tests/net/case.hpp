@@ -47,8 +47,14 @@ inline detail::Tuning random_tuning(Random& random) {
   vary(tuning.least_iterated_states, {0});
   vary(tuning.large_component, {1});
   vary(tuning.elimination_effort, {0});
+  vary(tuning.dense_share, {0.5, 2});
   vary(tuning.most_factor_work, {0, 1});
   vary(tuning.large_system, {3});
+  vary(tuning.most_coarsest_nodes, {0, 2});
+  vary(tuning.component_share, {0, 1e-5});
+  vary(tuning.least_refined_component, {0});
+  vary(tuning.least_packed_work, {0});
+  vary(tuning.most_simulated_bytes, {0});
   vary(tuning.broad_system, {1, 3});
   vary(tuning.tiny_system, {0, 99});
   vary(tuning.first_frontier, {1, 2, 4});

@@ -93,10 +93,12 @@ class CommandCheck {
   void check_table(const detail::Reply& reply, const List<Worth>& truths, const Leeway& leeway,
                    bool complete) {
     auto listed = List<bool>::of_size(truths.count());
-    for (const detail::TableRow& row : reply.table) {
-      const int state = std::stoi(row.key);
+    for (std::size_t row = 0; row < reply.table.size; ++row) {
+      const int state = std::stoi(reply.table.key(row));
       judge_.look_at("row", state);
-      judge_.check_tight(read(row.number, reply), truths[state], leeway);
+      const auto text = answer_text(as_shown(reply.table.number(row)),
+                                    flags_.contains("digits") ? 25 : 0, judge_.is_floating());
+      judge_.check_tight(read(text, reply), truths[state], leeway);
       listed[state] = true;
     }
     for (int s = 0; complete && judge_.type != Type::modular && s < truths.count(); ++s) {

@@ -21,6 +21,7 @@ class PullCheck {
     truncates_ ? judge_.check(view_.whole, truth_.value(), leeway)
                : judge_.check_tight(view_.whole, truth_.value(), leeway);
     check_step(0);
+    if (judge_.is_floating() && !options_.steps && !skips_states_) check_certainties();
     check_list(judge_, view_, truth_.values(), leeway_,
                all_are_plain_ || view_.whole.method.find("truncated") != std::string::npos);
     if (!case_.has_choices) {
@@ -50,6 +51,25 @@ class PullCheck {
         check_action(s, step, *entry);
     }
     all_are_plain_ = all_are_plain_ && !case_.is_large;
+  }
+
+  /// Where the value is a chance, the graph alone says which states have 0 or 1.
+  void check_certainties() {
+    if (options_.must_stop) return;
+    for (int s = 0; s < process_.size(); ++s) {
+      if (!reachable_[s]) continue;
+      if (process_.absorbing(s) && process_.payoffs[s] != 0 && process_.payoffs[s] != 1) return;
+      for (const Choice& choice : process_.choices[0][s]) {
+        if (choice.signs.any()) return;
+      }
+    }
+    for (int s = 0; s < process_.size(); ++s) {
+      const Rational& truth = truth_.values()[s].finite;
+      if (!reachable_[s] || (truth != 0 && truth != 1)) continue;
+      judge_.look_at("the certain state", s);
+      const Reading entry = view_.entry(s, 0);
+      judge_.require(entry.lower == entry.upper, "its bounds are not exact (" + entry.method + ")");
+    }
   }
 
   void check_action(int state, int step, const Reading& entry) {

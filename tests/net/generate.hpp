@@ -32,6 +32,7 @@ struct Recipe {
   bool game = false;
   bool tolls = false;  // every step costs the player, who could circle for ever
   bool several_starts = false;
+  bool is_chance = false;  // payoffs are 0 or 1, and nothing is collected
   int least_payoff = 0;
   int least_reward = 0;
   int most_reward = 0;
@@ -66,6 +67,7 @@ inline Recipe random_recipe(Random& random, Form form, std::size_t axes) {
   std::tie(recipe.least_reward, recipe.most_reward) =
       random.one_of({std::pair(0, 0), {0, 3}, {0, 3}, {-3, 0}, {-3, 3}});
   recipe.reward_rarity = random.one_of({1, 3, 8});
+  recipe.is_chance = recipe.least_reward == recipe.most_reward && !random.one_in(3);
   recipe.whole_rewards = !random.one_in(3);
   recipe.restarts = recipe.cycles && recipe.layout == Layout::scattered && random.one_in(4);
   recipe.tolls = form.choices && recipe.cycles && !recipe.restarts && random.one_in(5);
@@ -142,6 +144,7 @@ class Generator {
           has_shifted_rows() ? tables_.grid.cell(state)[2] >= top : state == top + 1;
       return is_top ? Ratio{random_.between(1, 3), 3} : Ratio();
     }
+    if (recipe_.is_chance) return Ratio(random_.one_in(3) ? 0 : 1);
     const std::int64_t top = random_.between(recipe_.least_payoff, 4);
     if (!recipe_.extremes || !random_.one_in(6)) return {top, 3};
     return random_.one_in(2) ? Ratio{top, extreme()} : Ratio(top * extreme());

@@ -98,11 +98,14 @@ Race exact_exit(int n, int drift) {
           saving(Exit{n, drift})};
 }
 
-Race exit_time(int n) {
+Race exit_time(int n, int drift, double floor) {
   const std::string side = std::to_string(n);
-  return {"exit time, " + side + "x" + side,
-          pulling(Exit{n}),
-          {{"SciPy spsolve, best ordering", 1, nullptr, {"scipy_exit", side}}}};
+  return {"exit time, " + side + "x" + side + (drift != 0 ? ", drift" : ""),
+          pulling(Exit{n, drift}),
+          {{"SciPy spsolve, best ordering",
+            floor,
+            nullptr,
+            {"scipy_exit", side, std::to_string(drift)}}}};
 }
 
 Race decisions(const std::string& name, auto model, const std::string& property) {
@@ -125,14 +128,15 @@ std::vector<Race> cycle_races() {
                             rational_elimination(30);
                             return sparse_lu(50);
                           }});
-  Race grid = exit_time(300);
+  Race grid = exit_time(300, 0, 1);
   grid.rivals.push_back({"Eigen's SparseLU with no proof", 0.67, [] { return sparse_lu(300); }});
   return {exact_exit(30, 0),
           exact_exit(30, 2),
           exact,
           exact_exit(50, 2),
           grid,
-          exit_time(1000),
+          exit_time(1000, 0, 2.5),
+          exit_time(1000, 2, 2.5),
           {"two-player Pig to 100",
            pulling(Pig{100, 2}),
            {{"Numba written for the game", 0.3, nullptr, {"numba_pig", "100"}}}},

@@ -103,7 +103,7 @@ def icepool_exit(side: str, drift: str) -> Work:
     return lambda: float(icepool.mean_time_to_absorb(step, n // 2 * n + n // 2))
 
 
-def scipy_exit(side: str) -> Work:
+def scipy_exit(side: str, drift: str) -> Work:
     import numpy as np
     from scipy import sparse
 
@@ -111,7 +111,9 @@ def scipy_exit(side: str) -> Work:
 
     def solve(size: int, order: str) -> float:
         line = sparse.diags([-0.25, 0.5, -0.25], [-1, 0, 1], shape=(size, size))
-        matrix = sparse.kronsum(line, line, format="csc")
+        lean = int(drift) / 20
+        across = sparse.diags([lean - 0.25, 0.5, -0.25 - lean], [-1, 0, 1], shape=(size, size))
+        matrix = sparse.kronsum(across, line, format="csc")
         times = sparse.linalg.spsolve(matrix, np.ones(size * size), permc_spec=order)
         return float(times[size // 2 * size + size // 2])
 

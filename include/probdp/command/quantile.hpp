@@ -50,8 +50,8 @@ Reply quantile_reply(const HistogramSource<Key>& source, const Settings& setting
   const Histogram<Key> all = source(effort);
   Histogram<Key> deciding = all;
   const std::optional<Key> found = find_quantile(deciding, source, *settings.quantile, effort);
-  Reply reply{text_of(found ? Answer(Rational(*found)) : Infinity{}, settings), all.method,
-              all.states};
+  Reply reply{text_of(found ? Answer(Rational(*found)) : Infinity{}, settings), deciding.method,
+              std::max(all.states, deciding.states)};
   reply.policy_is_proven = deciding.policy_is_proven;
   if (!found) reply.notes.push_back(explain_infinite_quantile(deciding.loop));
   if (settings.inexact() && found) {

@@ -38,8 +38,7 @@ class Tracer {
  private:
   std::string text(const Answer& answer) const {
     const auto* estimate = std::get_if<Estimate>(&answer);
-    if (estimate == nullptr || settings_.digits != 0)
-      return entry_value_text(answer, settings_);
+    if (estimate == nullptr || settings_.digits != 0) return entry_value_text(answer, settings_);
     return estimate->lower < 0.0 && estimate->upper > 0.0 ? "0" : decimal(estimate->value, 6);
   }
 

@@ -128,7 +128,8 @@ Reaching first_reaching(const Histogram<Key>& all, const Rational& q) {
 
 /// The least key k with P(X <= k) >= q, or nothing if there is none. Where the bounds leave that in
 /// doubt, it solves again: more closely while something is missing, and then exactly, as the
-/// median of a fair coin needs. `all` came from that `effort`, and becomes the histogram that decided.
+/// median of a fair coin needs. `all` came from that `effort`, and becomes the histogram that
+/// decided.
 template <class Key>
 std::optional<Key> find_quantile(Histogram<Key>& all, const HistogramSource<Key>& source,
                                  const Rational& q, Effort<Key> effort = {}) {

@@ -39,7 +39,7 @@ class Simulator {
       throw Error("this model needs a step limit of 0 or more; give steps() or Options::steps");
     }
     steady_ = !shape.timed && !(shape.choices && limit_);
-    most_bytes_ = next_most_bytes();
+    most_bytes_ = view_.bytes() + cache_bytes();
   }
 
   bool has_value() const { return view_.has_value(); }
@@ -121,6 +121,7 @@ class Simulator {
       known.first = static_cast<std::uint32_t>(branches_.size());
       view_.expand(state, step, rows_);
       has_grown_ = true;
+      ++reads_;
       add_branches(rows_.rows[0]);
       known.last = static_cast<std::uint32_t>(branches_.size());
     }
@@ -149,12 +150,15 @@ class Simulator {
     numbers_ = {};
     view_.forget_constants();
     if (view_.rules().policy == nullptr) view_.retain({&state, 1});
-    most_bytes_ = next_most_bytes();
+    // Where few rows were of use twice, a small cache is quicker.
+    constexpr std::size_t smaller = 64;
+    const bool was_of_use = steps_ - std::exchange(steps_before_, steps_) > 2 * reads_;
+    reads_ = 0;
+    most_bytes_ = view_.bytes() + cache_bytes() / (was_of_use ? 1 : smaller);
   }
 
-  std::size_t next_most_bytes() const {
-    const std::size_t cache = std::min<std::size_t>(tuning.most_simulated_bytes, monitor_.max_bytes() / 4);
-    return view_.bytes() + cache;
+  std::size_t cache_bytes() const {
+    return std::min<std::size_t>(tuning.most_simulated_bytes, monitor_.max_bytes() / 4);
   }
 
   double one_run(std::int64_t longest) {
@@ -173,7 +177,8 @@ class Simulator {
                          "; set a lower step limit, or use pull");
       }
       monitor_.tick(1, [&] { return bytes(); });
-      if (std::exchange(has_grown_, false) && bytes() + view_.bytes() > most_bytes_) forget_all_but(state);
+      if (std::exchange(has_grown_, false) && bytes() + view_.bytes() > most_bytes_)
+        forget_all_but(state);
       state = take(branches_of(state, step), total);
     }
     return total + number(view_.payoff(state));
@@ -187,6 +192,8 @@ class Simulator {
   Monitor monitor_{options_, view_, 0};
   bool steady_ = true;  // rows can be kept from one step to the next
   std::uint64_t steps_ = 0;
+  std::uint64_t steps_before_ = 0;  // it last forgot
+  std::uint64_t reads_ = 0;         // of rows, since then
   bool has_grown_ = false;
   std::size_t most_bytes_ = 0;  // before it forgets
   Rows rows_;

@@ -96,7 +96,14 @@ class Network {
   }
 
   Node named(std::string_view text) {
+    const std::optional<std::uint64_t> number = read_index(text);
+    const bool is_plain_number =
+        number && *number < most_plain_number && (text[0] != '0' || text.size() == 1);
+    Node unlisted = 0;
+    Node& known = is_plain_number ? by_number_[static_cast<Node>(*number)] : unlisted;
+    if (known != 0) return known - 1;
     const Node state = names.insert(canonical_name(text));
+    known = state + 1;
     size = static_cast<Node>(names.size());
     tick();
     return state;
@@ -191,8 +198,8 @@ class Network {
   std::size_t bytes() const {
     // A deque's blocks and their index take a little more than their contents.
     return links.size() * (sizeof(Link) + 1) + choices.size() * (sizeof(Choice) + 1) +
-           lines.size() * sizeof(std::uint32_t) + states.bytes() + zeros.bytes() +
-           names.bytes() + actions.bytes() + figures.bytes() + state_rewards.bytes() +
+           lines.size() * sizeof(std::uint32_t) + states.bytes() + zeros.bytes() + names.bytes() +
+           by_number_.bytes() + actions.bytes() + figures.bytes() + state_rewards.bytes() +
            choice_rewards.bytes() + link_rewards.bytes();
   }
 
@@ -209,6 +216,10 @@ class Network {
   }
 
  private:
+  static constexpr std::uint64_t most_plain_number = 1U << 23U;
+
+  /// Most names are small numbers, which are found here with no hashing: each state, plus one.
+  Table<Node> by_number_;
   std::uint64_t max_bytes_;
   std::uint64_t ticks_ = 0;
 };

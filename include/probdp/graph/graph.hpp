@@ -47,7 +47,8 @@ struct Graph {
     for (Local i = 0; i < samples; ++i) {
       const Local node = size() / samples * i;
       for (auto [entry, end] = all_entries(node); entry < end; ++entry)
-        far += std::max(node, targets[entry]) - std::min(node, targets[entry]) > size() / 8 ? 1U : 0U;
+        far +=
+            std::max(node, targets[entry]) - std::min(node, targets[entry]) > size() / 8 ? 1U : 0U;
     }
     return far > samples / 2;
   }

@@ -40,6 +40,8 @@ inline std::size_t character_count(std::string_view text) {
 /// For one line of a terminal, an SVG or a diagram: at most `most` characters, of which none is a
 /// control or invalid.
 inline std::string printable(std::string_view text, std::size_t most = std::string::npos) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~'; };
+  if (text.size() <= most && std::ranges::all_of(text, is_plain)) return std::string(text);
   std::string shown;
   for (std::size_t count = 0; !text.empty(); ++count) {
     if (count == most) return shown + "...";

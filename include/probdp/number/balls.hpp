@@ -1,5 +1,5 @@
-// Running error analysis in floating point of a fixed size: every operation returns a midpoint and a
-// radius that encloses the exact result for any operands within the operands' radii.
+// Running error analysis in floating point of a fixed size: every operation returns a midpoint and
+// a radius that encloses the exact result for any operands within the operands' radii.
 #pragma once
 
 #include <cfenv>
@@ -103,9 +103,7 @@ class Balls {
   static Value rounded(T mid, T size, Roundings roundings) {
     return {mid, size * roundings.error(Balls()) + tiny};
   }
-  static Value rounded(T mid, Roundings roundings) {
-    return rounded(mid, size_of(mid), roundings);
-  }
+  static Value rounded(T mid, Roundings roundings) { return rounded(mid, size_of(mid), roundings); }
 
   /// The vector kernels carry numbers times this, so that none that T can hold comes near the
   /// floor at which they flush or raise a number.
@@ -178,7 +176,9 @@ class Balls {
   }
 
   static std::size_t heap_bytes(const Value& /*x*/) { return 0; }
-  static Answer answer(const Value& x) { return Estimate::around(RealLimits<T>::to_wide(x.mid), RealLimits<T>::to_wide(x.rad)); }
+  static Answer answer(const Value& x) {
+    return Estimate::around(RealLimits<T>::to_wide(x.mid), RealLimits<T>::to_wide(x.rad));
+  }
 
  private:
   static T size_of(T x) {
@@ -188,8 +188,6 @@ class Balls {
 };
 
 /// The next precision to try.
-inline long wider(long bits) {
-  return bits < Extended::digits ? Extended::digits : 2 * bits;
-}
+inline long wider(long bits) { return bits < Extended::digits ? Extended::digits : 2 * bits; }
 
 }  // namespace probdp::detail

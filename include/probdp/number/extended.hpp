@@ -44,7 +44,8 @@ class Extended {
   }
   /// Exact.
   static constexpr Extended of_whole(std::int64_t x) {
-    const std::uint64_t size = x < 0 ? -static_cast<std::uint64_t>(x) : static_cast<std::uint64_t>(x);
+    const std::uint64_t size =
+        x < 0 ? -static_cast<std::uint64_t>(x) : static_cast<std::uint64_t>(x);
     return x == 0 ? Extended() : from_sum(UInt128{size} << 63U, digits + 1, x < 0);
   }
   static constexpr Extended power_of_two(std::int64_t power) { return ldexp(Extended(1.0), power); }
@@ -57,7 +58,8 @@ class Extended {
     return negative_ ? -x : x;
   }
   double to_double() const {
-    const double size = digits_ == 0 ? 0 : std::ldexp(static_cast<double>(digits_), power_ - digits);
+    const double size =
+        digits_ == 0 ? 0 : std::ldexp(static_cast<double>(digits_), power_ - digits);
     return negative_ ? -size : size;
   }
   /// The least power of two above its size, unless it is 0.
@@ -126,7 +128,8 @@ class Extended {
     return power_ < other.power_ || (power_ == other.power_ && digits_ < other.digits_);
   }
 
-  static constexpr Extended rounded(std::uint64_t kept, bool up, std::int64_t power, bool negative) {
+  static constexpr Extended rounded(std::uint64_t kept, bool up, std::int64_t power,
+                                    bool negative) {
     kept += up ? 1 : 0;
     if (kept == 0) [[unlikely]] {
       return {std::uint64_t{1} << 63U, power + 1, negative};

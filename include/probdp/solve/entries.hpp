@@ -17,10 +17,13 @@ inline ValueLimits limits_from(Signs payoffs, Signs rewards) {
 }
 
 inline void clip(Estimate& estimate, ValueLimits limits) {
+  const auto passes = [](const Wide& x, double limit, int side) {
+    return std::isfinite(limit) && mpfr_nan_p(x.get()) == 0 &&
+           side * mpfr_cmp_si(x.get(), static_cast<long>(limit)) > 0;
+  };
   for (Wide* x : {&estimate.lower, &estimate.value, &estimate.upper}) {
-    if (mpfr_nan_p(x->get()) != 0) continue;
-    if (mpfr_cmp_d(x->get(), limits.least) < 0) *x = limits.least;
-    if (mpfr_cmp_d(x->get(), limits.greatest) > 0) *x = limits.greatest;
+    if (passes(*x, limits.least, -1)) *x = limits.least;
+    if (passes(*x, limits.greatest, 1)) *x = limits.greatest;
   }
 }
 

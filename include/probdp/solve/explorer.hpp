@@ -98,9 +98,8 @@ class Explorer {
   }
 
   void tick(std::uint64_t work) {
-    monitor_.tick(work, [&] {
-      return entries_.bytes() + seen_.bytes() + latest_.bytes() + other_bytes;
-    });
+    monitor_.tick(work,
+                  [&] { return entries_.bytes() + seen_.bytes() + latest_.bytes() + other_bytes; });
   }
 
   View& view_;

@@ -2,8 +2,8 @@
 // hopeless job is refused at once and not after filling the memory.
 //
 // The states nearest the start fill some share of the box around them. If that share stays the same
-// as the sample grows, they are no thin line or sheet, and are taken to fill as much of all the room
-// that runs move in.
+// as the sample grows, they are no thin line or sheet, and are taken to fill as much of all the
+// room that runs move in.
 #pragma once
 
 #include <random>
@@ -43,8 +43,8 @@ class Forecast {
     return true;
   }
 
-  /// Adds where one run goes. Half the time it takes the edge in the `favoured` place, which gives it
-  /// a drift, and otherwise any.
+  /// Adds where one run goes. Half the time it takes the edge in the `favoured` place, which gives
+  /// it a drift, and otherwise any.
   void walk(std::size_t favoured, std::uint64_t steps, Hull& hull) {
     std::minstd_rand random(favoured + 1);
     Rows rows;
@@ -96,9 +96,10 @@ inline void refuse_if_hopeless(View& view, Monitor& monitor, const Options& opti
   const double states = Forecast(view, monitor).states();
   if (states < hopeless) return;
   constexpr double bytes_per_state = 40;
-  throw LimitError("the model seems to have about " + rough(states) + " states, which would need " +
-                   rough(states * bytes_per_state) +
-                   " bytes. Make the model smaller, or set max_states (--max-states) to try anyway");
+  throw LimitError(
+      "the model seems to have about " + rough(states) + " states, which would need " +
+      rough(states * bytes_per_state) +
+      " bytes. Make the model smaller, or set max_states (--max-states) to try anyway");
 }
 
 }  // namespace probdp::detail

@@ -90,7 +90,8 @@ class Methods {
       {steps_fill_bands, "it needs enough steps, and for push a box of moderate size"},
       {steps_are_very_many, "it needs very many steps"},
       {marks_cheaply,
-       "it needs a box of some size, or states of a few integers in doubles or residues"},
+       "it needs a box of some size, or states of a few integers in doubles or residues, and no "
+       "file"},
   });
 
   struct Entry {
@@ -142,7 +143,7 @@ class Methods {
   }
   Result push_sweep() { return PushAbsorbing<F>(context_).sweep(); }
   Result push_search() {
-    const bool is_guided_by_sweep = is_large_box();
+    const bool is_guided_by_sweep = is_large_box() && !has_stored_rows();
     return PushAbsorbing<F>(context_).search(is_guided_by_sweep);
   }
   Result pull_sweep() { return PullAbsorbing<F>::solve(context_, PullOrder::sweep); }
@@ -177,6 +178,7 @@ class Methods {
   }
 
   bool is_push() const { return context_.problem.engine == Engine::push; }
+  bool has_stored_rows() const { return searchable_rows(context_.view) != nullptr; }
   bool is_large_box() const {
     return context_.view.shape().cells >= std::max<std::size_t>(tuning.least_swept_cells, 1);
   }
@@ -204,7 +206,7 @@ class Methods {
            fact(keeps_no_steps, !problem.options.keep_steps) | fact(has_moves, shape.moves) |
            fact(has_flat_box, shape.cells != 0) | fact(has_large_box, is_large_box()) |
            fact(has_kernel, HasBands<F> && !problem.absolute) | fact(steps_fill_bands, fill_bands) |
-           fact(marks_cheaply, is_large_box() || has_quick_tiles) |
+           fact(marks_cheaply, (is_large_box() || has_quick_tiles) && !has_stored_rows()) |
            fact(steps_are_very_many, outnumber_states);
   }
 

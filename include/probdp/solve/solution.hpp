@@ -40,7 +40,7 @@ struct Loop {
   bool collects = false;  // and keeps collecting rewards
 };
 
-/// What the signs of the payoffs and rewards allow a value to be.
+/// What the signs of the payoffs and rewards allow a value to be. Each is 0, 1 or infinite.
 struct ValueLimits {
   double least = -std::numeric_limits<double>::infinity();
   double greatest = std::numeric_limits<double>::infinity();

@@ -187,7 +187,8 @@ Solution solve_within(ProblemType auto problem, Frontier& frontier) {
 
 Solution solve_to_frontier(const ProblemType auto& problem) {
   const Options& options = problem.options;
-  const std::uint64_t most = options.max_states != 0 ? std::max<std::uint64_t>(options.max_states / 4, 1) : 1U << 18U;
+  const std::uint64_t most =
+      options.max_states != 0 ? std::max<std::uint64_t>(options.max_states / 4, 1) : 1U << 18U;
   Frontier frontier{.range = options.value_range};
   const bool by_model = problem.goal == Goal::value && problem.question == Question::value &&
                         problem.source->shape().shortcut;

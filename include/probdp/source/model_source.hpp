@@ -39,17 +39,18 @@ class ModelSource : public Source {
               .state_rewards = HasReward<M>,
               .edge_rewards = has_edge_rewards<M>,
               .moves = HasMoves<M>,
-              .tiled = Tileable<State>,
-              .stored = stores_rows<M>};
+              .tiled = Tileable<State>};
     if constexpr (HasSpace<M>) {
       box_.emplace(model_.space());
       declared_ = BoxCells<State>(*box_);
       shape_.box_too_large = !may_be_flat(declared_.count);
       shape_.declared_extents = declared_.extent;
     }
-    store_ = std::make_shared<StateStore<State>>(shape_.box_too_large ? BoxCells<State>() : declared_);
+    store_ =
+        std::make_shared<StateStore<State>>(shape_.box_too_large ? BoxCells<State>() : declared_);
     shape_.cells = store_->cells().count;
     if constexpr (HasSpace<M>) shape_.extents = store_->cells().extent;
+    if constexpr (stores_rows<M>) shape_.stored_rows = shape_.cells != 0 ? &stored_rows() : nullptr;
     if constexpr (HasSteps<M>) shape_.steps = static_cast<std::int64_t>(model_.steps());
     if constexpr (HasMoves<M>) {
       for (const auto& move : model_.moves()) moves_.push_back(move);

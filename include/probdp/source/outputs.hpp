@@ -73,7 +73,7 @@ class RowWriter {
   static bool skips(Node /*node*/) { return false; }
   void stop(Node /*state*/) { rows_.ends.push_back(row_count_); }
   static void begin_node(Node /*node*/, std::optional<bool> /*maximizes*/) {}
-  Row begin_row(bool /*faint*/ = false, bool /*may_loop*/ = true) { return {rows_, view_}; }
+  Row begin_row() { return {rows_, view_}; }
   void end_row(const Row& row) {
     const std::uint32_t first = std::exchange(edge_count_, rows_.edge_count());
     rows_.rows.push_back({first, edge_count_, row.reward, row.rewards, row.faint});
@@ -123,7 +123,7 @@ class Marker {
   static bool skips(Node /*node*/) { return false; }
   void stop(Node state) { marking_.stops.push_back(state); }
   static void begin_node(Node /*node*/, std::optional<bool> /*maximizes*/) {}
-  Row begin_row(bool /*faint*/ = false, bool /*may_loop*/ = true) { return {*this}; }
+  Row begin_row() { return {*this}; }
   void end_row(const Row& row) { edges_ += row.edges; }
   static bool end_node() { return true; }
   static void abandon_node() {}

@@ -11,6 +11,7 @@
 
 namespace probdp::detail {
 
+class StoredRows;
 class View;
 template <Field F>
 class Fold;
@@ -33,7 +34,6 @@ struct Shape {
   bool edge_rewards = false;
   bool moves = false;
   bool tiled = false;  // its states are a few integers, and so quick to look up
-  bool stored = false;  // its rows are held ready, and the order of its states means little
   bool box_too_large = false;
 
   /// The first nodes are the cells of the flat box, row by row. It may have none.
@@ -41,6 +41,8 @@ struct Shape {
   std::span<const std::uint64_t> extents = {};
   /// Those of the model's box, even if it is too large to be flat.
   std::span<const std::uint64_t> declared_extents = {};
+  /// Null unless the model holds them, and its states are the cells.
+  const StoredRows* stored_rows = nullptr;
 };
 
 /// A cell counted from the first corner of the box; unused leading axes are 0.

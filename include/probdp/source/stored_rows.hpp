@@ -2,8 +2,6 @@
 // call to the model and no check, since both were done when they were stored.
 #pragma once
 
-#include <ranges>
-
 #include "probdp/source/outputs.hpp"
 #include "probdp/source/weights.hpp"
 
@@ -44,17 +42,20 @@ class StoredRows {
 
   /// Takes back the rows added since the last state was closed.
   void drop_open_state() {
+    has_every_edge_ = false;
     row_count_ = states_.back().row;
     edges_.shrink(states_.back().edge);
     rewards_.shrink(std::min<std::size_t>(rewards_.size(), row_count_));
     edge_rewards_.shrink(std::min(edge_rewards_.size(), edges_.size()));
   }
 
-  /// Of all the rows of a state.
-  auto targets(Node state) const {
-    return std::span(edges_.begin() + states_[state].edge, edges_.begin() + states_[state + 1].edge) |
-           std::views::transform([](const Item& edge) { return edge.target & ~ends_row; });
+  /// False if some state that leads elsewhere was left to the model.
+  bool has_every_edge() const { return has_every_edge_; }
+  /// Those of all the rows of a state: the first, and one past the last.
+  std::pair<std::uint32_t, std::uint32_t> edges_of(Node state) const {
+    return {states_[state].edge, states_[state + 1].edge};
   }
+  Node target(std::uint32_t edge) const { return edges_[edge].target & ~ends_row; }
 
   std::uint32_t row_count(Node state) const { return states_[state + 1].row - states_[state].row; }
 
@@ -69,22 +70,17 @@ class StoredRows {
   template <class Output>
   void drive(Node state, Counted counted, Output& output, Signs& signs) const {
     using OutputRow = decltype(output.begin_row());
-    if constexpr (!SummingRow<OutputRow> && !StoringRow<OutputRow>) {  // it need not tell rows apart
+    if constexpr (!SummingRow<OutputRow> &&
+                  !StoringRow<OutputRow>) {  // it need not tell rows apart
       OutputRow row = output.begin_row();
-      for (const Node target : targets(state)) row.add_edge(target, true);
+      for (auto [edge, last] = edges_of(state); edge < last; ++edge)
+        row.add_edge(target(edge), true);
       return output.end_row(row);
     }
     const auto [first_row, first_edge] = states_[state];
     const Item* edge = edges_.begin() + first_edge;
-    std::optional<bool> may_loop = true;
-    if constexpr (requires { output.look_ahead(state, targets(state), std::identity()); }) {
-      may_loop = output.look_ahead(state, targets(state), [&](Node next) {
-        __builtin_prefetch(edges_.begin() + states_[next].edge);
-      });
-      if (!may_loop) return;
-    }
     for (std::uint32_t r = first_row; r < states_[state + 1].row; ++r) {
-      auto row = output.begin_row(false, *may_loop);
+      auto row = output.begin_row();
       Signs own;
       const auto amount = [&](const Buffer<double>& all, std::size_t i) {
         if (i >= all.size() || !counted.rewards) return 0.0;
@@ -131,6 +127,7 @@ class StoredRows {
   Buffer<double> rewards_;       // by row
   Buffer<double> edge_rewards_;  // by edge
   std::uint32_t row_count_ = 0;
+  bool has_every_edge_ = true;
 };
 
 }  // namespace probdp::detail

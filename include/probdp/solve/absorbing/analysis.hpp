@@ -19,8 +19,8 @@ class Analysis {
   /// Node i of the system is member i. `beyond` has the infinities that each row leaves for, or is
   /// empty.
   template <Field F>
-  Analysis(Context<F>& context, std::span<const Node> members, const System<F>& system,
-           Sides sides, std::vector<Infinities> beyond, Players& players)
+  Analysis(Context<F>& context, std::span<const Node> members, const System<F>& system, Sides sides,
+           std::vector<Infinities> beyond, Players& players)
       : view_(context.view),
         must_stop_(context.options().must_stop),
         endless_worth_([&context](Signs rewards) { return endless_worth(context, rewards); }),

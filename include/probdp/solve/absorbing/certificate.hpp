@@ -58,7 +58,7 @@ class Certificate {
     y.resize(x.size());
     std::ranges::transform(x, y.begin(), [](const Real& value) { return abs(value); });
     // Adding a constant also covers a step that may leave, and collects nothing.
-    for (const Real least = std::ranges::min(y); Real& each : y) each = each + least;
+    for (const Real least = std::ranges::min(y); Real & each : y) each = each + least;
     Real factor = 0.0;
     for (const Local node : system_.nodes()) {
       system_.prefetch_ahead(node, y);

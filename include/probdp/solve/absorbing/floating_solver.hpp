@@ -1,4 +1,5 @@
-// A component's system in floating point: a method proposes values, and the certificate proves them.
+// A component's system in floating point: a method proposes values, and the certificate proves
+// them.
 #pragma once
 
 #include "probdp/solve/absorbing/carried_error.hpp"
@@ -22,7 +23,7 @@ class FloatingSolver {
     policies_.begin(direction);
     const Monitor::Hold held(context_.monitor, workspace_bytes(2));
     if (!chain_.is_thin()) return std::nullopt;
-    return chain_.enclose(cycle_.x) ? std::optional(Method::elimination) : std::nullopt;
+    return enclose() ? std::optional(Method::elimination) : std::nullopt;
   }
 
   Method solve(Direction direction) {
@@ -36,8 +37,8 @@ class FloatingSolver {
     if constexpr (in_doubles) {
       if (direction == Direction::values && may_iterate()) {
         held.set(workspace_bytes(8));
-        if (iterate_values()) return always_leaves() ? Method::value_iteration
-                                                     : Method::iteration_on_costs;
+        if (iterate_values())
+          return always_leaves() ? Method::value_iteration : Method::iteration_on_costs;
         if (!std::ranges::all_of(x_, F::is_finite)) x_.clear();
       }
     }
@@ -45,11 +46,11 @@ class FloatingSolver {
       if (choices) guess_best(context_.monitor, cycle_);
     }
     do {
-      if (!choices && chain_.enclose(cycle_.x)) return Method::elimination;
+      if (!choices && enclose()) return Method::elimination;
       held.set(workspace_bytes(8));
       policies_.run(system_.gains, cycle_.sides, cycle_.strategy, x_);
       // The solver may have turned to elimination meanwhile.
-      if (!choices && chain_.enclose(cycle_.x)) return Method::elimination;
+      if (!choices && enclose()) return Method::elimination;
       if (refine_and_prove()) return policies_.method();
       x_.clear();
     } while (!choices && chain_.give_up_method());
@@ -68,6 +69,15 @@ class FloatingSolver {
   std::size_t workspace_bytes(std::size_t per_row) const {
     return (sizeof(Real) + field_.heap_bytes({})) *
            (2 * system_.size() + per_row * system_.row_count());
+  }
+
+  /// A large component that is solved in more bits than were asked for has digits to spare.
+  bool enclose() {
+    const Problem& problem = context_.problem;
+    const bool spares = field_.bits() > problem.arithmetic.bits && !problem.fine_tolerance &&
+                        system_.size() > tuning.large_component;
+    return chain_.enclose(cycle_.x,
+                          spares ? tuning.component_share * problem.options.tolerance : 0);
   }
 
   bool always_leaves() { return !system_.has_choices() || cycle_.leaves_whatever_is_chosen(); }

@@ -194,22 +194,6 @@ class Evaluation {
     certain_row_ = none;
   }
 
-  /// For a reader that has the targets of a node at hand, to spare it the arithmetic of finding that
-  /// the node must wait. If it need not, this returns whether it has a loop.
-  std::optional<bool> look_ahead(Node node, auto targets, auto prefetch) {
-    bool loops = false;
-    for (const Node target : targets) {
-      if (values_.finite(target) != nullptr) continue;
-      loops = loops || target == node;
-      if (target == node) continue;
-      fold_.waits.push_back(target);
-      prefetch(target);
-    }
-    if (fold_.waits.empty()) return loops;
-    fold_.obstacle = Obstacle::unknown_node;
-    return std::nullopt;
-  }
-
   Row begin_row(bool faint = false, bool may_loop = true) { return Row(*this, faint, may_loop); }
 
   void end_row(Row& row) {

@@ -37,7 +37,8 @@ void guess_best(Monitor& monitor, Cycle<F>& cycle) {
   } catch (const NeedsPrecision&) {
     return;
   }
-  if (std::ranges::count(cycle.leaving_part(strategy), none) == 0) cycle.strategy = std::move(strategy);
+  if (std::ranges::count(cycle.leaving_part(strategy), none) == 0)
+    cycle.strategy = std::move(strategy);
 }
 
 }  // namespace probdp::detail

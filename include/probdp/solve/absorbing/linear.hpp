@@ -53,11 +53,12 @@ class LinearSolver {
     elimination_.solve({}, gains, direction_, x);
   }
 
-  /// Balls around the solution, if the method in use proves any.
-  bool enclose(Vector<F>& balls) {
+  /// Balls around the solution, if the method in use proves any. No work is spent to bring their
+  /// relative radius below `ample`.
+  bool enclose(Vector<F>& balls, double ample = 0) {
     prepare();
     if (method_ != Method::elimination || !elimination_.can_enclose()) return false;
-    elimination_.enclose(direction_, balls);
+    elimination_.enclose(direction_, balls, ample);
     return true;
   }
 
@@ -90,7 +91,8 @@ class LinearSolver {
       return afford(Method::dense_factors, dense_work, 2 * size * size);
     // Each further word of precision takes multigrid as long again, and factors next to nothing.
     const bool needs_few_bits = field_.bits() <= Extended::digits;
-    if (!multigrid_failed_ && system_.size() > tuning.large_system && (needs_few_bits || is_broad()))
+    if (!multigrid_failed_ && system_.size() > tuning.large_system &&
+        (needs_few_bits || is_broad()))
       return Method::multigrid;
     const Ordering& ordering = orderings_.sparse(monitor_);
     if (ordering.work < work_of_setting_up_eigen) return Method::elimination;
@@ -175,7 +177,7 @@ class LinearSolver {
   /// ones. False if none was found.
   bool correct(Reals& x, const Outstanding& outstanding) {
     // An iteration's own rounding keeps it from going much further at once.
-    constexpr double least_share = 1e-8;
+    constexpr double least_share = 1e-13;
     constexpr double most_share = 1e-2;
     constexpr double margin = 32;  // for the residuals that end above their mean
     step_.resize(x.size());

@@ -10,12 +10,12 @@ namespace probdp::detail {
 inline constexpr int dense_products_per_unit_of_work = 8;
 
 struct Ordering {
-  std::vector<Local> nodes;   // first to last
-  std::vector<Local> places;  // the inverse
+  std::vector<Local> nodes;    // first to last
+  std::vector<Local> places;   // the inverse
   std::vector<Local> parents;  // by place: the first later one that it is joined to by then
   std::vector<Local> degrees;  // by place: how many there are
-  double fill = 0;            // entries in one triangular factor, at most
-  double work = 0;            // multiplications, at most
+  double fill = 0;             // entries in one triangular factor, at most
+  double work = 0;             // multiplications, at most
 
   explicit Ordering(std::vector<Local> order) : nodes(std::move(order)), places(nodes.size()) {
     for (Local place = 0; place < nodes.size(); ++place) places[nodes[place]] = place;

@@ -116,12 +116,10 @@ class PolicyIteration {
 
   /// In a large system, news of a better row may have far to travel, either way.
   bool improve(const Round& round) {
-    constexpr int most_sweeps = 6;
-    const int sweeps = system_.size() > tuning.most_choosing_block ? most_sweeps : 1;
     monitor_.tick(system_.targets.size());
     for (const int side : {-1, 1}) {
       if (!sweep(round, side, false, false)) continue;
-      for (int done = 1; done < sweeps && sweep(round, side, done % 2 != 0, true);) ++done;
+      if (system_.size() > tuning.most_choosing_block) sweep(round, side, true, true);
       return true;
     }
     return false;
@@ -171,7 +169,8 @@ class PolicyIteration {
   void raise_noise_if_stuck(const Reals& x, int rounds) {
     using std::abs;
     constexpr double clear_move = 64;  // times the noise
-    constexpr int patience = 64;
+    // A border between two actions may move by only a few nodes in a round.
+    const auto patience = static_cast<int>(64 + system_.size() / 16);
     const Real share = (clear_move * noise_).error(field_);
     const auto moved = [&](Local i) { return abs(x[i] - before_[i]) > abs(x[i]) * share; };
     if (rounds % patience == 0 || std::ranges::none_of(system_.nodes(), moved)) noise_ = 4 * noise_;

@@ -37,7 +37,7 @@ class ProvenElimination {
   bool can_enclose() const { return !factors_.has_underflowed(); }
 
   /// Balls around the solution of a system with no choices.
-  [[gnu::flatten]] void enclose(Direction direction, Vector<F>& balls) {
+  [[gnu::flatten]] void enclose(Direction direction, Vector<F>& balls, double ample) {
     const Vector<F>& gains = system_.gains;
     direction_ = direction;
     balls.resize(gains.size());
@@ -48,7 +48,7 @@ class ProvenElimination {
     const Real error = factors_.roundings().error(field_);
     if (!(error < most_compounding)) throw NeedsPrecision();
     substitute(x_, direction, [&](Local node) { return gains[node].mid; });
-    const bool is_short = factors_.roundings() < tuning.few_roundings;
+    const bool is_short = factors_.roundings() < tuning.few_roundings || error < ample;
     if (!is_short) bound_by_residual(balls, error);
     if (is_short || could_be_tighter(balls, error)) bound_by_count(balls, error, !is_short);
   }

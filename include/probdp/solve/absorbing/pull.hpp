@@ -14,6 +14,7 @@
 #include "probdp/solve/absorbing/pull_component.hpp"
 #include "probdp/solve/absorbing/restart.hpp"
 #include "probdp/solve/absorbing/search.hpp"
+#include "probdp/solve/absorbing/stored_search.hpp"
 #include "probdp/solve/absorbing/sweep_order.hpp"
 #include "probdp/solve/range_sums.hpp"
 
@@ -56,7 +57,8 @@ class PullAbsorbing final : public Fold<F> {
   // As the search's visitor.
 
   std::optional<std::span<const Node>> waits_of(Node node) {
-    const bool holds = !sweeps_box() && !searches_again_ && held_.edges.size() < tuning.most_held_edges;
+    const bool holds =
+        !sweeps_box() && !searches_again_ && held_.edges.size() < tuning.most_held_edges;
     if (holds ? fold_or_hold(node) : fold_alone(node)) return std::nullopt;
     return this->waits;
   }
@@ -80,7 +82,8 @@ class PullAbsorbing final : public Fold<F> {
 
   std::size_t bytes() const {
     return decisions_.bytes() + range_sums_.bytes() + held_.bytes() + late_stops_.bytes() +
-           (sweep_ ? sweep_->reached.bytes() : 0) + (cycles_ ? cycles_->bytes() : 0);
+           stored_marks_.bytes() + (sweep_ ? sweep_->reached.bytes() : 0) +
+           (cycles_ ? cycles_->bytes() : 0);
   }
 
  private:
@@ -97,18 +100,26 @@ class PullAbsorbing final : public Fold<F> {
         sweep_(sweep),
         values_(std::move(table)) {
     if (context.view.has_choices()) this->policy = &decisions_;
-    if (!sweep) return;
-    this->first_unswept = static_cast<Node>(sweep->nodes);
+    if (sweep) this->first_unswept = static_cast<Node>(sweep->nodes);
     const bool decides = this->policy != nullptr;
-    if (!context.may_flatten(Values<F>::entry_bytes + (decides ? sizeof(Decision) : 0))) return;
-    sweep->flatten(*values_);
-    if (decides) sweep->flatten(decisions_);
+    if ((!sweep && searchable_rows(context.view) == nullptr) ||
+        !context.may_flatten(Values<F>::entry_bytes + (decides ? sizeof(Decision) : 0)))
+      return;
+    const auto flatten = [&](auto& all) {
+      sweep ? sweep->flatten(all) : all.flatten(context.view.shape().cells, true);
+    };
+    flatten(*values_);
+    if (decides) flatten(decisions_);
   }
 
   bool sweeps_box() const { return sweep_ && sweep_->in_box; }
 
   Solution run() {
-    if (sweep_) sweep();
+    if (sweep_) {
+      sweep();
+    } else if (const StoredRows* rows = searchable_rows(context_.view)) {
+      search_stored(*rows);
+    }
     for (const auto& edge : starts_.edges) search_.search(edge.target);
     for (const Node state : states_off_policy()) search_.search(state);
     this->players.check(context_.view);
@@ -305,11 +316,39 @@ class PullAbsorbing final : public Fold<F> {
   /// Once its nodes of 0 and 1 are settled, what is left of a component may be several. They lead
   /// to no node that the search has open, so a second search can take them.
   void search_again(const Members& component) {
+    const auto is_left = [&](Node node) { return values_->mark_of(node) == unseen; };
+    if (std::ranges::none_of(component.nodes, is_left)) return;
     searches_again_ = true;
-    for (const Node node : component.nodes) {
-      if (values_->mark_of(node) == unseen) second_search_.search(node);
+    if (second_stored_search_) {
+      for (const Node node : component.nodes)
+        stored_marks_[node] = is_left(node) ? unseen : last_closed;
+      second_stored_search_->search(component.nodes);
+    } else {
+      for (const Node node : component.nodes) second_search_.search(node);
     }
     searches_again_ = false;
+  }
+
+  // Stored rows.
+
+  void search_stored(const StoredRows& rows) {
+    note_method(Method::stored_search);
+    const StoredSearch::Visitor visitor{
+        .take_each = [this](std::span<const Node> states) { solve_each(states); },
+        .take_cycle = [this](const Members& component) { solve_cycle(component); }};
+    stored_marks_ = Buffer<NodeMark>(context_.view.shape().cells);
+    second_stored_search_.emplace(rows, stored_marks_, context_.monitor, visitor);
+    const Node start = lone_start();
+    StoredSearch(rows, stored_marks_, context_.monitor, visitor).search({&start, 1});
+  }
+
+  /// For states that lead only to themselves and to solved ones.
+  void solve_each(std::span<const Node> states) {
+    while (!states.empty()) {
+      const std::size_t count = fold(states);
+      if (count == 0) solve_cycle({states.first(1)});
+      states = states.subspan(std::max<std::size_t>(count, 1));
+    }
   }
 
   // The sweep.
@@ -333,7 +372,7 @@ class PullAbsorbing final : public Fold<F> {
   /// For a state that could not be folded: begins a block, or else solves a restart or searches.
   void make_way(Node state) {
     const bool may_wait = this->obstacle == Obstacle::unknown_node && sweeps_box() &&
-                          HasOwnWeights<F> && context_.view.follows_source() && !context_.view.shape().stored &&
+                          HasOwnWeights<F> && context_.view.follows_source() &&
                           std::ranges::none_of(this->waits, is_sum);
     if (this->cycle == nullptr && may_wait) return begin_equations();
     const bool may_restart = awaits_start();
@@ -441,6 +480,8 @@ class PullAbsorbing final : public Fold<F> {
   std::shared_ptr<Values<F>> values_;
   ComponentSearch<Values<F>, PullAbsorbing> search_{context_.monitor, *values_, *this};
   ComponentSearch<Values<F>, PullAbsorbing> second_search_{context_.monitor, *values_, *this};
+  Buffer<NodeMark> stored_marks_;
+  std::optional<StoredSearch> second_stored_search_;
   bool searches_again_ = false;
   RangeSums<F> range_sums_{context_.field};
   Table<Decision> decisions_;

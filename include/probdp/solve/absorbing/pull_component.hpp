@@ -30,8 +30,9 @@ class PullComponent {
     if (!number_targets()) return solve_after_analysis(take_out_infinities());
     if (may_settle && settle()) return;
     const bool is_transient =
-        system_.has_choices() ? cycle_.leaves_whatever_is_chosen()
-                              : std::ranges::any_of(system_.facts, [](RowFacts f) { return f.leaves; });
+        system_.has_choices()
+            ? cycle_.leaves_whatever_is_chosen()
+            : std::ranges::any_of(system_.facts, [](RowFacts f) { return f.leaves; });
     if (!is_transient) return solve_after_analysis({});
     guess_strategy();
     note.add(system_, solver_.solve(Direction::values));

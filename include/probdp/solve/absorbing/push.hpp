@@ -5,6 +5,7 @@
 #include "probdp/solve/absorbing/endless.hpp"
 #include "probdp/solve/absorbing/exact_weights.hpp"
 #include "probdp/solve/absorbing/search.hpp"
+#include "probdp/solve/absorbing/stored_search.hpp"
 #include "probdp/solve/absorbing/sweep_order.hpp"
 #include "probdp/solve/absorbing/system_solver.hpp"
 #include "probdp/solve/arrivals.hpp"
@@ -19,6 +20,10 @@ class FlowOrder {
 
   FlowOrder(Context<F>& context, const Rows& starts, const std::optional<Sweep>& sweep)
       : context_(context) {
+    if (const StoredRows* rows = searchable_rows(context.view)) {
+      search_stored(*rows, starts.edges[0].target);
+      return;
+    }
     if (sweep && context.may_flatten(sizeof(NodeMark))) sweep->flatten(marks_.table);
     ComponentSearch search(context.monitor, marks_, *this);
     const auto search_from = [&](std::span<const Node> states) {
@@ -52,6 +57,16 @@ class FlowOrder {
   std::size_t bytes() const { return nodes.bytes() + vector_bytes(cycles); }
 
  private:
+  void search_stored(const StoredRows& rows, Node start) {
+    note_method(Method::stored_search);
+    const Buffer<NodeMark> marks(context_.view.shape().cells);
+    const auto add_each = [this](std::span<const Node> states) {
+      for (const Node state : states) nodes.push_back(state);
+    };
+    const auto add_cycle = [this](const Members& members) { solve(members); };
+    StoredSearch(rows, marks, context_.monitor, {add_each, add_cycle}).search({&start, 1});
+  }
+
   Context<F>& context_;
   NodeMarks marks_;
 };
@@ -254,7 +269,8 @@ class PushAbsorbing {
       return node == gate ? none : cycles_->places.get(node) - 1;
     };
     cycles_->cycle.clear();
-    const Monitor::Hold rows_held(context_.monitor, bytes() + cycles_->rows.bytes() + cycles_->places.bytes());
+    const Monitor::Hold rows_held(context_.monitor,
+                                  bytes() + cycles_->rows.bytes() + cycles_->places.bytes());
     for (Local i = 0; i < nodes.size(); ++i) {
       context_.monitor.tick(1, [&] { return system.bytes(context_.field); });
       system.add_row(context_, cycles_->rows, cycles_->rows.rows[i], place);

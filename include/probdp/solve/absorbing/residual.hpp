@@ -43,9 +43,9 @@ typename F::Value surplus(const F& field, const System<F>& system, Local node, L
   return {sum, (size + gain.rad) * error + gain.rad + underflow};
 }
 
-/// Visits cancel: what flows into a node is nearly all that flows out. So in doubles they are summed
-/// to twice the precision, which leaves only the error of the weights. If the system has their
-/// remainders, that goes too.
+/// Visits cancel: what flows into a node is nearly all that flows out. So in doubles they are
+/// summed to twice the precision, which leaves only the error of the weights. If the system has
+/// their remainders, that goes too.
 inline void find_surpluses_of_visits(const System<Balls<double>>& system,
                                      const Buffer<double>& visits,
                                      const Vector<Balls<double>>& gains,
@@ -59,13 +59,14 @@ inline void find_surpluses_of_visits(const System<Balls<double>>& system,
   const bool is_sharp = !system.exit_remainders.empty();
   // With remainders: in one, in the product with it, and in the small part of a flow.
   const double roundings_of_flow =
-      is_sharp ? 8 * Doubles::unit : (system.roundings + Roundings(1)).error(Doubles()) / Doubles::unit;
+      is_sharp ? 8 * Doubles::unit
+               : (system.roundings + Roundings(1)).error(Doubles()) / Doubles::unit;
   Buffer<Sum> sums(system.size());
-  const auto add = [&](Local node, double high, double low) {
-    Sum& sum = sums[node];
+  const auto add = [&](Sum& sum, double high, double low) {
     const double lost = add_exactly(sum.high, high) + low;
     sum.low += lost;
-    sum.doubt += std::abs(lost) + std::abs(sum.low) + roundings_of_flow * std::abs(high) + Doubles::tiny;
+    sum.doubt +=
+        std::abs(lost) + std::abs(sum.low) + roundings_of_flow * std::abs(high) + Doubles::tiny;
   };
   const auto for_flow = [&](double weight, double remainder, double x, auto use) {
     const double flow = weight * x;
@@ -73,16 +74,21 @@ inline void find_surpluses_of_visits(const System<Balls<double>>& system,
   };
   for (const Local node : system.nodes()) {
     system.prefetch_ahead(node, sums);
-    if (gains[node].mid != 0) add(node, gains[node].mid, 0);
+    if (gains[node].mid != 0) add(sums[node], gains[node].mid, 0);
     if (visits[node] == 0) continue;
-    for_flow(system.exits[node], is_sharp ? system.exit_remainders[node] : 0, -visits[node],
-             [&](double high, double low) { add(node, high, low); });
-    for (const Local e : system.entries(node)) {
-      for_flow(system.weights[e], is_sharp ? system.remainders[e] : 0, visits[node], [&](double high, double low) {
-        add(system.targets[e], high, low);
-        add(node, -high, -low);
-      });
+    Sum own = sums[node];
+    if (system.exits[node] != 0) {
+      for_flow(system.exits[node], is_sharp ? system.exit_remainders[node] : 0, -visits[node],
+               [&](double high, double low) { add(own, high, low); });
     }
+    for (const Local e : system.entries(node)) {
+      for_flow(system.weights[e], is_sharp ? system.remainders[e] : 0, visits[node],
+               [&](double high, double low) {
+                 add(sums[system.targets[e]], high, low);
+                 add(own, -high, -low);
+               });
+    }
+    sums[node] = own;
   }
   found.resize(system.size());
   constexpr double error = Roundings(1).error(Doubles());

@@ -51,7 +51,8 @@ class ValueIteration {
     y.assign(x.size(), 0);
     double total = 0;
     for (int round = 0; round < most_rounds; ++round) {
-      sweep(system_, y, [&](Local node) { y[node] = most_error(node, certificate.slacks, x[node], y); });
+      sweep(system_, y,
+            [&](Local node) { y[node] = most_error(node, certificate.slacks, x[node], y); });
       const double before = std::exchange(total, std::reduce(y.begin(), y.end()));
       if (total <= nearly_settled * before && certificate.holds(y)) return true;
     }

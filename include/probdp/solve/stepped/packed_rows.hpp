@@ -63,8 +63,9 @@ class PackedRows {
     }
     now_.push_back(BandCells<Doubles>::enter(1.0));
     Context<Doubles>::Rows rows;
-    context_.for_each_row(plan_.states().first(plan_.expanded()), 0, rows,
-                          [&](Node state, RowSpan span) { suits = suits && add(state, rows, span); });
+    context_.for_each_row(
+        plan_.states().first(plan_.expanded()), 0, rows,
+        [&](Node state, RowSpan span) { suits = suits && add(state, rows, span); });
     const Signs signs = context_.view.payoff_signs() |= context_.view.reward_signs();
     return suits && !signs.both() && roundings().are_few();
   }

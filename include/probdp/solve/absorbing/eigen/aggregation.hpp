@@ -133,9 +133,14 @@ inline Aggregates coarsen(const ChainMatrix& fine, Monitor& monitor) {
   Buffer<double> outflows;
   for (const Local node : fine.graph.nodes()) outflows.push_back(outflow_of(fine, node));
   Aggregates all = Pairing(fine, outflows).run();
+  const auto is_too_large = [&](const Graph& graph) {
+    constexpr double long_rows = 64;  // which mix so well that a level of them would add nothing
+    return entry_count(graph) > coarse_share * entry_count(fine.graph) ||
+           (entry_count(graph) > long_rows * graph.size() &&
+            graph.size() > tuning.most_coarsest_nodes);
+  };
   for (Local before = fine.graph.size();
-       entry_count(all.graph) > coarse_share * entry_count(fine.graph) &&
-       all.graph.size() < stalled * before;) {
+       is_too_large(all.graph) && all.graph.size() < stalled * before;) {
     monitor.tick(all.weights.size());
     before = all.graph.size();
     Aggregates next = Pairing(all.matrix(false), all.member_outflows).run();

@@ -33,13 +33,14 @@ class StencilGrid {
   /// Nothing if the model has no stencil, if one would be wasteful, or if the model misbehaves on
   /// some cell: the general methods then decide whether that cell is reached, and name it.
   template <Field F>
-  static std::optional<StencilGrid> make(Context<F>& context, bool whole_box, double bytes_per_cell) {
+  static std::optional<StencilGrid> make(Context<F>& context, bool whole_box,
+                                         double bytes_per_cell) {
     try {
       std::optional<Moves> moves = context.source().moves(context.view);
       if (!moves) return std::nullopt;
       StencilGrid grid(std::move(*moves), *context.steps);
       if (!grid.lay_out(context.view, context.monitor, context.problem.engine, whole_box,
- bytes_per_cell))
+                        bytes_per_cell))
         return std::nullopt;
       grid.probe(context.view, context.monitor);
       if (grid.stays_in_box()) return grid;
@@ -168,7 +169,8 @@ class StencilGrid {
     return true;
   }
 
-  bool lay_out(View& view, const Monitor& monitor, Engine engine, bool whole_box, double bytes_per_cell) {
+  bool lay_out(View& view, const Monitor& monitor, Engine engine, bool whole_box,
+               double bytes_per_cell) {
     std::vector<Place> places;
     if (!find_starts(view, places) || !find_region(places, whole_box)) return false;
     const auto colour = [](const Place& p) { return (p[0] + p[1] + p[2]) & 1; };

@@ -11,7 +11,8 @@ class StencilPull {
   using Number = typename Cells::Number;
 
   static std::optional<Solution> run(Context<F>& context) {
-    const std::optional<StencilGrid> grid = StencilGrid::make(context, true, StencilLayers<Cells>::least_bytes_per_cell(context));
+    const std::optional<StencilGrid> grid =
+        StencilGrid::make(context, true, StencilLayers<Cells>::least_bytes_per_cell(context));
     Cells cells(context);
     if (!grid || (context.options().keep_steps && !grid->whole) || !cells.prepare(*grid)) {
       return std::nullopt;
@@ -36,9 +37,11 @@ class StencilPull {
   Solution solve() {
     context_.monitor.foresee(layers_.work(range(0), 0, steps_));
     // An entry of a table has a cell's digits, and a radius or a denominator.
-    const double entry = Values<F>::entry_bytes + 2 * (cells_.bytes_per_cell(steps_) - sizeof(Number));
+    const double entry =
+        Values<F>::entry_bytes + 2 * (cells_.bytes_per_cell(steps_) - sizeof(Number));
     const double tables = keep_ ? static_cast<double>(steps_) + 1 : 1;
-    context_.monitor.reserve(layers_.bytes(steps_) + tables * entry * static_cast<double>(grid_.cells()));
+    context_.monitor.reserve(layers_.bytes(steps_) +
+                             tables * entry * static_cast<double>(grid_.cells()));
     if constexpr (Cells::vectorised) {
       Signs signs = context_.view.payoff_signs();
       signs |= context_.view.reward_signs();

@@ -10,7 +10,8 @@ template <Field F, class Cells = CellsFor<F>>
 class StencilPush {
  public:
   static std::optional<Solution> run(Context<F>& context) {
-    const std::optional<StencilGrid> grid = StencilGrid::make(context, false, StencilLayers<Cells>::least_bytes_per_cell(context));
+    const std::optional<StencilGrid> grid =
+        StencilGrid::make(context, false, StencilLayers<Cells>::least_bytes_per_cell(context));
     Cells cells(context);
     if (!grid || !cells.prepare(*grid)) return std::nullopt;
 

@@ -30,8 +30,9 @@ class ScaledCells {
     constexpr Roundings of_input(2);
     for (const Id chance : grid.chances)
       weights_.push_back(context_.numbers.constant(chance).mid.to_double());
-    roundings_ = static_cast<double>(*context_.steps) * (of_input + Roundings(weights_.size() + 3)) +
-                 of_input + Roundings(grid.starts.size() + 1);
+    roundings_ =
+        static_cast<double>(*context_.steps) * (of_input + Roundings(weights_.size() + 3)) +
+        of_input + Roundings(grid.starts.size() + 1);
     constexpr double share_of_tolerance = 0.25;
     const Signs signs = context_.view.payoff_signs() |= context_.view.reward_signs();
     return problem.arithmetic.bits <= Balls<double>::bits() && !signs.negative &&

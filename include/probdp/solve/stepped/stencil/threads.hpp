@@ -32,8 +32,8 @@ inline int thread_count([[maybe_unused]] const Options& options) {
 #endif
 }
 
-/// OpenMP ends the program if a thread cannot start. So before it is asked for more than it has had,
-/// this finds how many can. The caller's own thread is one.
+/// OpenMP ends the program if a thread cannot start. So before it is asked for more than it has
+/// had, this finds how many can. The caller's own thread is one.
 inline std::int64_t startable_threads(std::int64_t wanted) {
   thread_local std::int64_t known = 1;
   thread_local bool met_limit = false;
