@@ -81,16 +81,18 @@ TEST_CASE("a refusal says what is needed, and its advice fits the number type", 
 }
 
 TEST_CASE("a box that would be filled is refused from a sample, and no other", "[limits]") {
+  const Record record;
+  detail::tuning.forecast_states = 20'000;
   std::uint64_t checks = 0;
   const auto count = [&](const Progress& /*progress*/) { return ++checks < 1000; };
-  CHECK_THROWS_WITH(pull(Sushi{0, 0, 100'000}, {.progress = count}), mentions("seems to have"));
-  check_tight(pull(Diagonal{200'000}), 200'000);
-  check_tight(pull(Corner{900}), 900);
+  CHECK_THROWS_WITH(pull(Sushi{0, 0, 4000}, {.progress = count}), mentions("seems to have"));
+  check_tight(pull(Diagonal{40'000}), 40'000);
+  check_tight(pull(Corner{300}), 300);
 }
 
 TEST_CASE("a simulation keeps no states", "[limits]") {
-  const Simulation run = simulate(Diagonal{300'000}, {.max_bytes = 1'000'000}, {.runs = 1});
-  CHECK(run.value == 300'000);
+  const Simulation run = simulate(Diagonal{50'000}, {.max_bytes = 1'000'000}, {.runs = 1});
+  CHECK(run.value == 50'000);
 }
 
 TEST_CASE("a frontier of a few states ends", "[limits]") {

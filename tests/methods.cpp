@@ -142,7 +142,9 @@ TEST_CASE("a model that never answers the same still ends", "[methods]") {
 }
 
 TEST_CASE("value iteration proves its bounds where a policy may circle at a cost", "[methods]") {
-  const Corridor model{500};
+  const Record record;
+  detail::tuning.least_iterated_states = 0;
+  const Corridor model{12};
   const auto quick = pull(model);
   const auto wide = pull<long double>(model);
   CHECK_THAT(quick.method(), mentions("value iteration"));

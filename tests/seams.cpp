@@ -277,19 +277,17 @@ TEST_CASE("a pull by bands does not inflate what underflows", "[seams]") {
   CHECK(result.entry(0).upper() < 1e-300);
 }
 
-TEST_CASE("tiny entries after BiCGSTAB are refused, or refined in a wider type", "[seams]") {
+TEST_CASE("tiny entries after multigrid are refined, where no factors would fit", "[seams]") {
   const auto truth = pull<Rational>(Mast{});
   detail::tuning = {.least_iterated_states = ~0ULL};
-  const auto rough = pull(Tower{});
+  const auto found = pull(Tower{});
   detail::tuning = {};
-  REQUIRE_THAT(rough.method(), mentions("BiCGSTAB") && !mentions("floats"));
-  check_tight(rough.entry({0, 1}), truth.at({0, 1}), false);
-  CHECK_THROWS_WITH(rough.at({0, 1}), mentions("only known") && mentions("long double"));
-  CHECK_THROWS_WITH(rough.values(), mentions("entry(state)"));
+  REQUIRE_THAT(found.method(), mentions("multigrid") && !mentions("floats"));
+  check_tight(found.entry({0, 1}), truth.at({0, 1}));
   check_tight(pull<long double>(Tower{}).entry({0, 1}), truth.at({0, 1}));
 }
 
-TEST_CASE("where BiCGSTAB stalls in every precision, another method takes over", "[seams]") {
+TEST_CASE("where multigrid stalls in every precision, another method takes over", "[seams]") {
   detail::tuning = {.elimination_effort = 0, .most_factor_work = 0};
   const auto found = pull(Ladder{});
   detail::tuning = {};

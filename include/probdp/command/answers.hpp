@@ -34,6 +34,10 @@ inline void add_state_table(Reply& reply, const Problem& problem, const Shared<S
   if (settings.inexact() && !solution->has_frontier && !knows_all_entries(*solution))
     reply.tight = false;
   const auto states = share<std::vector<Node>>(listed_states(*solution));
+  if (problem.arithmetic.kind == Arithmetic::Kind::modular) {
+    // An entry may have no residue, which must be said before any is printed.
+    for (const Node state : *states) solution->columns[0]->at(state);
+  }
   reply.table =
       state_table(problem.source, states->size(), [=](std::size_t i) { return (*states)[i]; });
   reply.table.number = [=](std::size_t i) {

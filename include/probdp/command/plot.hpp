@@ -23,8 +23,6 @@ class TableMarks final : public Marks {
     }
   }
 
-  bool chooses() const { return chooses_; }
-
   std::size_t size() const override { return shown_.size(); }
   std::vector<std::int64_t> position(std::size_t i) const override {
     return table_.position ? table_.position(shown_[i]) : std::vector<std::int64_t>();
@@ -34,9 +32,8 @@ class TableMarks final : public Marks {
     const Answer x = as_shown(table_.number(shown_[i]));
     return std::holds_alternative<Residue>(x) ? 0 : as_estimate(x).value.to<double>();
   }
-  std::string action(std::size_t i) const override {
-    return chooses_ ? table_.action(shown_[i]) : "";
-  }
+  bool are_actions() const override { return chooses_; }
+  std::string action(std::size_t i) const override { return table_.action(shown_[i]); }
 
  private:
   TableView table_;
@@ -47,7 +44,7 @@ class TableMarks final : public Marks {
 /// A policy map if there are choices, a heat map for states on a grid, and else bars.
 inline Picture picture_of(const Reply& reply, Labels labels) {
   const auto marks = std::make_shared<const TableMarks>(reply.table);
-  const bool is_map = marks->chooses() || hull_of(*marks).varying_axes().size() >= 2;
+  const bool is_map = marks->are_actions() || hull_of(*marks).varying_axes().size() >= 2;
   if (reply.headings[0] != "state") labels.axes = {reply.headings[0]};
   labels.quantity = reply.headings[1];
   return {marks, std::move(labels), is_map};

@@ -100,7 +100,9 @@ class GraphSearch {
   }
 
   Local owner(Local row) const { return owners_[row]; }
-  std::size_t bytes() const { return owners_.bytes() + in_begin_.bytes() + in_rows_.bytes(); }
+  std::size_t bytes() const {
+    return owners_.room_bytes() + in_begin_.room_bytes() + in_rows_.room_bytes();
+  }
 
   /// Extends `chosen` to every node that can reach one that has a row already, giving it a row that
   /// leads closer. Returns the nodes, nearest first.

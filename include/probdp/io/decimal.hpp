@@ -83,12 +83,22 @@ inline Digits shortest_digits(double x) {
   return found;
 }
 
-/// The fewest digits that read back as the same double. Beyond the range of doubles there is none
-/// to read back, and it gives the 16 that 53 bits are worth.
+/// The fewest digits that read back as the same double. A number beyond the range of doubles is
+/// first brought into it by a power of ten, which its neighbours in a table mostly share.
 inline Digits shortest_digits(const Wide& x) {
-  constexpr long digits_of_53_bits = 16;
-  const auto near = x.to<double>();
-  return std::isnormal(near) ? shortest_digits(near) : Digits::of(x, digits_of_53_bits).trimmed();
+  if (const auto near = x.to<double>(); std::isnormal(near)) return shortest_digits(near);
+  constexpr std::uint64_t log10_of_two = 0x4D10'4D42'7DE7'FBCC;  // times 2^64
+  constexpr long step = 128;
+  constexpr long bits = 128;
+  const auto power =
+      static_cast<long>(Int128{mpfr_get_exp(x.get())} * log10_of_two >> 64) / step * step;
+  thread_local long last_power = 0;
+  thread_local Wide scale(1.0, bits);
+  if (std::exchange(last_power, power) != power)
+    mpfr_pow_si(scale.get(), Wide(10.0).get(), power, MPFR_RNDN);
+  Digits found = shortest_digits((x / scale).to<double>());
+  found.power += power;
+  return found;
 }
 
 inline std::string shortest_decimal(const Wide& x) {

@@ -3,7 +3,6 @@
 
 #include <cmath>
 #include <map>
-#include <random>
 #include <set>
 #include <variant>
 #include <vector>
@@ -105,23 +104,19 @@ inline BarChart lay_out_bars(const Marks& marks, const Labels& labels, std::size
   return chart;
 }
 
-/// Calls `visit(i)` for every mark or, of very many, for a sample that follows no pattern.
-void for_each_sampled(const Marks& marks, auto visit) {
-  constexpr std::size_t sample_size = 1U << 15U;
-  const std::size_t stride = marks.size() / sample_size + 1;
-  std::minstd_rand random(stride);
-  for (std::size_t i = 0; i + stride <= marks.size(); i += stride) visit(i + random() % stride);
-}
+/// Sets that only choose what to show stop growing at this size, so that a large table costs
+/// little.
+inline constexpr std::size_t most_remembered = 1U << 13U;
 
 /// The axis that runs down, if any, and the one that runs across: those with the most values.
 inline std::pair<std::optional<std::size_t>, std::size_t> map_axes(const Marks& marks) {
   std::vector<std::size_t> varying = hull_of(marks).varying_axes();
   std::map<std::size_t, std::set<std::int64_t>> values;
-  if (varying.size() > 2) {
-    for_each_sampled(marks, [&](std::size_t i) {
-      const std::vector<std::int64_t> position = marks.position(i);
-      for (const std::size_t axis : varying) values[axis].insert(position[axis]);
-    });
+  for (std::size_t i = 0; i < marks.size() && varying.size() > 2; ++i) {
+    const std::vector<std::int64_t> position = marks.position(i);
+    for (const std::size_t axis : varying) {
+      if (values[axis].size() < most_remembered) values[axis].insert(position[axis]);
+    }
   }
   while (varying.size() > 2) {
     // Of axes that are about as long, the first and the last stay.
@@ -162,17 +157,29 @@ inline void fit_scale(MapChart& chart) {
 /// action.
 inline std::vector<std::int64_t> richest_slice(const Marks& marks, std::size_t down,
                                                std::size_t across) {
-  std::map<std::vector<std::int64_t>, std::set<double>> slices;
-  for_each_sampled(marks, [&](std::size_t i) {
+  struct Shown {
+    std::size_t actions = 0;
+    std::set<double> numbers;
+  };
+  std::map<std::vector<std::int64_t>, Shown> slices;
+  // Of very many numbers, the same few are counted in every slice.
+  const std::size_t one_in = marks.size() / (4 * most_remembered) + 1;
+  for (std::size_t i = 0; i < marks.size(); ++i) {
     std::vector<std::int64_t> held = marks.position(i);
     held[down] = held[across] = 0;
-    std::set<double>& shown = slices[held];
-    const double value = marks.value(i);
-    shown.insert(marks.action(i).empty() && !std::isnan(value) ? value
-                                                               : static_cast<double>(shown.size()));
-  });
-  return std::ranges::max_element(slices, {}, [](const auto& slice) { return slice.second.size(); })
-      ->first;
+    if (slices.size() == most_remembered && !slices.contains(held)) continue;
+    Shown& shown = slices[held];
+    if (marks.are_actions()) {
+      ++shown.actions;
+    } else if (const double x = marks.value(i);
+               !std::isnan(x) && std::hash<double>()(x) % one_in == 0) {
+      shown.numbers.insert(x);
+    }
+  }
+  const auto richness = [](const auto& slice) {
+    return slice.second.actions + slice.second.numbers.size();
+  };
+  return std::ranges::max_element(slices, {}, richness)->first;
 }
 
 /// Calls `visit(i, position)` for the marks that differ from `held` only on those two axes.
@@ -208,10 +215,11 @@ inline MapChart lay_out_map(const Marks& marks, const Labels& labels, std::size_
   for_each_shown([&](std::size_t i, const auto& position) {
     const std::size_t cell = (down ? chart.down.cell(position[*down]) : 0) * chart.across.count +
                              chart.across.cell(position[across]);
-    if (const std::string action = marks.action(i); action.empty()) {
+    if (!marks.are_actions()) {
       chart.cells[cell] = chart.cells[cell].value_or(0) + marks.value(i);
       ++counts[cell];
     } else if (!chart.cells[cell]) {
+      const std::string action = marks.action(i);
       const auto [place, fresh] = places.try_emplace(action, places.size());
       if (fresh) chart.actions.push_back(action);
       chart.cells[cell] = static_cast<double>(place->second);

@@ -1,6 +1,7 @@
 // What a picture is made from.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -41,6 +42,8 @@ class Marks {
   virtual std::vector<std::int64_t> position(std::size_t i) const = 0;
   virtual std::string name(std::size_t i) const = 0;
   virtual double value(std::size_t i) const = 0;
+  /// Whether they have actions in place of values.
+  virtual bool are_actions() const = 0;
   virtual std::string action(std::size_t i) const = 0;
 };
 
@@ -52,10 +55,12 @@ class HeldMarks final : public Marks {
   std::vector<std::int64_t> position(std::size_t i) const override { return marks_[i].position; }
   std::string name(std::size_t i) const override { return marks_[i].name; }
   double value(std::size_t i) const override { return marks_[i].value; }
+  bool are_actions() const override { return are_actions_; }
   std::string action(std::size_t i) const override { return marks_[i].action; }
 
  private:
   std::vector<Mark> marks_;
+  bool are_actions_ = std::ranges::any_of(marks_, [](const Mark& m) { return !m.action.empty(); });
 };
 
 inline Hull hull_of(const Marks& marks) {

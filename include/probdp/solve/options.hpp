@@ -22,7 +22,8 @@ struct Options {
   bool must_stop = false;
   /// The target for upper() - lower(), relative to E[sum of |reward| + |payoff|].
   double tolerance = 1e-9;
-  /// 0 means every core, for work that does not call the model. Results do not depend on it.
+  /// For work that does not call the model. 0 means as many as the process may use. Results do not
+  /// depend on it.
   int threads = 0;
   /// The most states to hold. 0 means all those of a flat box and 50 million others.
   std::uint64_t max_states = 0;

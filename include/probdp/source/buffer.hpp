@@ -41,6 +41,8 @@ class Buffer {
   std::size_t size() const { return static_cast<std::size_t>(last_ - first_); }
   bool empty() const { return last_ == first_; }
   std::size_t bytes() const { return size() * sizeof(T); }
+  /// With what it has held before, or is ready for.
+  std::size_t room_bytes() const { return room() * sizeof(T); }
   T* begin() const { return first_; }
   T* end() const { return last_; }
   T& operator[](std::size_t i) const { return first_[i]; }
@@ -103,7 +105,9 @@ class Buffer {
     first_ = moved;
     last_ = moved + count;
     limit_ = moved + wanted;
-    prefer_large_pages(first_, wanted * sizeof(T));
+    // The last large page is mostly unused, which in a smaller buffer would be a good part of it.
+    constexpr std::size_t least_bytes_in_large_pages = std::size_t{1} << 23U;
+    if (room_bytes() >= least_bytes_in_large_pages) prefer_large_pages(first_, room_bytes());
   }
 
   T* first_ = nullptr;

@@ -30,6 +30,11 @@ class Certainties {
     return !found_.empty();
   }
 
+  std::size_t bytes() const {
+    return usable_.capacity() + firsts_.capacity() + chosen_.capacity() * sizeof(Local) +
+           found_.capacity() * sizeof(Found);
+  }
+
   const Found& operator[](Local node) const { return found_[node]; }
 
  private:

@@ -63,7 +63,7 @@ class Cycle {
     return leaving;
   }
 
-  std::size_t bytes() const { return sides.bytes() + (has_search_ ? search_.bytes() : 0); }
+  std::size_t bytes() const { return sides.bytes() + search_.bytes(); }
 
  private:
   /// A few sweeps mostly settle it, with no search to set up.

@@ -92,27 +92,28 @@ class FloatingSolver {
   }
   static constexpr double least_wanted_share = 0x1p-46;
 
+  enum class Verdict : std::uint8_t { proven, too_loose, failed };
+
   /// From x_, which solves for the system's own gains.
   bool refine_and_prove() {
-    constexpr int most_refinements = 6;
     cycle_.x.assign(system_.size(), {});
-    if constexpr (!in_doubles) {
-      return prove(system_.gains, false);
-    } else {
-      if (!refines()) return prove(system_.gains, false);
-      length_ = least_run_length();
-      refined_ = false;
-      const bool seems_enough = length_ * roundings_of_residual() <= wanted_share();
-      if (seems_enough && prove(system_.gains, true)) return true;
-      if (seems_enough && y_.empty()) return false;
-      gains_ = system_.gains;
-      for (int count = 1;; ++count) {
-        const bool is_last = !refine() || count == most_refinements;
-        if (!is_last && !seems_refined()) continue;
-        if (prove(gains_, !is_last)) return true;
-        if (y_.empty()) return false;
-      }
+    if constexpr (in_doubles) {
+      if (refines()) return refine_until_tight() == Verdict::proven;
     }
+    return prove(system_.gains, false) == Verdict::proven;
+  }
+
+  Verdict refine_until_tight() {
+    constexpr int most_refinements = 6;
+    length_ = least_run_length();
+    refined_ = false;
+    const bool seems_tight = length_ * roundings_of_residual() <= wanted_share();
+    Verdict verdict = seems_tight ? prove(system_.gains, true) : Verdict::too_loose;
+    for (int count = 1; verdict == Verdict::too_loose; ++count) {
+      const bool is_last = !refine() || count == most_refinements;
+      if (is_last || seems_refined()) verdict = prove(gains_, !is_last);
+    }
+    return verdict;
   }
 
   bool refines() const {
@@ -143,9 +144,10 @@ class FloatingSolver {
   /// their own radii, so that another time would gain nothing.
   bool refine() {
     note_method(Method::refinement);
-    if (!std::exchange(refined_, true) && direction_ == Direction::visits &&
-        system_.exit_remainders.empty())
-      cycle_.sharpen();
+    if (!std::exchange(refined_, true)) {
+      gains_ = system_.gains;
+      if (direction_ == Direction::visits && system_.exit_remainders.empty()) cycle_.sharpen();
+    }
     find_surpluses(field_, system_, direction_, x_, gains_, surpluses_);
     std::swap(gains_, surpluses_);
     const auto stands_out = [&](Local node) {
@@ -186,20 +188,16 @@ class FloatingSolver {
     }
   }
 
-  /// x_ solves for `gains`. If it fails, y_ is empty; but under `if_tight` it also declines a
-  /// y_ that is too wide, and leaves it there.
-  bool prove(const Vector<F>& gains, bool if_tight) {
+  /// x_ solves for `gains`. Only under `if_tight` may the bound be too loose.
+  Verdict prove(const Vector<F>& gains, [[maybe_unused]] bool if_tight) {
     find_surpluses(field_, system_, direction_, x_, gains, surpluses_);
     certificate_.begin(direction_, cycle_.sides, cycle_.strategy, surpluses_);
-    if (!find_y()) {
-      y_.clear();
-      return false;
-    }
+    if (!find_y()) return Verdict::failed;
     if constexpr (in_doubles) {
-      if (if_tight && is_loose()) return false;
+      if (if_tight && is_loose()) return Verdict::too_loose;
     }
     add_solution([](const Real& /*size*/) { return Real(0.0); });
-    return true;
+    return Verdict::proven;
   }
 
   bool find_y() {
@@ -220,8 +218,8 @@ class FloatingSolver {
     return proof_.find(cycle_.strategy, leeway_, y_);
   }
 
-  /// Whether y_ is wider than wanted, and would not be if the residuals were lost in their radii.
-  /// It also raises the estimate of the runs' length to what y_ shows.
+  /// Whether y_ is wider than wanted, and wider than the values beyond the exits make it. After a
+  /// refinement, that counts only if y_ shows the runs to be longer than was thought.
   bool is_loose() {
     double value = 0;
     double doubt = 0;
@@ -318,10 +316,10 @@ class FloatingSolver {
   Vector<Floats<F>> leeway_;
   Vector<F> gains_;  // other than the system's own
   Vector<F> surpluses_;
-  Strategy best_;       // as value iteration has it
-  Real carried_ = 0.0;  // the most that was added to any radius beyond y
-  double length_ = 1;   // of the longest runs, as far as is known
-  bool refined_ = false;
+  Strategy best_;         // as value iteration has it
+  Real carried_ = 0.0;    // the most that was added to any radius beyond y
+  double length_ = 1;     // of the longest runs, as far as is known
+  bool refined_ = false;  // if so, x_ solves for `gains_`
 };
 
 }  // namespace probdp::detail

@@ -9,6 +9,8 @@
 //   a restart   If it waits for the only start and there are no choices, two more sweeps solve
 //               every cycle through the start. This is tried once.
 //   the search  finds the components of whatever is left: of all the states, if there is no sweep.
+//
+// Stored rows need no sweep: a search along their own edges gives the order.
 #pragma once
 
 #include "probdp/solve/absorbing/pull_component.hpp"

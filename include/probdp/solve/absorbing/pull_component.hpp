@@ -28,7 +28,9 @@ class PullComponent {
   /// exactly 0 or 1, and leave the rest unseen.
   void solve_component(bool may_settle) {
     if (!number_targets()) return solve_after_analysis(take_out_infinities());
+    const std::size_t before = bytes();
     if (may_settle && settle()) return;
+    const Monitor::Hold held(context_.monitor, bytes() - before);
     const bool is_transient =
         system_.has_choices()
             ? cycle_.leaves_whatever_is_chosen()
@@ -76,8 +78,12 @@ class PullComponent {
            context_.cost(values_[fold_.members[0]]);
   }
 
+  /// Storage is kept, so the largest component so far counts.
   std::size_t bytes() const {
-    return system_.bytes(context_.field) + cycle_.bytes() + fold_.members.bytes();
+    constexpr std::size_t lists_of_nodes = 3;  // the members, those awaited, and a strategy
+    most_bytes_ = std::max(most_bytes_,
+                           system_.bytes(context_.field) + lists_of_nodes * fold_.members.bytes());
+    return most_bytes_ + cycle_.bytes() + certainties_.bytes();
   }
 
  private:
@@ -238,6 +244,8 @@ class PullComponent {
   System<F>& system_ = cycle_.system;
   SystemSolver<F> solver_{context_, cycle_};
   Certainties<F> certainties_{context_, fold_, cycle_};
+
+  mutable std::size_t most_bytes_ = 0;
 
   // For an analysis, the system as it was written.
   System<F> whole_;

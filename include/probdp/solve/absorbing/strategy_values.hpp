@@ -48,7 +48,7 @@ class StrategyValues {
 
  private:
   /// The graph for Tarjan's search.
-  struct Job {
+  struct Parts {
     StrategyValues& owner;
     Strategy& strategy;
     const Strategy& leaving;
@@ -70,44 +70,44 @@ class StrategyValues {
     }
   };
 
-  [[gnu::noinline]] bool solve_parts(Job job) {
+  [[gnu::noinline]] bool solve_parts(Parts parts) {
     note_method(Method::parts_of_a_policy);
     marks_.assign(system_.size(), unseen);
-    job.x.resize(system_.size());
-    Tarjan tarjan(job);
+    parts.x.resize(system_.size());
+    Tarjan tarjan(parts);
     for (const Local node : system_.nodes()) tarjan.search(node);
     monitor_.tick(system_.size());
-    if (!std::ranges::all_of(job.x, F::is_finite)) throw NeedsPrecision();
-    return job.leaves;
+    if (!std::ranges::all_of(parts.x, F::is_finite)) throw NeedsPrecision();
+    return parts.leaves;
   }
 
   /// False if it has no way out.
-  bool solve_part(const Members& part, Job& job) {
-    if (part.size() > 1) return solve_cycle(part.nodes, job);
+  bool solve_part(const Members& part, Parts& parts) {
+    if (part.size() > 1) return solve_cycle(part.nodes, parts);
     const Local node = part.nodes[0];
-    const Local row = job.strategy[node];
-    Real sum = job.gains[row].mid;
+    const Local row = parts.strategy[node];
+    Real sum = parts.gains[row].mid;
     for (const Local entry : system_.entries(row))
-      sum = sum + system_.weights[entry] * job.x[system_.targets[entry]];
-    job.x[node] = sum / system_.outflow(floats_, row);
+      sum = sum + system_.weights[entry] * parts.x[system_.targets[entry]];
+    parts.x[node] = sum / system_.outflow(floats_, row);
     const bool leaves = system_.facts[row].leaves || !system_.successors(row).empty();
-    if (!leaves) job.x[node] = 0.0;
+    if (!leaves) parts.x[node] = 0.0;
     return leaves;
   }
 
-  [[gnu::noinline]] bool solve_cycle(std::span<const Local> nodes, Job& job) {
-    if (!write_part(nodes, job)) return false;
+  [[gnu::noinline]] bool solve_cycle(std::span<const Local> nodes, Parts& parts) {
+    if (!write_part(nodes, parts)) return false;
     const Monitor::Hold held(monitor_, part_.bytes(field_));
-    const std::span<const Real> amounts = job.allowance.amounts;
+    const std::span<const Real> amounts = parts.allowance.amounts;
     guess_.resize(nodes.size());
     amounts_.resize(amounts.empty() ? 0 : nodes.size());
     for (const Local i : part_.nodes()) {
-      guess_[i] = job.x[nodes[i]];
+      guess_[i] = parts.x[nodes[i]];
       if (!amounts.empty()) amounts_[i] = amounts[nodes[i]];
     }
     solver_.begin(Direction::values);
-    solver_.solve(part_.gains, guess_, {job.allowance.share, amounts_});
-    for (const Local i : part_.nodes()) job.x[nodes[i]] = guess_[i];
+    solver_.solve(part_.gains, guess_, {parts.allowance.share, amounts_});
+    for (const Local i : part_.nodes()) parts.x[nodes[i]] = guess_[i];
     if (solver_.method() == Method::elimination) return true;
     is_exact_ = false;
     method_ = solver_.method();
@@ -115,14 +115,14 @@ class StrategyValues {
   }
 
   /// False if it has no exit.
-  bool write_part(std::span<const Local> nodes, const Job& job) {
+  bool write_part(std::span<const Local> nodes, const Parts& parts) {
     part_.clear();
     for (Local i = 0; i < nodes.size(); ++i) marks_[nodes[i]] = i + 1;
     bool leaves = false;
     for (const Local node : nodes) {
-      const Local row = job.strategy[node];
+      const Local row = parts.strategy[node];
       Real exit = system_.exits[row];
-      Real gain = job.gains[row].mid;
+      Real gain = parts.gains[row].mid;
       for (const Local entry : system_.entries(row)) {
         const Local to = system_.targets[entry];
         if (marks_[to] < first_closed) {
@@ -130,7 +130,7 @@ class StrategyValues {
           part_.weights.push_back(system_.weights[entry]);
         } else {
           exit = exit + system_.weights[entry];
-          gain = gain + system_.weights[entry] * job.x[to];
+          gain = gain + system_.weights[entry] * parts.x[to];
         }
       }
       leaves = leaves || exit != 0.0;

@@ -25,8 +25,7 @@ class PackedRows {
     if (!rows.pack()) return false;
     note_method(Method::packed_rows);
     rows.advance();
-    for (std::uint32_t i = 0; i < rows.solved_at(1); ++i)
-      known[plan.states()[i]] = BandCells<Doubles>::mass(rows.now_[i], rows.roundings());
+    for (std::uint32_t i = 0; i < rows.solved_at(1); ++i) known[plan.states()[i]] = rows.value(i);
     return true;
   }
 
@@ -96,6 +95,15 @@ class PackedRows {
   Roundings roundings() const {
     const Roundings per_step = 2 * weight_roundings + Roundings(2 * widest_ + 4);
     return static_cast<double>(plan_.horizon()) * per_step;
+  }
+
+  /// As layers hold one: unless it is exactly 0, no product with it underflows to that.
+  Ball<double> value(std::uint32_t place) const {
+    if (now_[place] == 0) return {};
+    Ball<double> x = BandCells<Doubles>::mass(now_[place], roundings());
+    Doubles::widen(x, Doubles::tiny);
+    Doubles::settle(x);
+    return x;
   }
 
   /// How many states, from the first on.

@@ -33,14 +33,13 @@ class StencilGrid {
   /// Nothing if the model has no stencil, if one would be wasteful, or if the model misbehaves on
   /// some cell: the general methods then decide whether that cell is reached, and name it.
   template <Field F>
-  static std::optional<StencilGrid> make(Context<F>& context, bool whole_box,
-                                         double bytes_per_cell) {
+  static std::optional<StencilGrid> make(Context<F>& context, bool whole_box, double number_bytes) {
     try {
       std::optional<Moves> moves = context.source().moves(context.view);
       if (!moves) return std::nullopt;
       StencilGrid grid(std::move(*moves), *context.steps);
       if (!grid.lay_out(context.view, context.monitor, context.problem.engine, whole_box,
-                        bytes_per_cell))
+                        number_bytes, Values<F>::entry_bytes))
         return std::nullopt;
       grid.probe(context.view, context.monitor);
       if (grid.stays_in_box()) return grid;
@@ -50,9 +49,6 @@ class StencilGrid {
     }
     return std::nullopt;
   }
-
-  /// For a kind, a payoff and a reward.
-  static constexpr std::size_t own_bytes_per_cell = sizeof(Kind) + 2 * sizeof(Id);
 
   std::vector<std::int64_t> offsets;  // of each move, in cells
   std::vector<Id> chances;
@@ -73,6 +69,11 @@ class StencilGrid {
   std::int64_t fold = 1;
 
   std::int64_t cells() const { return static_cast<std::int64_t>(kinds.size()); }
+  /// Of this and the layers of a solver, if each of its numbers takes so many.
+  double bytes_per_cell(double number_bytes) const {
+    return sizeof(Kind) + sizeof(Id) + 2 * number_bytes / static_cast<double>(fold) +
+           (has_rewards_ ? sizeof(Id) + number_bytes : 0);
+  }
   std::int64_t chunks() const { return cells() / chunk_size; }
   ChunkRange inner() const { return {radius, chunks() - radius}; }
   std::uint64_t live_cells() const { return kinds.size() - dead.size() - spare_cells(); }
@@ -170,7 +171,7 @@ class StencilGrid {
   }
 
   bool lay_out(View& view, const Monitor& monitor, Engine engine, bool whole_box,
-               double bytes_per_cell) {
+               double number_bytes, double entry_bytes) {
     std::vector<Place> places;
     if (!find_starts(view, places) || !find_region(places, whole_box)) return false;
     const auto colour = [](const Place& p) { return (p[0] + p[1] + p[2]) & 1; };
@@ -178,6 +179,7 @@ class StencilGrid {
         std::ranges::all_of(moves_.offsets, colour) &&
         std::ranges::all_of(places, [&](const Place& p) { return colour(p) == colour(places[0]); });
     fold = alternates && engine == Engine::push ? 2 : 1;
+    has_rewards_ = view.has_state_rewards();
     Place end{};
     for (std::size_t i = 0; i < 3; ++i) {
       origin_[i] = first_[i] + before_[i];
@@ -188,7 +190,7 @@ class StencilGrid {
     const double region = volume(first_, last_);
     if (padded > std::max(tuning.small_grid, std::min(8 * region, 64 * most_reached())) ||
         padded > 1e9 || region > static_cast<double>(monitor.max_states()) ||
-        !monitor.fits(padded * bytes_per_cell)) {
+        !monitor.fits(padded * (bytes_per_cell(number_bytes) + entry_bytes))) {
       return false;
     }
     for (const Place& offset : moves_.offsets) {
@@ -223,7 +225,7 @@ class StencilGrid {
 
   void probe(View& view, Monitor& monitor) {
     payoffs.resize(kinds.size());
-    if (view.has_state_rewards()) rewards.resize(kinds.size());
+    if (has_rewards_) rewards.resize(kinds.size());
     std::vector<Cell> line;
     for (Place p = first_; p[0] <= last_[0]; ++p[0]) {
       for (p[1] = first_[1]; p[1] <= last_[1]; ++p[1]) {
@@ -233,7 +235,7 @@ class StencilGrid {
           for (std::int64_t cell = cell_at(p); const Cell& found : line) {
             record(cell++, found, Kind::live);
           }
-          monitor.tick(line.size(), [&] { return kinds.size() * own_bytes_per_cell; });
+          monitor.tick(line.size());
         }
       }
     }
@@ -269,6 +271,7 @@ class StencilGrid {
   }
 
   Moves moves_;
+  bool has_rewards_ = false;
   std::int64_t steps_;
   Place box_last_{};
   Place first_{};

@@ -79,16 +79,7 @@ class StencilLayers {
   }
 
   double bytes(std::int64_t step) const {
-    return static_cast<double>(grid_.cells()) *
-           (2 * cells_.bytes_per_cell(step) + StencilGrid::own_bytes_per_cell);
-  }
-
-  /// Before any step, with a table of results in F and, if there are rewards, one more layer.
-  template <Field F>
-  static double least_bytes_per_cell(const Context<F>& context) {
-    const std::size_t layers = context.view.has_state_rewards() ? 3 : 2;
-    return static_cast<double>(StencilGrid::own_bytes_per_cell + layers * sizeof(Number) +
-                               Values<F>::entry_bytes);
+    return static_cast<double>(grid_.cells()) * grid_.bytes_per_cell(cells_.bytes_per_cell(step));
   }
 
   /// Of the steps from `first` to `last` over `range`, in the Monitor's units.

@@ -11,9 +11,9 @@ class StencilPull {
   using Number = typename Cells::Number;
 
   static std::optional<Solution> run(Context<F>& context) {
-    const std::optional<StencilGrid> grid =
-        StencilGrid::make(context, true, StencilLayers<Cells>::least_bytes_per_cell(context));
     Cells cells(context);
+    const std::optional<StencilGrid> grid =
+        StencilGrid::make(context, true, sizeof(typename Cells::Number));
     if (!grid || (context.options().keep_steps && !grid->whole) || !cells.prepare(*grid)) {
       return std::nullopt;
     }

@@ -10,9 +10,9 @@ template <Field F, class Cells = CellsFor<F>>
 class StencilPush {
  public:
   static std::optional<Solution> run(Context<F>& context) {
-    const std::optional<StencilGrid> grid =
-        StencilGrid::make(context, false, StencilLayers<Cells>::least_bytes_per_cell(context));
     Cells cells(context);
+    const std::optional<StencilGrid> grid =
+        StencilGrid::make(context, false, sizeof(typename Cells::Number));
     if (!grid || !cells.prepare(*grid)) return std::nullopt;
 
     context.monitor.hold_states(grid->live_cells());

@@ -39,8 +39,9 @@ void run_pass(std::int64_t first_step, std::span<const ChunkRange> ranges, Chunk
   });
   if (slabs == 1) return;
   note_method(Method::threads);
-  in_parallel(slabs - 1, [&](std::int64_t wedge) {
-    for (std::int64_t level = 1; level < depth; ++level) {
+  // The last thread has no wedge. A smaller team would end it, and the next pass start another.
+  in_parallel(slabs == 2 ? 1 : slabs, [&](std::int64_t wedge) {
+    for (std::int64_t level = 1; level < depth && wedge + 1 < slabs; ++level) {
       cover(level, border(wedge + 1) - level * radius, border(wedge + 1) + level * radius);
     }
   });

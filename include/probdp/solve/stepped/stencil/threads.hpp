@@ -32,28 +32,28 @@ inline int thread_count([[maybe_unused]] const Options& options) {
 #endif
 }
 
+/// The size of the last team that this thread led, all of which OpenMP has kept waiting.
+inline thread_local std::int64_t kept_threads = 1;
+
 /// OpenMP ends the program if a thread cannot start. So before it is asked for more than it has
-/// had, this finds how many can. The caller's own thread is one.
+/// kept, this finds how many can. It tries twice as many, to leave room for the job's own memory.
 inline std::int64_t startable_threads(std::int64_t wanted) {
-  thread_local std::int64_t known = 1;
-  thread_local bool met_limit = false;
-  if (wanted <= known || met_limit) return std::min(wanted, known);
+  if (wanted <= kept_threads) return wanted;
   std::mutex gate;
   std::vector<std::jthread> trials;
   const std::scoped_lock closed(gate);  // so that they all live at once
   try {
-    while (known + std::ssize(trials) < wanted)
+    while (std::ssize(trials) < 2 * (wanted - kept_threads))
       trials.emplace_back([&] { const std::scoped_lock passing(gate); });
-  } catch (const std::system_error&) {
-    met_limit = true;
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the count is the answer
   }
-  // At a limit, half leaves room for the job's own memory and for threads that are still ending.
-  return known += met_limit ? std::ssize(trials) / 2 : std::ssize(trials);
+  return kept_threads + std::ssize(trials) / 2;
 }
 
-/// `work(i)` must not throw.
+/// `work(i)` must not throw. So many threads must be startable.
 void in_parallel(std::int64_t count, auto work) {
   if (count == 1) return work(0);
+  kept_threads = count;
 #ifdef _OPENMP
 #pragma omp parallel for num_threads(static_cast<int>(count))
 #endif
