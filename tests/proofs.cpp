@@ -33,7 +33,7 @@ TEST_CASE("each operation on balls covers its own rounding", "[proofs]") {
 TEST_CASE("extended numbers round as MPFR does in 64 bits", "[proofs]") {
   using detail::Extended;
   using detail::Wide;
-  std::mt19937_64 random(2);
+  std::mt19937_64 random(2);  // NOLINT(*-random-generator-seed): the same test each time
   const auto number = [&] {
     const auto whole = static_cast<std::int64_t>(random()) >> random() % 3 * 30;
     const Extended x = Extended::of_whole(whole) * (random() % 2 == 0 ? 1.0 : 1 / 3.0);

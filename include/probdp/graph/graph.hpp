@@ -46,9 +46,10 @@ struct Graph {
     Local far = 0;
     for (Local i = 0; i < samples; ++i) {
       const Local node = size() / samples * i;
-      for (auto [entry, end] = all_entries(node); entry < end; ++entry)
-        far +=
-            std::max(node, targets[entry]) - std::min(node, targets[entry]) > size() / 8 ? 1U : 0U;
+      for (auto [entry, end] = all_entries(node); entry < end; ++entry) {
+        const auto [low, high] = std::minmax(node, targets[entry]);
+        if (high - low > size() / 8) ++far;
+      }
     }
     return far > samples / 2;
   }
@@ -148,8 +149,9 @@ class GraphSearch {
       for (const Local i : interval(in_begin_, stuck[next])) {
         const Local row = in_rows_[i];
         if (std::exchange(usable[row], 0) == 0) continue;
-        if (Local& count = left[owners_[row]]; count != 0 && --count == 0)
-          stuck.push_back(owners_[row]);
+        Local& count = left[owners_[row]];
+        if (count == 1) stuck.push_back(owners_[row]);
+        if (count != 0) --count;
       }
     }
   }

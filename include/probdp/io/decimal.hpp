@@ -126,11 +126,13 @@ inline AnswerText estimate_text(const Estimate& x, long digits) {
     value = digits == 0 ? shortest_digits(x.value) : Digits::of(x.value, digits).trimmed();
   const auto bound_text = [&](const Wide& bound, mpfr_rnd_t mode) {
     const bool is_lower = mode == MPFR_RNDD;
-    if (!value || !has_digits(bound))
-      return (is_lower ? x.value < bound : x.value > bound) ? text.value
-                                                            : decimal(bound, count, mode);
+    if (!value || !has_digits(bound)) {
+      const bool excludes_value = is_lower ? x.value < bound : x.value > bound;
+      return excludes_value ? text.value : decimal(bound, count, mode);
+    }
     const Digits end = Digits::of(bound, count, mode).trimmed();
-    return (is_lower ? value->is_below(end) : end.is_below(*value)) ? text.value : end.text();
+    const bool excludes_value = is_lower ? value->is_below(end) : end.is_below(*value);
+    return excludes_value ? text.value : end.text();
   };
   text.lower = bound_text(x.lower, MPFR_RNDD);
   text.upper = bound_text(x.upper, MPFR_RNDU);

@@ -26,7 +26,7 @@ struct ControlGroup {
     std::string controllers;
     std::string path;
     while (std::getline(std::getline(std::getline(groups, number, ':'), controllers, ':'), path)) {
-      const std::string mount = controllers.empty() ? root : root + '/' + controllers;
+      const std::string mount = root + (controllers.empty() ? "" : '/' + controllers);
       for (; path.find('/') != std::string::npos; path.erase(path.rfind('/')))
         limits.include(mount + path);
       limits.include(mount);

@@ -117,12 +117,12 @@ class PolicyIteration {
   /// In a large system, news of a better row may have far to travel, either way.
   bool improve(const Round& round) {
     monitor_.tick(system_.targets.size());
-    for (const int side : {-1, 1}) {
-      if (!sweep(round, side, false, false)) continue;
+    const auto improves = [&](int side) {
+      if (!sweep(round, side, false, false)) return false;
       if (system_.size() > tuning.most_choosing_block) sweep(round, side, true, true);
       return true;
-    }
-    return false;
+    };
+    return improves(-1) || improves(1);
   }
 
   /// How far a row would move its node.

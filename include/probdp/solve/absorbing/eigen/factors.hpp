@@ -182,7 +182,7 @@ class BlockFactors final : public Approximator {
     below(block) = all.block(at + block.size, at, block.later, block.size);
     beside(block).noalias() = inverse * all.block(at, at + block.size, block.size, block.later);
     constexpr Index columns_between_ticks = 1024;
-    for (Index first = 0; first < block.later; first += columns_between_ticks) {
+    for (Index first = 0; std::cmp_less(first, block.later); first += columns_between_ticks) {
       const Index count = std::min(columns_between_ticks, block.later - first);
       all.bottomRightCorner(block.later, block.later).middleCols(first, count).noalias() -=
           below(block) * beside(block).middleCols(first, count);
