@@ -41,7 +41,7 @@ class Analysis {
 
   /// About the most that one holds, with its searches.
   static std::size_t bytes_for(const Graph& graph) {
-    constexpr std::size_t per_node = 64;
+    constexpr std::size_t per_node = 96;
     constexpr std::size_t per_row = 16;
     constexpr std::size_t per_entry = 5;
     return per_node * graph.size() + per_row * graph.row_count() + per_entry * graph.targets.size();

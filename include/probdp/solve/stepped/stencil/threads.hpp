@@ -1,10 +1,10 @@
 // How many threads to use, and the one place that starts them.
 #pragma once
 
+#include <pthread.h>
 #include <unistd.h>
 
 #include <mutex>
-#include <thread>
 #include <vector>
 #ifdef _OPENMP
 #include <omp.h>
@@ -35,19 +35,36 @@ inline int thread_count([[maybe_unused]] const Options& options) {
 /// The size of the last team that this thread led, all of which OpenMP has kept waiting.
 inline thread_local std::int64_t kept_threads = 1;
 
-/// OpenMP ends the program if a thread cannot start. So before it is asked for more than it has
-/// kept, this finds how many can. It tries twice as many, to leave room for the job's own memory.
-inline std::int64_t startable_threads(std::int64_t wanted) {
-  if (wanted <= kept_threads) return wanted;
+/// How many of so many threads can live at once. A std::thread would also take a heap of its own,
+/// and keep it.
+inline std::int64_t try_threads(std::int64_t count) {
   std::mutex gate;
-  std::vector<std::jthread> trials;
-  const std::scoped_lock closed(gate);  // so that they all live at once
-  try {
-    while (std::ssize(trials) < 2 * (wanted - kept_threads))
-      trials.emplace_back([&] { const std::scoped_lock passing(gate); });
-  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the count is the answer
-  }
-  return kept_threads + std::ssize(trials) / 2;
+  const auto pass = [](void* closed) -> void* {
+    const std::scoped_lock passing(*static_cast<std::mutex*>(closed));
+    return nullptr;
+  };
+  std::vector<pthread_t> trials(static_cast<std::size_t>(count));
+  std::size_t started = 0;
+  gate.lock();
+  while (started < trials.size() && pthread_create(&trials[started], nullptr, pass, &gate) == 0)
+    ++started;
+  gate.unlock();
+  for (std::size_t i = 0; i < started; ++i) pthread_join(trials[i], nullptr);
+  return static_cast<std::int64_t>(started);
+}
+
+/// OpenMP ends the program if a thread cannot start. So before it is asked for more than it has
+/// kept, this finds how many can. Stacks may be using up the memory, so it takes only a share of
+/// those, and having met a limit asks for no more.
+inline std::int64_t startable_threads(std::int64_t wanted) {
+  constexpr std::int64_t tried_for_each = 4;
+  thread_local std::int64_t limit = std::numeric_limits<std::int64_t>::max();
+  wanted = std::min(wanted, limit);
+  if (wanted <= kept_threads) return wanted;
+  const std::int64_t possible =
+      kept_threads + try_threads(tried_for_each * (wanted - kept_threads)) / tried_for_each;
+  if (possible < wanted) limit = possible;
+  return possible;
 }
 
 /// `work(i)` must not throw. So many threads must be startable.
