@@ -72,8 +72,8 @@ inline PassShape pass_shape(ChunkRange range, std::int64_t radius, int threads,
                             std::size_t arrays = 2) {
   const auto cached_chunks = static_cast<std::int64_t>(tuning.cached_chunks / arrays);
   const std::int64_t chunks = range.last - range.first;
-  const std::int64_t slabs = startable_threads(
-      std::clamp<std::int64_t>(chunks / std::max(tuning.least_slab, 8 * radius), 1, threads));
+  const std::int64_t paying = chunks / std::max(tuning.least_slab, 8 * radius);
+  const std::int64_t slabs = paying > 1 ? std::min(paying, startable_threads(threads)) : 1;
   const std::int64_t depth = std::clamp<std::int64_t>(cached_chunks / radius - 4, 1, deepest_pass);
   return {slabs == 1 ? depth : std::min(depth, chunks / slabs / (8 * radius)), slabs};
 }

@@ -32,9 +32,6 @@ inline int thread_count([[maybe_unused]] const Options& options) {
 #endif
 }
 
-/// The size of the last team that this thread led, all of which OpenMP has kept waiting.
-inline thread_local std::int64_t kept_threads = 1;
-
 /// How many of so many threads can live at once. A std::thread would also take a heap of its own,
 /// and keep it.
 inline std::int64_t try_threads(std::int64_t count) {
@@ -53,24 +50,22 @@ inline std::int64_t try_threads(std::int64_t count) {
   return static_cast<std::int64_t>(started);
 }
 
-/// OpenMP ends the program if a thread cannot start. So before it is asked for more than it has
-/// kept, this finds how many can. Stacks may be using up the memory, so it takes only a share of
-/// those, and having met a limit asks for no more.
+/// OpenMP ends the program if a thread cannot start, so this first finds how many can, the caller's
+/// own included. Their stacks may be using up the memory, so it takes only a share of them.
 inline std::int64_t startable_threads(std::int64_t wanted) {
   constexpr std::int64_t tried_for_each = 4;
-  thread_local std::int64_t limit = std::numeric_limits<std::int64_t>::max();
-  wanted = std::min(wanted, limit);
-  if (wanted <= kept_threads) return wanted;
-  const std::int64_t possible =
-      kept_threads + try_threads(tried_for_each * (wanted - kept_threads)) / tried_for_each;
-  if (possible < wanted) limit = possible;
-  return possible;
+  thread_local std::int64_t most_wanted = 1;
+  thread_local std::int64_t possible = 1;
+  if (wanted > most_wanted) {
+    most_wanted = wanted;
+    possible += try_threads(tried_for_each * (wanted - possible)) / tried_for_each;
+  }
+  return std::min(wanted, possible);
 }
 
 /// `work(i)` must not throw. So many threads must be startable.
 void in_parallel(std::int64_t count, auto work) {
   if (count == 1) return work(0);
-  kept_threads = count;
 #ifdef _OPENMP
 #pragma omp parallel for num_threads(static_cast<int>(count))
 #endif
