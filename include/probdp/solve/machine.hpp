@@ -26,7 +26,8 @@ struct ControlGroup {
     std::string controllers;
     std::string path;
     while (std::getline(std::getline(std::getline(groups, number, ':'), controllers, ':'), path)) {
-      const std::string mount = root + (controllers.empty() ? "" : '/' + controllers);
+      std::string mount = root;
+      if (!controllers.empty()) mount.append("/").append(controllers);
       for (; path.find('/') != std::string::npos; path.erase(path.rfind('/')))
         limits.include(mount + path);
       limits.include(mount);
