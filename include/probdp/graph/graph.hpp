@@ -60,7 +60,7 @@ struct Graph {
     const auto ahead = static_cast<Local>(static_cast<int>(node) + nodes_ahead * step);
     if (size() < uncached_nodes || ahead >= size()) return;
     for (auto [entry, end] = all_entries(ahead); entry < end; ++entry)
-      __builtin_prefetch(&x[targets[entry]]);
+      fetch_early(&x[targets[entry]]);
   }
 
   /// Keeps its storage.

@@ -19,6 +19,13 @@ inline void prefer_large_pages([[maybe_unused]] void* data, [[maybe_unused]] std
 #endif
 }
 
+/// Starts to bring an item into the cache. Without the empty statement, g++ finds that a function
+/// which only prefetches has no effect, and drops the calls to it.
+[[gnu::always_inline]] inline void fetch_early(const void* item) {
+  __builtin_prefetch(item);
+  __asm__ volatile("");
+}
+
 /// Memory for `std::free`, whose pages the system provides only when they are written. `dense` asks
 /// for large ones, which are wasted if little is written.
 inline void* allocate_zeros(std::size_t bytes, bool dense) {

@@ -104,7 +104,7 @@ class Multigrid final : public Approximator {
     const int row = i + rows_ahead * step;
     if (!level.is_scattered || row < 0 || row >= x.size()) return;
     for (RowMatrix::InnerIterator entry(level.matrix, row); entry; ++entry)
-      __builtin_prefetch(x.data() + entry.col());
+      fetch_early(x.data() + entry.col());
   }
 
   bool is_solved_exactly(std::size_t depth) const {
