@@ -25,7 +25,8 @@ struct Graph {
   Local size() const { return static_cast<Local>(row_begin.size() - 1); }
   Local row_count() const { return static_cast<Local>(entry_begin.size() - 1); }
   bool has_choices() const { return row_count() != size(); }
-  auto nodes() const { return std::views::iota(Local{0}, size()); }
+  auto nodes() const { return paced(size()); }
+  auto all_rows() const { return paced(row_count()); }
   auto rows(Local node) const { return interval(row_begin, node); }
   auto entries(Local row) const { return interval(entry_begin, row); }
   std::span<const Local> successors(Local row) const {
@@ -90,7 +91,8 @@ class GraphSearch {
     owners_.resize(graph_.row_count());
     in_begin_.assign(graph_.size() + 2, 0);
     in_rows_.resize(graph_.targets.size());
-    for (const Local target : graph_.targets) ++in_begin_[target + 2];
+    for (const std::size_t entry : paced(graph_.targets.size()))
+      ++in_begin_[graph_.targets[entry] + 2];
     std::partial_sum(in_begin_.begin(), in_begin_.end(), in_begin_.begin());
     for (const Local node : graph_.nodes()) {
       for (const Local row : graph_.rows(node)) {
@@ -114,6 +116,7 @@ class GraphSearch {
       if (chosen[node] != none) found.push_back(node);
     }
     for (std::size_t next = 0; next < found.size() && found.size() < graph_.size(); ++next) {
+      Pulse::at(next);
       for (const Local i : interval(in_begin_, found[next])) {
         const Local row = in_rows_[i];
         if (usable[row] == 0 || chosen[owners_[row]] != none) continue;
@@ -127,7 +130,7 @@ class GraphSearch {
   /// Returns whether there were any.
   bool drop_rows_of_unchosen(const Strategy& chosen, Flags& usable) const {
     bool dropped = false;
-    for (Local row = 0; row < graph_.row_count(); ++row) {
+    for (const Local row : graph_.all_rows()) {
       if (chosen[owners_[row]] == none && std::exchange(usable[row], 0) != 0) dropped = true;
     }
     return dropped;
@@ -145,6 +148,7 @@ class GraphSearch {
       if (left[node] == 0) stuck.push_back(node);
     }
     for (std::size_t next = 0; next < stuck.size(); ++next) {
+      Pulse::at(next);
       for (const Local row : graph_.rows(stuck[next])) usable[row] = 0;
       for (const Local i : interval(in_begin_, stuck[next])) {
         const Local row = in_rows_[i];
@@ -166,7 +170,7 @@ class GraphSearch {
       prune(usable);
       const std::vector<Local> sets = components(usable);
       bool changed = false;
-      for (Local row = 0; row < graph_.row_count(); ++row) {
+      for (const Local row : graph_.all_rows()) {
         const auto leaves = [&](Local target) { return sets[target] != sets[owners_[row]]; };
         if (usable[row] == 0 || std::ranges::none_of(graph_.successors(row), leaves)) continue;
         usable[row] = 0;
@@ -194,11 +198,11 @@ class GraphSearch {
   /// Of the nodes that have a usable row, which after `prune` lead to no others.
   std::vector<Local> components(const Flags& usable) const {
     Usable view{graph_, Flags(graph_.targets.size()), std::vector<Local>(graph_.size(), none)};
-    for (Local row = 0; row < graph_.row_count(); ++row) {
+    for (const Local row : graph_.all_rows()) {
       for (const Local entry : graph_.entries(row)) view.entries[entry] = usable[row];
     }
     Tarjan tarjan(view);
-    for (Local row = 0; row < graph_.row_count(); ++row) {
+    for (const Local row : graph_.all_rows()) {
       if (usable[row] != 0) tarjan.search(owners_[row]);
     }
     return std::move(view.sets);

@@ -88,6 +88,7 @@ class Tarjan {
     const std::optional<EdgeRange> edges = graph_.open(node);
     if (!edges) return mark_closed(node);
     graph_.mark(node) = ++open_;
+    Pulse::at(turns_++);
     frames_.push_back({node, open_, edges->first, edges->second});
   }
 
@@ -101,6 +102,7 @@ class Tarjan {
     }
     const Frame frame = top;
     frames_.pop_back();
+    Pulse::at(turns_++);
     finished_.push_back(frame.node);
     const NodeMark slot = graph_.mark(frame.node);
     if (frame.low < slot) {
@@ -121,6 +123,7 @@ class Tarjan {
 
   Graph& graph_;
   NodeMark open_ = 0;
+  std::size_t turns_ = 0;  // entries and exits
   Buffer<Node> finished_;  // those that are still open
   Buffer<Frame> frames_;
 };

@@ -45,7 +45,6 @@ class Monitor {
   Monitor(const Options& options, const View& view, std::int64_t steps)
       : options_(&options),
         view_(&view),
-
         max_states_(options.max_states != 0 ? options.max_states : no_node),
         max_discovered_(most_discovered(options)) {
     progress_.steps = steps;
@@ -134,7 +133,13 @@ class Monitor {
       too_many_states(max_discovered_);
     }
     reserve(static_cast<double>(solver_bytes));
-    if (options_->progress && !options_->progress(progress_)) throw Cancelled();
+    report();
+  }
+
+  /// For a Pulse. Empty if nobody follows the progress.
+  std::function<void()> listener() const {
+    if (!options_->progress) return nullptr;
+    return [this] { report(); };
   }
 
   bool fits(double solver_bytes) const {
@@ -164,6 +169,10 @@ class Monitor {
 
  private:
   static constexpr std::uint64_t interval = 1U << 14U;
+
+  void report() const {
+    if (options_->progress && !options_->progress(progress_)) throw Cancelled();
+  }
 
   [[noreturn, gnu::noinline]] void too_many_states(std::uint64_t limit) const {
     throw LimitError("the model has more than the limit of " + std::to_string(limit) + " states. " +

@@ -64,7 +64,7 @@ class Buffer {
 
   /// New items are zeros.
   void resize(std::size_t count) {
-    reserve(count);
+    if (count > room()) grow_and_touch(count);
     if (count > size()) std::uninitialized_value_construct(last_, first_ + count);
     shrink(count);
   }
@@ -87,7 +87,7 @@ class Buffer {
 
   void copy(const auto& items) {
     clear();
-    if (items.size() > room()) grow(items.size());
+    if (items.size() > room()) grow_and_touch(items.size());
     last_ = std::uninitialized_copy(items.begin(), items.end(), first_);
   }
 
@@ -108,6 +108,13 @@ class Buffer {
     // The last large page is mostly unused, which in a smaller buffer would be a good part of it.
     constexpr std::size_t least_bytes_in_large_pages = std::size_t{1} << 23U;
     if (room_bytes() >= least_bytes_in_large_pages) prefer_large_pages(first_, room_bytes());
+  }
+
+  /// The system provides each page when it is first written, which for gigabytes takes seconds. So
+  /// that is done here, where a solve can be cancelled meanwhile.
+  [[gnu::noinline, gnu::cold]] void grow_and_touch(std::size_t count) {
+    grow(count);
+    touch_pages(last_, (count - size()) * sizeof(T));
   }
 
   T* first_ = nullptr;

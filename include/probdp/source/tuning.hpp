@@ -214,6 +214,8 @@ struct Tuning {
   std::size_t most_coarsest_nodes = 128;
   /// Factors fill in where a search by breadth finds a level of so many nodes.
   std::size_t broad_system = 3000;
+  /// Putting more in order for factoring takes too long to go without a chance to cancel.
+  std::size_t most_entries_ordered_at_once = 100'000;
   /// Of the tolerance, that one component may use up before its residual is solved for again.
   double component_share = 1.0 / 16;
   /// In a smaller component, it is as quick to solve again in a wider type.

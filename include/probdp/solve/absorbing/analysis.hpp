@@ -100,7 +100,7 @@ class Analysis {
     const std::vector<Local> sets = search_.end_components(inside);
     std::vector<Signs> rewards(graph_.size());
     std::vector<Node> states(graph_.size(), no_node);
-    for (Local row = 0; row < graph_.row_count(); ++row) {
+    for (const Local row : graph_.all_rows()) {
       const Local node = search_.owner(row);
       if (inside[row] == 0 || is_sum(members_[node])) continue;
       rewards[sets[node]] |= facts_[row].rewards();
@@ -110,7 +110,7 @@ class Analysis {
 
     toward_good_.assign(graph_.size(), none);
     free_rows_.assign(graph_.row_count(), 0);
-    for (Local row = 0; row < graph_.row_count(); ++row) {
+    for (const Local row : graph_.all_rows()) {
       if (inside[row] == 0) continue;
       const Local node = search_.owner(row);
       require_one_sign(view_, states[sets[node]], rewards[sets[node]]);
@@ -130,7 +130,7 @@ class Analysis {
   /// The rows that a policy can use and still be sure to avoid the bad infinity.
   void find_safe_rows() {
     safe_.resize(graph_.row_count());
-    for (Local row = 0; row < graph_.row_count(); ++row) {
+    for (const Local row : graph_.all_rows()) {
       safe_[row] = beyond_[row].has(-side_) ? 0 : 1;
     }
     Strategy chosen;
@@ -154,7 +154,7 @@ class Analysis {
 
   /// Adds to `chosen` the nodes from which these rows can lead to the good infinity.
   void reach_good(Strategy& chosen, const Flags& usable) const {
-    for (Local row = 0; row < graph_.row_count(); ++row) {
+    for (const Local row : graph_.all_rows()) {
       Local& choice = chosen[search_.owner(row)];
       if (usable[row] != 0 && beyond_[row].has(side_) && choice == none) choice = row;
     }

@@ -21,7 +21,7 @@ class CarriedError {
     }
     share_ = 0;
     beyond_ = widest;
-    for (Local row = 0; row < system.row_count(); ++row) {
+    for (const Local row : system.all_rows()) {
       rest[row].rad =
           std::max(0.0, rest[row].rad * Doubles::grow - widest * least_exit(system, row));
     }
@@ -39,7 +39,7 @@ class CarriedError {
   bool find_share(const System<Doubles>& system) {
     constexpr double small_share = 0x1p-20;
     Signs signs;
-    for (Local row = 0; row < system.row_count(); ++row) {
+    for (const Local row : system.all_rows()) {
       const auto [mid, rad] = system.gains[row];
       signs |= signs_of(mid);
       if (rad <= share_ * std::abs(mid)) continue;

@@ -48,7 +48,7 @@ class Certainties {
     usable_.resize(system_.row_count());
     bool some_leave = false;
     keeps_all_ = true;
-    for (Local row = 0; row < system_.row_count(); ++row) {
+    for (const Local row : system_.all_rows()) {
       const RowFacts facts = system_.facts[row];
       const bool keeps = !facts.rewards().any() &&
                          (is_one ? facts.exits_at_one : context_.field.is_zero(system_.gains[row]));
@@ -92,7 +92,8 @@ class Certainties {
     Flags inside = system_.rows_that_stay();
     const std::vector<Local> sets = cycle_.search().end_components(inside);
     const auto circles = [&](Local i) { return sets[i] != none && !is_sum(fold_.members[i]); };
-    return fold_.members[*std::ranges::find_if(system_.nodes(), circles)];
+    const auto nodes = system_.nodes();
+    return fold_.members[*std::ranges::find_if(nodes, circles)];
   }
 
   bool drop_rows_that_cannot_leave() {

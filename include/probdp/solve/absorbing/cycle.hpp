@@ -79,7 +79,7 @@ class Cycle {
     Local staying = size;
     for (int sweep = 0; sweep < most_sweeps; ++sweep) {
       const Local before = staying;
-      for (Local i = 0; i < size; ++i) {
+      for (const Local i : system.nodes()) {
         const Local node = sweep % 2 == 0 ? i : size - 1 - i;
         if (left_[node] != 0 || !std::ranges::all_of(system.rows(node), row_leaves)) continue;
         left_[node] = 1;

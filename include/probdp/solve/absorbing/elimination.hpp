@@ -62,10 +62,10 @@ class Elimination {
   void solve(Vector<Arithmetic>& x, Direction direction) {
     if (ordering_ == nullptr) return solve_in_order(x, direction);
     ordered_.resize(size_);
-    for (Local place = 0; place < size_; ++place)
+    for (const Local place : paced(size_))
       ordered_[place] = std::move(x[ordering_->nodes[place]]);
     solve_in_order(ordered_, direction);
-    for (Local place = 0; place < size_; ++place)
+    for (const Local place : paced(size_))
       x[ordering_->nodes[place]] = std::move(ordered_[place]);
   }
 
@@ -354,11 +354,11 @@ class Elimination {
   [[gnu::flatten, gnu::noinline]] void solve_in_order(Vector<Arithmetic>& x,
                                                       Direction direction) const {
     if (direction == Direction::visits) {
-      for (Local place = 0; place < size_; ++place) {
+      for (const Local place : paced(size_)) {
         divide(x[place], place);
         scatter(upper_, place, x);
       }
-      for (Local place = size_; place-- > 0;) scatter(lower_, place, x);
+      for (const Local i : paced(size_)) scatter(lower_, size_ - 1 - i, x);
       return;
     }
     Latest latest;
@@ -367,8 +367,9 @@ class Elimination {
       if constexpr (std::is_trivially_copyable_v<Value>) latest = {place, value};
       x[place] = std::move(value);
     };
-    for (Local place = 0; place < size_; ++place) store(place, gather(lower_, place, x, latest));
+    for (const Local place : paced(size_)) store(place, gather(lower_, place, x, latest));
     for (Local place = size_; place-- > 0;) {
+      Pulse::at(place);
       Value value = gather(upper_, place, x, latest);
       divide(value, place);
       store(place, std::move(value));

@@ -293,8 +293,9 @@ class FloatingSolver {
 
   bool iterate_costs() {
     const auto chooses = [&](Local node) { return system_.rows(node).size() > 1; };
-    const int side = cycle_.sides[*std::ranges::find_if(system_.nodes(), chooses)];
-    for (Local row = 0; row < system_.row_count(); ++row) {
+    const auto nodes = system_.nodes();
+    const int side = cycle_.sides[*std::ranges::find_if(nodes, chooses)];
+    for (const Local row : system_.all_rows()) {
       if (!system_.facts[row].leaves && !(side * system_.gains[row].mid < 0)) return false;
     }
     return values_->solve_costs(x_, side);

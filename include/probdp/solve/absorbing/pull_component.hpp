@@ -91,7 +91,8 @@ class PullComponent {
   bool number_targets() {
     const auto values = values_.reader();
     NodeMark highest = 0;
-    for (Local& target : system_.targets) {
+    for (const std::size_t entry : paced(system_.targets.size())) {
+      Local& target = system_.targets[entry];
       const NodeMark mark = values.mark_of(target);
       highest = std::max(highest, mark);
       target = mark - 1;
@@ -103,7 +104,7 @@ class PullComponent {
   std::vector<Infinities> take_out_infinities() {
     std::vector<Infinities> beyond(system_.row_count());
     Local kept = 0;
-    for (Local row = 0, entry = 0; row < system_.row_count(); ++row) {
+    for (Local entry = 0; const Local row : system_.all_rows()) {
       for (; entry < system_.entry_begin[row + 1]; ++entry) {
         if (const Local target = system_.targets[entry]; target >= system_.size()) {
           beyond[row].add(Values<F>::status_of(target + 1));
@@ -157,10 +158,12 @@ class PullComponent {
   /// Member i is node i.
   [[gnu::flatten]] void store() {
     const Buffer<Node>& members = fold_.members;
-    for (Local i = 0; policy_ != nullptr && i < members.size(); ++i) {
-      if (!is_sum(members[i])) (*policy_)[members[i]] = decision(i);
+    if (policy_ != nullptr) {
+      for (const Local i : system_.nodes()) {
+        if (!is_sum(members[i])) (*policy_)[members[i]] = decision(i);
+      }
     }
-    for (Local i = 0; i < members.size(); ++i) set_value(members[i], std::move(cycle_.x[i]));
+    for (const Local i : system_.nodes()) set_value(members[i], std::move(cycle_.x[i]));
   }
 
   /// Neighbouring components often have the same shape, and much the same best strategy.

@@ -242,7 +242,7 @@ class PushAbsorbing {
       context_.monitor.tick(count, [&] { return bytes() + rows.bytes(); });
     }
     const std::size_t edges = rows.edges.size();
-    for (Local i = 0; i < nodes.size(); ++i) places[nodes[i]] = i + 1;
+    for (const Local i : paced(static_cast<Local>(nodes.size()))) places[nodes[i]] = i + 1;
     const auto is_outside = [&](Node node) { return places.get(node) == 0; };
     if (std::ranges::none_of(rows.edges, is_outside, &Context<F>::Edge::target)) {
       trap(nodes);
@@ -250,7 +250,7 @@ class PushAbsorbing {
       note_loop(some_state(nodes), false, false);
       const Vector<F>& visits =
           visits_to(nodes, no_node, [&](Node node) { return take_whole(node); });
-      for (Local i = 0; i < nodes.size(); ++i) {
+      for (const std::size_t i : paced(nodes.size())) {
         note_visits(nodes[i], visits[i]);
         spread(visits[i], rows, rows.rows[i], is_outside);
       }
@@ -310,11 +310,11 @@ class PushAbsorbing {
     const Vector<F>& visits = visits_to(
         nodes, gate, [&](Node node) { return context_.numbers.count(node == gate ? 1 : 0); });
     PairwiseSum<F> length(field);
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
+    for (const std::size_t i : paced(nodes.size())) {
       if (!is_sum(nodes[i])) length.add(visits[i]);
     }
     field.divide(mass, length.total());
-    for (std::size_t i = 0; i < nodes.size(); ++i) {
+    for (const std::size_t i : paced(nodes.size())) {
       if (!is_sum(nodes[i])) arrivals_.mass->set(nodes[i], product(field, mass, visits[i]));
     }
   }

@@ -26,6 +26,7 @@ struct Reduction {
       row == Analysis::stay ? add_staying_row(context, system) : copy_row(whole, row, system);
     };
     for (const Local leader : leaders) {
+      Pulse::at(system.size());
       for (Local node = leader; node != none; node = next_member[node]) {
         for (const Local row : whole.rows(node)) {
           if (analysis.useful(row)) add(leader, row);

@@ -173,7 +173,8 @@ struct System : Matrix<Bare<F>> {
     requires BallField<F>
   {
     using Real = typename F::Real;
-    for (Local row = 0; row < this->row_count() && !is_normalized; ++row) {
+    if (std::exchange(is_normalized, true)) return;
+    for (const Local row : this->all_rows()) {
       const Real outflow = this->outflow(Floats<F>(field), row);
       if (outflow == 0.0) continue;
       const Real scale = Real(1.0) / outflow;
@@ -182,7 +183,6 @@ struct System : Matrix<Bare<F>> {
       this->exits[row] = this->exits[row] * scale;
       gains[row] = product(field, gains[row], {scale, Real(0.0)});
     }
-    is_normalized = true;
   }
 
   Flags rows_that_stay() const {

@@ -90,12 +90,12 @@ class ValueIteration {
   /// A large component is swept there and back, as news may travel either way. `update` reads `x`
   /// at the targets that `graph` has.
   void sweep(const Graph& graph, const Buffer<double>& x, auto update) const {
-    const Local size = graph.size();
-    for (Local node = 0; node < size; ++node) {
+    for (const Local node : graph.nodes()) {
       graph.prefetch_ahead(node, x);
       update(node);
     }
-    for (Local node = size; is_large() && node-- > 0;) {
+    for (Local node = graph.size(); is_large() && node-- > 0;) {
+      Pulse::at(node);
       graph.prefetch_ahead(node, x, -1);
       update(node);
     }

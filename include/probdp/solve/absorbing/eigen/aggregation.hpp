@@ -82,10 +82,11 @@ class Pairing {
     entry_ends_.assign(count_, 0);
     coarse_.graph.targets.reserve(fine_.weights.size());
     coarse_.weights.reserve(fine_.weights.size());
-    for (const Local first : first_members) {
+    for (const Local aggregate : paced(count_)) {
       coarse_.exits.push_back(0);
       coarse_.member_outflows.push_back(0);
-      for (Local node = first; node != none; node = next_members[node]) add_member(node);
+      for (Local node = first_members[aggregate]; node != none; node = next_members[node])
+        add_member(node);
       coarse_.graph.close_row();
       coarse_.graph.close_node();
     }

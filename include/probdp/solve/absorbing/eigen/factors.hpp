@@ -19,7 +19,8 @@ class BlockFactors final : public Approximator {
       : monitor_(monitor), transposed_(matrix.transposed) {
     const std::size_t size = matrix.graph.size();
     const Monitor::Hold front_held(monitor, size * size * sizeof(double));
-    Front front{{matrix.graph.nodes().begin(), matrix.graph.nodes().end()}, to_dense(matrix)};
+    Front front{std::vector<Local>(size), to_dense(matrix)};
+    std::iota(front.places.begin(), front.places.end(), Local{0});
     nodes_ = front.places;
     eliminate(front, size);
   }

@@ -75,7 +75,7 @@ class Multigrid final : public Approximator {
     Level& level = levels_.emplace_back();
     to_sparse(matrix, std::identity(), std::identity()).swap(level.matrix);
     level.inverses = level.matrix.diagonal().cwiseInverse();
-    for (int row = 0; row < level.matrix.rows(); ++row) {
+    for (const int row : paced(static_cast<int>(level.matrix.rows()))) {
       level.diagonals.push_back(
           static_cast<int>(&level.matrix.coeffRef(row, row) - level.matrix.valuePtr()));
     }
@@ -123,7 +123,7 @@ class Multigrid final : public Approximator {
     const int* begins = matrix.outerIndexPtr();
     const int* diagonals = level.diagonals.data();
     const auto size = static_cast<int>(matrix.rows());
-    for (int i = 0; i < size; ++i) {
+    for (const int i : paced(size)) {
       prefetch_ahead(level, i, 1, x);
       x[i] = (side[i] - weigh(matrix, begins[i], diagonals[i], x)) * level.inverses[i];
     }
@@ -143,7 +143,7 @@ class Multigrid final : public Approximator {
     const Local* parents = level.parents.begin();
     const auto size = static_cast<int>(x.size());
     level.coarse_side.setZero();
-    for (int i = 0; i < size; ++i) {
+    for (const int i : paced(size)) {
       prefetch_ahead(level, i, 1, x);
       if (parents[i] != none)
         level.coarse_side[parents[i]] -= weigh(level.matrix, diagonals[i] + 1, begins[i + 1], x);

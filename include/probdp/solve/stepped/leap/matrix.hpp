@@ -35,6 +35,7 @@ struct StepMatrix {
       read.clear();
       context.view.expand(state, 0, read);
       rows.push_back(line(context, read, read.rows[0]));
+      context.monitor.tick(size());
     }
   }
 
@@ -65,11 +66,13 @@ struct StepMatrix {
 
 /// The matrix times a column (`forward` false), or a row times the matrix, for dense live rows.
 template <Field F>
-Line<F> multiply(const F& field, const std::vector<Line<F>>& rows, const Line<F>& x, bool forward) {
+Line<F> multiply(Context<F>& context, const std::vector<Line<F>>& rows, const Line<F>& x, bool forward) {
+  const F& field = context.field;
   Line<F> result(rows.size());
   result.insert(result.end(), x.begin() + static_cast<std::ptrdiff_t>(rows.size()), x.end());
   for (std::size_t i = 0; i < rows.size(); ++i) {
     if (forward && field.is_zero(x[i])) continue;
+    context.monitor.tick(x.size());
     for (std::size_t j = 0; j < x.size(); ++j) {
       field.add_product(result[forward ? j : i], rows[i][j], x[forward ? i : j]);
     }

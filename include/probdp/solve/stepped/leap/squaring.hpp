@@ -12,7 +12,7 @@ inline std::vector<Line<Fractions>> square(Context<Fractions>& context,
   std::size_t bytes = 0;
   std::size_t largest = 0;
   for (const Line<Fractions>& row : rows) {
-    for (const Fraction& x : squared.emplace_back(multiply(context.field, rows, row, true))) {
+    for (const Fraction& x : squared.emplace_back(multiply(context, rows, row, true))) {
       bytes += Fractions::heap_bytes(x);
       largest = std::max(largest, Fractions::heap_bytes(x));
     }
@@ -39,6 +39,7 @@ inline std::vector<Line<WideBalls>> square(Context<WideBalls>& context,
   Wide lost;
   Wide greatest = 1.0;
   for (const Line<WideBalls>& row : rows) {
+    context.monitor.tick(row.size());
     for (const Ball<Wide>& x : row) {
       greatest = std::max(greatest, x.mid);
       if (x.mid > floor && x.rad < ldexp(x.mid, -32)) {
@@ -80,7 +81,7 @@ template <Field F>
 Line<F> apply_power(Context<F>& context, std::vector<Line<F>> rows, Line<F> x, std::int64_t steps,
                     bool forward) {
   for (; steps != 0; steps /= 2) {
-    if (steps % 2 != 0) x = multiply(context.field, rows, x, forward);
+    if (steps % 2 != 0) x = multiply(context, rows, x, forward);
     if (steps > 1) rows = square(context, rows, steps / 2);
   }
   return x;
