@@ -15,12 +15,17 @@ Solved<StateOf<M>> solve_model(const M& model, const Options& options, Goal goal
 }
 
 template <HasAction M>
-Shared<Offers<ActionOf<M>>> list_offers(const M& model, const Solved<StateOf<M>>& solved) {
+Shared<Offers<ActionOf<M>>> list_offers(const M& model, const Solved<StateOf<M>>& solved,
+                                        const Options& options) {
+  const Progress done = solved.solution.progress();
+  const Pulse pulse = pulse_for(options, done);
   Offers<ActionOf<M>> offers;
   Offer offer(offers.actions);
+  std::size_t listed = 0;
   for (const Table<Decision>& decisions : solved.solution.policy) {
     for (const Node node : decisions.states()) {
       if (offers.first[node] != 0) continue;
+      Pulse::at(listed++);
       offers.first[node] = offers.actions.size() + 1;
       model.actions(solved.store->state(node), offer);
     }
@@ -73,7 +78,7 @@ auto pull(const M& model, const Options& options = {}) {
         detail::solve_model<T, detail::Engine::pull>(model, options));
     if constexpr (detail::HasAction<M>) {
       return ChoiceResult<State, detail::ActionOf<M>, T>(
-          solved, detail::list_offers(detail::fitted(model, options), *solved));
+          solved, detail::list_offers(detail::fitted(model, options), *solved, options));
     } else {
       return PullResult<State, T>(solved);
     }

@@ -87,6 +87,7 @@ bool all_entries(const Solution& solution, auto test) {
   const double plainly_known =
       solution.accuracy.missing.zero() ? solution.accuracy.relative.to<double>(MPFR_RNDD) / 3 : 0;
   const auto passes = [&](Node state) {
+    Pulse::at(state);
     return column.relative_radius(state).value_or(1) < std::min(plainly_known, 0.25) ||
            known_double(solution, column, state) ||
            test(solution, bounded(solution, column.at(state)));

@@ -109,7 +109,11 @@ Solution attempt_floating(const ProblemType auto& problem, long bits, Wide& scal
   if (problem.source->renumberings() != renumberings)
     solution.columns = solve_in_bits(problem, bits).columns;
   set_accuracy(solution, problem, problem.tolerance(), bits, scale);
-  if (problem.whole_table) solution.table_is_known = knows_all_entries(solution);
+  if (problem.whole_table) {
+    const Progress done = solution.progress();
+    const Pulse pulse = pulse_for(problem.options, done);
+    solution.table_is_known = knows_all_entries(solution);
+  }
   return solution;
 }
 

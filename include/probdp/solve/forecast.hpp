@@ -17,8 +17,8 @@ class Forecast {
  public:
   Forecast(View& view, Monitor& monitor) : view_(view), monitor_(monitor) {}
 
-  /// 0 if the model is small, or nothing can be said.
-  double states() {
+  /// 0 if the model is small, or nothing can be said. It looks no further once it has `enough`.
+  double states(double enough) {
     constexpr std::uint64_t growth = 16;
     constexpr double most_thinning = 2;
     LayeredSearch search(view_, monitor_);
@@ -26,10 +26,12 @@ class Forecast {
     const double first_share = static_cast<double>(count_) / near_.volume();
     if (!grow(search, tuning.forecast_states)) return 0;
     const double share = static_cast<double>(count_) / near_.volume();
-    return share * most_thinning < first_share ? 0 : share * room();
+    return share * most_thinning < first_share ? 0 : share * room(enough / share);
   }
 
  private:
+  static constexpr std::size_t runs = 4;
+
   /// By whole layers, to so many states. False if the model has fewer.
   bool grow(LayeredSearch& search, std::uint64_t count) {
     for (; count_ < count; search.advance(0)) {
@@ -60,12 +62,26 @@ class Forecast {
     }
   }
 
-  /// In cells, on the axes that the sample varies on. The box counts if runs cross most of one
-  /// of its long sides: else it may only be generous.
-  double room() {
-    constexpr std::size_t runs = 4;
+  /// In cells. Runs are made longer for as long as that finds much more of it.
+  double room(double enough) {
+    constexpr std::uint64_t lengthening = 4;
+    constexpr int most_lengthenings = 3;
+    constexpr double much_more = 1.5;
+    std::uint64_t steps = tuning.forecast_states / runs;
+    double cells = room_of_runs(steps);
+    for (int count = 0; count < most_lengthenings && cells < enough; ++count) {
+      steps *= lengthening;
+      const double before = std::exchange(cells, room_of_runs(steps));
+      if (cells < much_more * before) break;
+    }
+    return cells;
+  }
+
+  /// On the axes that the sample varies on. The box counts if runs of so many steps cross most of
+  /// one of its long sides: else it may only be generous.
+  double room_of_runs(std::uint64_t steps) {
     Hull far = near_;
-    for (std::size_t run = 0; run < runs; ++run) walk(run, tuning.forecast_states / runs, far);
+    for (std::size_t run = 0; run < runs; ++run) walk(run, steps, far);
     const std::span<const std::uint64_t> sides = view_.shape().declared_extents;
     const auto axes = std::views::iota(std::size_t{0}, sides.size());
     const bool box_is_used = std::ranges::any_of(axes, [&](std::size_t axis) {
@@ -93,7 +109,7 @@ inline void refuse_if_hopeless(View& view, Monitor& monitor, const Options& opti
   double cells = 1;
   for (const std::uint64_t side : shape.declared_extents) cells *= static_cast<double>(side);
   if (!shape.box_too_large || cells < hopeless || options.max_states != 0) return;
-  const double states = Forecast(view, monitor).states();
+  const double states = Forecast(view, monitor).states(hopeless);
   if (states < hopeless) return;
   constexpr double bytes_per_state = 40;
   throw LimitError(

@@ -241,7 +241,7 @@ Solution solve_in(const F& field, const Problem& problem) {
 
   View view(*problem.source, std::move(rules));
   Monitor monitor(problem.options, view, problem.steps().value_or(0));
-  const Pulse pulse(monitor.listener());
+  const Pulse pulse = monitor.pulse();
   monitor.set_budget(problem.budget);
   monitor.set_advice(cheaper_numbers(problem.arithmetic));
   if (has_shortcuts && !takes_shortcuts && shape.box_too_large) {

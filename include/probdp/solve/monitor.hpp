@@ -133,14 +133,11 @@ class Monitor {
       too_many_states(max_discovered_);
     }
     reserve(static_cast<double>(solver_bytes));
-    report();
+    report(*options_, progress_);
   }
 
-  /// For a Pulse. Empty if nobody follows the progress.
-  std::function<void()> listener() const {
-    if (!options_->progress) return nullptr;
-    return [this] { report(); };
-  }
+  /// For the passes that count no work.
+  Pulse pulse() const { return pulse_for(*options_, progress_); }
 
   bool fits(double solver_bytes) const {
     const double bytes = solver_bytes + static_cast<double>(held_ + view_->bytes());
@@ -169,10 +166,6 @@ class Monitor {
 
  private:
   static constexpr std::uint64_t interval = 1U << 14U;
-
-  void report() const {
-    if (options_->progress && !options_->progress(progress_)) throw Cancelled();
-  }
 
   [[noreturn, gnu::noinline]] void too_many_states(std::uint64_t limit) const {
     throw LimitError("the model has more than the limit of " + std::to_string(limit) + " states. " +

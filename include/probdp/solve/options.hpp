@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "probdp/model/chance.hpp"
+#include "probdp/source/pulse.hpp"
 
 namespace probdp {
 
@@ -40,4 +41,17 @@ struct Options {
   std::optional<Bounds> value_range = std::nullopt;
 };
 
+namespace detail {
+
+inline void report(const Options& options, const Progress& progress) {
+  if (options.progress && !options.progress(progress)) throw Cancelled();
+}
+
+/// One that reports `progress`, as it is at the time. Both arguments must outlive it.
+inline Pulse pulse_for(const Options& options, const Progress& progress) {
+  if (!options.progress) return Pulse(nullptr);
+  return Pulse([&options, &progress] { report(options, progress); });
+}
+
+}  // namespace detail
 }  // namespace probdp

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "probdp/number/balls.hpp"
+#include "probdp/solve/options.hpp"
 #include "probdp/source/constants.hpp"
 #include "probdp/source/policy.hpp"
 
@@ -105,6 +106,9 @@ struct Solution {
   /// Some component was solved by value iteration.
   bool iterated = false;
   int endless_sign = 0;
+
+  /// For work on it that may be cancelled.
+  Progress progress() const { return {states, steps.value_or(0), steps.value_or(0)}; }
 };
 
 }  // namespace probdp::detail

@@ -6,6 +6,7 @@
 #include <functional>
 #include <ranges>
 #include <utility>
+#include <vector>
 
 namespace probdp::detail {
 
@@ -49,6 +50,17 @@ auto paced(Index count) {
            Pulse::at(static_cast<std::size_t>(turn));
            return turn;
          });
+}
+
+/// For a vector that may be so large that it takes seconds to fill.
+template <std::default_initializable T>
+void resize_paced(std::vector<T>& items, std::size_t count) {
+  items.reserve(count);
+  while (items.size() + Pulse::turns_between_beats < count) {
+    items.resize(items.size() + Pulse::turns_between_beats);
+    Pulse::beat();
+  }
+  items.resize(count);
 }
 
 }  // namespace probdp::detail

@@ -197,6 +197,8 @@ struct Tuning {
   /// digits.
   std::uint64_t least_iterated_states = 2000;
   std::size_t least_iterated_component = 16;
+  /// Of value iteration, that cost as much as policy iteration does where that is slow.
+  int rounds_against_slow_policies = 2048;
   /// An elimination with fewer is tight enough by their count, and needs no residual.
   Roundings few_roundings{1000};
   /// A smaller component is factored as quickly as it is compared with the last.

@@ -55,7 +55,7 @@ class LinearSolver {
 
   /// Balls around the solution, if the method in use proves any. No work is spent to bring their
   /// relative radius below `ample`.
-  bool enclose(Vector<F>& balls, double ample = 0) {
+  bool enclose(Vector<F>& balls, double ample) {
     prepare();
     if (method_ != Method::elimination || !elimination_.can_enclose()) return false;
     elimination_.enclose(direction_, balls, ample);
@@ -144,6 +144,7 @@ class LinearSolver {
     Real largest = 0.0;
     /// The share of their sum that is allowed.
     double aim = 1;
+    std::size_t count = 0;
   };
 
   /// Leaves all the residuals in `rest_`.
@@ -158,6 +159,7 @@ class LinearSolver {
     Real largest = 0.0;
     Real all_found = 0.0;
     Real all_allowed = 0.0;
+    std::size_t count = 0;
     for (const Local node : system_.nodes()) {
       const Value& rest = rest_[node];
       Real allowed =
@@ -167,10 +169,11 @@ class LinearSolver {
       if (!(abs(rest.mid) <= largest)) largest = abs(rest.mid);
       all_found = all_found + abs(rest.mid);
       all_allowed = all_allowed + allowed;
+      ++count;
     }
     if (!field_.is_finite(largest)) throw NeedsPrecision();
     monitor_.tick(system_.targets.size());
-    return {largest, largest == 0.0 ? 1 : to_double(all_allowed / all_found)};
+    return {largest, largest == 0.0 ? 1 : to_double(all_allowed / all_found), count};
   }
 
   /// Adds to `x` the solution for `rest_`, less those residuals that would drown the outstanding
@@ -196,13 +199,22 @@ class LinearSolver {
     return true;
   }
 
-  /// Iterative refinement: residuals in the field, corrections in doubles. Multigrid leaves the
-  /// same error in small entries as in large ones, so each round takes only the residuals that
-  /// still stand out. Entries of very different sizes take many rounds, and are better factored.
+  /// Multigrid leaves the same error in small entries as in large ones, so each round settles only
+  /// those of a few powers of ten. Entries of very different sizes are better factored, and show by
+  /// how few the first rounds have settled.
+  bool is_better_factored(int round, const Outstanding& outstanding) const {
+    constexpr int first_look = 2;  // any system may need so many rounds
+    constexpr int usual_rounds = 6;
+    if (method_ != Method::multigrid || round < first_look || round > usual_rounds) return false;
+    const double share_due = 1 - static_cast<double>(round) / usual_rounds;
+    return static_cast<double>(outstanding.count) > share_due * system_.size() && !is_broad();
+  }
+
+  /// Iterative refinement: residuals in the field, corrections in doubles. Each round takes only
+  /// the residuals that still stand out.
   bool refine(const Vector<F>& gains, Reals& x, const Allowance<F>& allowance) {
     constexpr double least_progress = 4;
     constexpr int most_idle_rounds = 2;
-    constexpr int usual_rounds = 6;
     const Monitor::Hold held(monitor_, system_.size() * (sizeof(Value) + sizeof(double)));
     x.resize(system_.size());
     Real least = std::numeric_limits<double>::infinity();
@@ -214,7 +226,7 @@ class LinearSolver {
       } else if (++idle_rounds > most_idle_rounds) {
         return false;
       }
-      if (round == usual_rounds && method_ == Method::multigrid && !is_broad()) return false;
+      if (is_better_factored(round, outstanding)) return false;
       if (!correct(x, outstanding)) return false;
     }
   }

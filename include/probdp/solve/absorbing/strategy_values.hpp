@@ -120,6 +120,7 @@ class StrategyValues {
     for (Local i = 0; i < nodes.size(); ++i) marks_[nodes[i]] = i + 1;
     bool leaves = false;
     for (const Local node : nodes) {
+      Pulse::at(part_.size());
       const Local row = parts.strategy[node];
       Real exit = system_.exits[row];
       Real gain = parts.gains[row].mid;

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "probdp/solve/absorbing/certificate.hpp"
+#include "probdp/solve/absorbing/ordering.hpp"
 
 namespace probdp::detail {
 
@@ -183,14 +184,27 @@ class ValueIteration {
     return trend;
   }
 
-  /// About as many rounds as the methods that solve would cost. Policy iteration is slow only on a
-  /// large system whose rows branch so much that it does not fall apart under one policy.
-  int patience() const {
+  /// Policy iteration is slow only on a large system whose rows branch so much that it does not
+  /// fall apart under one policy.
+  bool has_slow_policies() const {
     constexpr double branching = 2.25;  // entries in a row
+    return system_.has_choices() && is_large() &&
+           static_cast<double>(system_.targets.size()) > branching * system_.row_count();
+  }
+
+  /// About as many rounds as the methods that solve would cost.
+  int patience() const {
     if (!system_.has_choices()) return 64;
-    const bool holds_together =
-        static_cast<double>(system_.targets.size()) > branching * system_.row_count();
-    return is_large() && holds_together ? 2048 : 128;
+    return has_slow_policies() ? tuning.rounds_against_slow_policies : 128;
+  }
+
+  /// The rounds that news may take to cross the system, during which the changes need not fall. On
+  /// a grid they grow with its side, and so does the cost of factoring it for each entry. A line or
+  /// a scattered system gets few: one is cheap to factor, and the other soon crossed.
+  int rounds_to_cross() const {
+    if (!has_slow_policies()) return 0;
+    const std::size_t widest = breadth(system_);
+    return static_cast<int>(std::min(widest, system_.size() / widest));
   }
 
   bool converge(Buffer<double>& x, bool may_extrapolate) {
@@ -210,7 +224,8 @@ class ValueIteration {
     least_ = most_ = 0;
     double due = std::numeric_limits<double>::infinity();
     Trend trend;
-    for (int round = 1; round <= 2 * most_rounds; ++round) {
+    std::optional<int> crossing;  // found only if it matters
+    for (int round = 1; round <= 2 * most_rounds + crossing.value_or(0); ++round) {
       const bool is_check = round % check_interval == 0;
       const bool in_full =
           take_round(x, round == 1 || trend.settled || round % full_round_interval == 0);
@@ -218,8 +233,12 @@ class ValueIteration {
       if (trend.settled && in_full) return true;
       if (!std::isfinite(trend.now)) return false;
       if (round == first_look && trend.rate() > slow_rate && !system_.has_choices()) return false;
-      if (is_check && trend.now > due) return false;
-      if (is_check) due = (round == check_interval ? trend.now : due) / least_fall;
+      if (is_check) {
+        const bool is_behind = trend.now > due;
+        if (is_behind && !crossing) crossing = rounds_to_cross();
+        if (is_behind && round >= *crossing) return false;
+        due = (is_behind || round == check_interval ? trend.now : due) / least_fall;
+      }
       if (may_extrapolate && trend.is_geometric()) extrapolate(x, trend.rate());
     }
     return false;

@@ -225,8 +225,8 @@ class VectorCells {
       greatest_amount_ = std::max(greatest_amount_, std::abs(context_.numbers.constant(id).mid));
     };
     for (const StencilGrid::Start& start : grid.starts) include(start.chance);
-    std::ranges::for_each(grid.payoffs, include);
-    std::ranges::for_each(grid.rewards, include);
+    for (const std::size_t cell : paced(grid.payoffs.size())) include(grid.payoffs[cell]);
+    for (const std::size_t cell : paced(grid.rewards.size())) include(grid.rewards[cell]);
 
     const auto steps = static_cast<double>(*context_.steps);
     const double least_weight = std::ranges::min(weights_);

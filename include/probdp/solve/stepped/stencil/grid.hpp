@@ -241,6 +241,7 @@ class StencilGrid {
     }
     dead_begin.assign(static_cast<std::size_t>(radius), 0);
     for (std::int64_t cell = inner().first * chunk_size; cell < inner().last * chunk_size; ++cell) {
+      Pulse::at(static_cast<std::size_t>(cell));
       if (cell % chunk_size == 0) dead_begin.push_back(dead.size());
       const Kind kind = kinds[static_cast<std::size_t>(cell)];
       if (kind == Kind::unused) probe_padding(view, cell);

@@ -31,7 +31,7 @@ class StencilLayers {
     std::ranges::sort(sources_);
     sources_.erase(std::ranges::unique(sources_).begin(), sources_.end());
     for (std::size_t side = 0; side < 2; ++side) {
-      storage_[side].resize(static_cast<std::size_t>(size()) + line);
+      resize_paced(storage_[side], static_cast<std::size_t>(size()) + line);
       // Aligned to a cache line, so that no vector store straddles two.
       const auto address = reinterpret_cast<std::uintptr_t>(storage_[side].data());
       numbers_[side] = storage_[side].data() + (line - address / sizeof(Number) % line) % line;
