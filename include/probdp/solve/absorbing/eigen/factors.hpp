@@ -31,6 +31,9 @@ class BlockFactors final : public Approximator {
     Assembly assembly{to_sparse(
         matrix, [&](Local place) { return ordering.nodes[place]; },
         [&](Local node) { return ordering.places[node]; })};
+    // Growing could copy them, and so hold them twice. Room that is not written costs nothing.
+    constexpr double numbers_per_fill = 3;  // two triangles, and the zeros of their blocks
+    numbers_.reserve(static_cast<std::size_t>(numbers_per_fill * ordering.fill));
     for (Local first = 0; first < nodes_.size();) {
       const Local last = ordering.end_of_block(first);
       Front front = assembly.gather(first, last);
