@@ -21,7 +21,7 @@ class FloatingSolver {
   /// thin.
   std::optional<Method> solve_if_thin(Direction direction) {
     policies_.begin(direction);
-    const Monitor::Hold held(context_.monitor, workspace_bytes(2));
+    const Monitor::Hold held(context_.monitor, workspace_bytes(per_row_at_first));
     if (!chain_.is_thin()) return std::nullopt;
     return enclose() ? std::optional(Method::elimination) : std::nullopt;
   }
@@ -33,13 +33,14 @@ class FloatingSolver {
     policies_.begin(direction);
     carried_ = 0.0;
     x_.clear();
-    Monitor::Hold held(context_.monitor, workspace_bytes(2));
+    Monitor::Hold held(context_.monitor, workspace_bytes(per_row_at_first));
     if constexpr (in_doubles) {
       if (direction == Direction::values && may_iterate()) {
-        held.set(workspace_bytes(8));
+        held.set(workspace_bytes(per_row_with_proof));
         if (iterate_values())
           return always_leaves() ? Method::value_iteration : Method::iteration_on_costs;
         if (!std::ranges::all_of(x_, F::is_finite)) x_.clear();
+        if (is_large()) values_.reset();  // and its memory with it
       }
     }
     if constexpr (std::same_as<F, WideBalls>) {
@@ -47,7 +48,7 @@ class FloatingSolver {
     }
     do {
       if (!choices && enclose()) return Method::elimination;
-      held.set(workspace_bytes(8));
+      held.set(workspace_bytes(choices ? per_row_with_policies : per_row_with_proof));
       policies_.run(system_.gains, cycle_.sides, cycle_.strategy, x_);
       // The solver may have turned to elimination meanwhile.
       if (!choices && enclose()) return Method::elimination;
@@ -65,6 +66,14 @@ class FloatingSolver {
  private:
   static constexpr bool in_doubles = std::same_as<F, Balls<double>>;
 
+  // Plain numbers that are held for each row, at two to a ball. A proof has the gains, surpluses,
+  // slacks and excess. Policy iteration has the padded slacks too, and vectors of its own.
+  static constexpr std::size_t per_row_at_first = 2;
+  static constexpr std::size_t per_row_with_proof = 8;
+  static constexpr std::size_t per_row_with_policies = 12;
+
+  bool is_large() const { return system_.size() > tuning.large_component; }
+
   /// With the solution, for so many plain numbers a row.
   std::size_t workspace_bytes(std::size_t per_row) const {
     return (sizeof(Real) + field_.heap_bytes({})) *
@@ -74,8 +83,7 @@ class FloatingSolver {
   /// A large component that is solved in more bits than were asked for has digits to spare.
   bool enclose() {
     const Problem& problem = context_.problem;
-    const bool spares = field_.bits() > problem.arithmetic.bits && !problem.fine_tolerance &&
-                        system_.size() > tuning.large_component;
+    const bool spares = field_.bits() > problem.arithmetic.bits && !problem.fine_tolerance && is_large();
     return chain_.enclose(cycle_.x,
                           spares ? tuning.component_share * problem.options.tolerance : 0);
   }
@@ -201,15 +209,14 @@ class FloatingSolver {
   }
 
   bool find_y() {
-    const bool is_large = system_.size() > tuning.large_component;
-    if (in_doubles && is_large && direction_ == Direction::values) {
+    if (in_doubles && is_large() && direction_ == Direction::values) {
       leeway_.resize(system_.size());
       for (const Local node : system_.nodes()) leeway_[node] = value_at(node);
       if (certificate_.holds_for_multiple(leeway_, wanted_share(), y_)) return true;
     }
     // A method that is exact needs next to none.
     constexpr double exact_roundings = 0x1p-20;
-    const bool is_exact = policies_.method() == Method::elimination && !is_large;
+    const bool is_exact = policies_.method() == Method::elimination && !is_large();
     Real share = field_.in_roundings(is_exact ? exact_roundings : 1);
     if constexpr (in_doubles) {
       if (refines()) share = std::min(share, least_refining_leeway());
@@ -274,8 +281,7 @@ class FloatingSolver {
       best_.push_back(std::ranges::max(system_.rows(node), {}, gain));
     }
     certificate_.begin(Direction::values, cycle_.sides, best_, surpluses_);
-    const bool is_large = system_.size() > tuning.large_component;
-    if (!(is_large && certificate_.holds_for_multiple(x_, wanted_share(), y_)) &&
+    if (!(is_large() && certificate_.holds_for_multiple(x_, wanted_share(), y_)) &&
         !values_->prove(certificate_, x_, y_))
       return false;
     std::swap(cycle_.strategy, best_);

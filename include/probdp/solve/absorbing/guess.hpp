@@ -25,6 +25,7 @@ void guess_best(Monitor& monitor, Cycle<F>& cycle) {
   for (const auto& x : cycle.system.exits) system.exits.push_back(in_double(x));
   for (const auto& x : cycle.system.gains) system.gains.push_back({in_double(x), 0});
   const Doubles field;
+  const Monitor::Hold held(monitor, system.bytes(field));
   system.is_normalized = false;
   system.normalize(field);
   system.facts = cycle.system.facts;

@@ -27,7 +27,9 @@ class BlockFactors final : public Approximator {
 
   BlockFactors(const ChainMatrix& matrix, const Ordering& ordering, Monitor& monitor)
       : monitor_(monitor), transposed_(matrix.transposed), nodes_(ordering.nodes) {
-    const Monitor::Hold matrix_held(monitor, 2 * sparse_bytes(matrix));
+    constexpr std::size_t bytes_per_node = 48;  // in the ordering, the assembly and a solve
+    const Monitor::Hold matrix_held(monitor,
+                                    2 * sparse_bytes(matrix) + bytes_per_node * nodes_.size());
     Assembly assembly{to_sparse(
         matrix, [&](Local place) { return ordering.nodes[place]; },
         [&](Local node) { return ordering.places[node]; })};
