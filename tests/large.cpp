@@ -85,6 +85,28 @@ struct Channel {
   static bool payoff(State s) { return s[1] < 0; }
 };
 
+/// A robot crosses a square at a cost of 1 a move, and slips to either side with chance 1/10.
+struct Ice {
+  using State = Point<2>;
+  using Action = std::size_t;
+  int side;
+  static State start() { return {0, 0}; }
+  Box<State> space() const { return {{0, 0}, {side - 1, side - 1}}; }
+  bool absorbing(State s) const { return s == space().last; }
+  static void actions(State /*s*/, auto& offer) {
+    for (Action way = 0; way < 4; ++way) offer(way);
+  }
+  static Objective objective(State /*s*/) { return Objective::minimize; }
+  void transitions(State s, Action way, auto& next) const {
+    constexpr std::array<State, 4> ways{{{0, 1}, {1, 0}, {0, -1}, {-1, 0}}};
+    for (const Action turn : {0U, 1U, 3U}) {
+      const State to = s + ways.at((way + turn) % 4);
+      next(space().contains(to) ? to : s, Ratio{turn == 0 ? 8 : 1, 10});
+    }
+  }
+  static int reward(State /*s*/) { return 1; }
+};
+
 /// Two blocks, each of which mixes by permutations. A step crosses from the first with a chance of
 /// 1 in `rare`, and from the second with twice that; or with `stops`, ends the run.
 struct Blocks {
@@ -204,6 +226,21 @@ TEST_CASE("tied bets take few rounds, and no wider type", "[large]") {
   CHECK(record.runs(Method::wider_floats) == 0);
 }
 
+TEST_CASE("value iteration is not given up before news has crossed a grid", "[large]") {
+  const Record record;
+  detail::tuning.rounds_against_slow_policies = 128;  // as a far larger grid has, for its side
+  const auto iterated = pull(Ice{120});
+  CHECK(record.runs(Method::iteration_on_costs) == 1);
+  CHECK(record.runs(Method::policy_iteration) == 0);
+  CHECK(iterated.tight());
+
+  detail::tuning.least_iterated_states = 1'000'000;
+  const auto solved = pull(Ice{120});
+  CHECK(record.runs(Method::policy_iteration) == 1);
+  CHECK(iterated.lower() <= solved.upper());
+  CHECK(solved.lower() <= iterated.upper());
+}
+
 TEST_CASE("multigrid takes the same work for each state, with or without a drift", "[large]") {
   constexpr double work_per_state = 3000;
   for (const Square& model : {Square{150, 0}, Square{450, 0}, Square{150, 2}, Square{450, 2}}) {
@@ -223,6 +260,9 @@ TEST_CASE("entries of very different sizes are left to factors, and keep their d
   const auto result = pull(Channel{160});
   CHECK_THAT(result.method(), mentions("sparse factors") && !mentions("bit floats"));
   check_tight(result, 3 / (power(4, 161) - 1));
+  // Multigrid gives up after two rounds, and not six.
+  check_solution(solve_within(problem_on(Channel{160}, Engine::pull), 5.5e7),
+                 3 / (power(4, 161) - 1));
 }
 
 TEST_CASE("nearly decomposable chains need no wider type and no factors", "[large]") {

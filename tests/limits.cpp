@@ -1,4 +1,6 @@
 // Limits on memory and work: a job that fits runs, and one that does not is refused early.
+#include <probdp/solve/cancellable.hpp>
+
 #include "knight.hpp"
 #include "record.hpp"
 #include "ruin.hpp"
@@ -19,6 +21,22 @@ struct Diagonal {
   static void transitions(State s, auto& next) {
     next({s[0] + 1, s[0] + 1}, Ratio{1, 2});
     next.otherwise({s[0] + 1, s[0] + 2});
+  }
+  static int reward(State /*s*/) { return 1; }
+};
+
+/// A triangle of states that fills half of its box, and that runs cross slowly.
+struct Slow {
+  using State = Point<2>;
+  int side;
+  static State start() { return {0, 0}; }
+  Box<State> space() const { return {{0, 0}, {side, side}}; }
+  bool absorbing(State s) const { return s[0] + s[1] >= side; }
+  static void transitions(State s, auto& next) {
+    next({s[0], s[1] + 1}, Ratio{1, 3});
+    next({s[0] + s[1], 0}, Ratio{1, 3});
+    next({s[0] + 1, 0}, Ratio{1, 6});
+    next.otherwise({s[0], 0});
   }
   static int reward(State /*s*/) { return 1; }
 };
@@ -86,6 +104,7 @@ TEST_CASE("a box that would be filled is refused from a sample, and no other", "
   std::uint64_t checks = 0;
   const auto count = [&](const Progress& /*progress*/) { return ++checks < 1000; };
   CHECK_THROWS_WITH(pull(Sushi{0, 0, 4000}, {.progress = count}), mentions("seems to have"));
+  CHECK_THROWS_WITH(pull(Slow{100'000}, {.progress = count}), mentions("seems to have"));
   check_tight(pull(Diagonal{40'000}), 40'000);
   check_tight(pull(Corner{300}), 300);
 }
@@ -113,4 +132,56 @@ TEST_CASE("a solve can be cancelled while Eigen works", "[limits]") {
     CHECK_THROWS_AS(stationary(board, {.progress = go_on}), Cancelled);
     CHECK(record.runs(method) == 1);
   }
+}
+
+TEST_CASE("a long pass reports progress although it counts no work", "[limits]") {
+  constexpr std::size_t stretch = detail::Pulse::turns_between_beats;
+  detail::Graph line;
+  for (detail::Local node = 0; node < 10 * stretch; ++node) {
+    line.targets.push_back(node / 2);
+    line.close_row();
+    line.close_node();
+  }
+  int reports = 0;
+  int allowed = 1000;
+  const Options options{.progress = [&](const Progress& /*now*/) { return ++reports < allowed; }};
+  const Progress progress;
+  {
+    const detail::Pulse pulse = detail::pulse_for(options, progress);
+    detail::GraphSearch search(line);
+    search.index();
+    CHECK(reports >= 20);  // two passes
+    allowed = reports + 3;
+    CHECK_THROWS_AS(search.index(), Cancelled);
+  }
+  detail::GraphSearch(line).index();
+  CHECK(reports == allowed);
+}
+
+TEST_CASE("a call that cannot be interrupted is left behind by a cancelled solve", "[limits]") {
+  std::promise<void> release;
+  const auto job = [released = release.get_future().share()] {
+    released.wait();
+    return 7;
+  };
+  {
+    const detail::Pulse cancelling([] { throw Cancelled(); });
+    CHECK_THROWS_AS(detail::run_cancellably(job), Cancelled);
+  }
+  release.set_value();
+  const detail::Pulse patient([] {});
+  CHECK(detail::run_cancellably(job) == 7);
+  CHECK_THROWS_AS(detail::run_cancellably([]() -> int { throw std::bad_alloc(); }), std::bad_alloc);
+}
+
+TEST_CASE("following the progress changes no result", "[limits]") {
+  const Record record;
+  detail::tuning.large_system = 1'000'000;
+  detail::tuning.most_entries_ordered_at_once = 0;
+  const Knight board{.n = 60, .k = 1, .from = {30, 30}};
+  const auto followed = stationary(board, {.progress = [](const Progress&) { return true; }});
+  CHECK(record.runs(Method::sparse_factors) != 0);
+  const auto alone = stationary(board);
+  CHECK(followed.entry(board.from).lower() == alone.entry(board.from).lower());
+  CHECK(followed.entry(board.from).upper() == alone.entry(board.from).upper());
 }

@@ -2,7 +2,8 @@
 // that it drives. Outputs are described in solve/absorbing/fold.hpp.
 #pragma once
 
-#include "probdp/solve/absorbing/fold.hpp"
+#include "probdp/solve/absorbing/equation_writer.hpp"
+#include "probdp/solve/absorbing/evaluation.hpp"
 #include "probdp/source/quick_row.hpp"
 
 namespace probdp::detail {

@@ -62,11 +62,9 @@ class Elimination {
   void solve(Vector<Arithmetic>& x, Direction direction) {
     if (ordering_ == nullptr) return solve_in_order(x, direction);
     ordered_.resize(size_);
-    for (const Local place : paced(size_))
-      ordered_[place] = std::move(x[ordering_->nodes[place]]);
+    for (const Local place : paced(size_)) ordered_[place] = std::move(x[ordering_->nodes[place]]);
     solve_in_order(ordered_, direction);
-    for (const Local place : paced(size_))
-      x[ordering_->nodes[place]] = std::move(ordered_[place]);
+    for (const Local place : paced(size_)) x[ordering_->nodes[place]] = std::move(ordered_[place]);
   }
 
   /// The error of any solution, in roundings of the solution for the sizes of the right side.

@@ -83,7 +83,8 @@ class FloatingSolver {
   /// A large component that is solved in more bits than were asked for has digits to spare.
   bool enclose() {
     const Problem& problem = context_.problem;
-    const bool spares = field_.bits() > problem.arithmetic.bits && !problem.fine_tolerance && is_large();
+    const bool spares =
+        field_.bits() > problem.arithmetic.bits && !problem.fine_tolerance && is_large();
     return chain_.enclose(cycle_.x,
                           spares ? tuning.component_share * problem.options.tolerance : 0);
   }

@@ -204,7 +204,9 @@ class ValueIteration {
   int rounds_to_cross() const {
     if (!has_slow_policies()) return 0;
     const std::size_t widest = breadth(system_);
-    return static_cast<int>(std::min(widest, system_.size() / widest));
+    const auto across = static_cast<double>(std::min(widest, system_.size() / widest));
+    constexpr double with_detours = 1.5;
+    return static_cast<int>(with_detours * across);
   }
 
   bool converge(Buffer<double>& x, bool may_extrapolate) {

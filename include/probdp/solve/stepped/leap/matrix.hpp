@@ -66,7 +66,8 @@ struct StepMatrix {
 
 /// The matrix times a column (`forward` false), or a row times the matrix, for dense live rows.
 template <Field F>
-Line<F> multiply(Context<F>& context, const std::vector<Line<F>>& rows, const Line<F>& x, bool forward) {
+Line<F> multiply(Context<F>& context, const std::vector<Line<F>>& rows, const Line<F>& x,
+                 bool forward) {
   const F& field = context.field;
   Line<F> result(rows.size());
   result.insert(result.end(), x.begin() + static_cast<std::ptrdiff_t>(rows.size()), x.end());
