@@ -1,6 +1,9 @@
 // Everything in probdp.
 #pragma once
 
+// First, so that an error in the use of a Ratio has a short trail of includes.
+#include "probdp/number/ratio.hpp"
+// The rest.
 #include "probdp/engine/distribution.hpp"
 #include "probdp/engine/engines.hpp"
 #include "probdp/engine/questions.hpp"
