@@ -101,6 +101,7 @@ class QuickSource final : public ModelSource<M> {
       }
       bool is_read = false;
       if constexpr (stores_rows<M> && !std::same_as<Weights, ResidueWeights>) {
+        this->stored_rows().prefetch_ahead(nodes, count);
         is_read = read_stored(node, state, output, reading);
       } else {
         is_read = read_rows(node, state, output, read_row);

@@ -25,8 +25,9 @@ class Buffer {
       : first_(static_cast<T*>(allocate_zeros(count * sizeof(T), true))),
         last_(first_ + count),
         limit_(last_) {}
-  Buffer(std::initializer_list<T> items) { copy(items); }
-  Buffer(const Buffer& other) { copy(other); }
+  // These two delegate, so that the destructor runs if the copy is cancelled.
+  Buffer(std::initializer_list<T> items) : Buffer() { copy(items); }
+  Buffer(const Buffer& other) : Buffer() { copy(other); }
   Buffer(Buffer&& other) noexcept { swap(other); }
   Buffer& operator=(const Buffer& other) {
     if (this != &other) copy(other);

@@ -59,6 +59,22 @@ class StoredRows {
 
   std::uint32_t row_count(Node state) const { return states_[state + 1].row - states_[state].row; }
 
+  /// Starts to bring in the edges of a state that will soon be read.
+  void prefetch(Node state) const {
+    const auto [first, last] = edges_of(state);
+    fetch_early(edges_.begin() + first);
+    fetch_early(edges_.begin() + last);
+  }
+
+  /// For a loop that is at the state `nodes[i]`. The edges are found from a place, which is asked
+  /// for earlier still.
+  void prefetch_ahead(const auto& nodes, std::size_t i) const {
+    constexpr std::size_t ahead = 8;
+    if (i + 2 * ahead >= nodes.size()) return;
+    fetch_early(&states_[nodes[i + 2 * ahead]]);
+    prefetch(nodes[i + ahead]);
+  }
+
   /// What a question counts.
   struct Counted {
     bool rewards;

@@ -53,7 +53,10 @@ class StoredSearch {
     bool waits = false;
     for (std::uint32_t edge = first; edge < last; ++edge)
       waits |= marks_[rows_.target(edge)] < first_closed;
-    if (waits) return EdgeRange{first, last};
+    if (waits) {
+      for (std::uint32_t edge = first; edge < last; ++edge) rows_.prefetch(rows_.target(edge));
+      return EdgeRange{first, last};
+    }
     add_alone(state);
     return std::nullopt;
   }

@@ -40,7 +40,7 @@ class Multigrid final : public Approximator {
     std::vector<int> diagonals;  // where each row has its own
     Eigen::VectorXd inverses;    // of those
     Buffer<Local> parents;       // empty on the last level
-    bool is_scattered = false;   // so that its sweeps would wait for memory
+    int prefetched = 0;          // entries of a row, if its sweeps would wait for memory
     int visits = 1;              // to the next level, in one cycle
     // For the next level.
     Eigen::VectorXd coarse_side;
@@ -56,6 +56,7 @@ class Multigrid final : public Approximator {
     static Eigen::ComputationInfo info() { return Eigen::Success; }
     Eigen::VectorXd solve(const Eigen::VectorXd& side) const {
       Eigen::VectorXd x(side.size());
+      prefer_large_pages(x.data(), static_cast<std::size_t>(x.size()) * sizeof(double));
       owner->cycle(0, side, x);
       return x;
     }
@@ -79,7 +80,8 @@ class Multigrid final : public Approximator {
       level.diagonals.push_back(
           static_cast<int>(&level.matrix.coeffRef(row, row) - level.matrix.valuePtr()));
     }
-    level.is_scattered = matrix.graph.is_scattered();
+    if (matrix.graph.is_scattered())
+      level.prefetched = static_cast<int>(level.matrix.nonZeros() / level.matrix.rows()) + 1;
     constexpr double stalled = 0.95;
     if (coarse.graph.size() == 0 || coarse.graph.size() > stalled * matrix.graph.size()) return;
     level.parents = std::move(coarse.parents);
@@ -98,13 +100,14 @@ class Multigrid final : public Approximator {
     return sum;
   }
 
-  /// For a sweep that is at row i, and goes by `step`.
+  /// For a sweep that is at row i, and goes by `step`. It takes the same number of entries for each
+  /// row, since the end of a loop that varies is mispredicted. No row is empty, so they exist.
   static void prefetch_ahead(const Level& level, int i, int step, const Eigen::VectorXd& x) {
     constexpr int rows_ahead = 24;
     const int row = i + rows_ahead * step;
-    if (!level.is_scattered || row < 0 || row >= x.size()) return;
-    for (RowMatrix::InnerIterator entry(level.matrix, row); entry; ++entry)
-      fetch_early(x.data() + entry.col());
+    if (level.prefetched == 0 || row < 0 || row + level.prefetched >= x.size()) return;
+    const int* columns = level.matrix.innerIndexPtr() + level.matrix.outerIndexPtr()[row];
+    for (int k = 0; k < level.prefetched; ++k) fetch_early(x.data() + columns[k]);
   }
 
   bool is_solved_exactly(std::size_t depth) const {
