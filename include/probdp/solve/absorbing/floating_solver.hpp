@@ -39,8 +39,7 @@ class FloatingSolver {
         held.set(workspace_bytes(per_row_with_proof));
         if (iterate_values())
           return always_leaves() ? Method::value_iteration : Method::iteration_on_costs;
-        if (!std::ranges::all_of(x_, F::is_finite)) x_.clear();
-        if (is_large()) values_.reset();  // and its memory with it
+        give_up_iteration();
       }
     }
     if constexpr (std::same_as<F, WideBalls>) {
@@ -289,6 +288,12 @@ class FloatingSolver {
     cycle_.x.assign(system_.size(), {});
     add_solution([&](double size) { return carried.at(size); });
     return true;
+  }
+
+  /// Keeps x_ as a first guess, if it can serve as one.
+  void give_up_iteration() {
+    if (!std::ranges::all_of(x_, F::is_finite)) x_.clear();
+    if (is_large()) values_.reset();  // for its memory
   }
 
   /// Neighbouring components are often worth about the same.
