@@ -34,11 +34,11 @@ function(probdp_warnings target)
 endfunction()
 
 # The headers work alone. This target adds the solvers ready-made, so that users compile only models.
-add_library(probdp STATIC src/entry.cpp src/doubles.cpp src/eigen.cpp src/files.cpp src/residues.cpp
+add_library(probdp STATIC src/engine.cpp src/sources.cpp src/solve.cpp src/doubles.cpp src/eigen.cpp src/files.cpp src/residues.cpp
             src/fractions.cpp src/extended.cpp src/wide_floats.cpp src/wide_residues.cpp
             src/output.cpp)
 # These spend their time in GMP, MPFR, division or printing, so optimising them further only slows the build.
-set_source_files_properties(src/entry.cpp src/fractions.cpp src/wide_floats.cpp src/output.cpp
+set_source_files_properties(src/fractions.cpp src/wide_floats.cpp src/output.cpp
                             src/wide_residues.cpp src/command.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 add_library(probdp::probdp ALIAS probdp)
@@ -51,6 +51,8 @@ target_link_libraries(probdp PUBLIC Boost::headers probdp::mpfr probdp::gmp
                              PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
 # The error bounds rest on IEEE arithmetic, whatever flags an enclosing project sets.
 target_compile_options(probdp PRIVATE -fno-fast-math)
+# Lets a function be inlined into the others of its file, though the code is position-independent.
+target_compile_options(probdp PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 probdp_warnings(probdp)
 
 find_package(Eigen3 REQUIRED NO_MODULE) # Asking for 3.4 by version would skip Eigen 5.

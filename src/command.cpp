@@ -1,7 +1,1 @@
-#include "probdp/command/flags.hpp"
-
-namespace probdp::detail {
-
-template int command_main(int, const char* const*, const std::vector<CatalogEntry>&, Respell);
-
-}  // namespace probdp::detail
+#include "probdp/command.ipp"

@@ -1,1 +1,1 @@
-#include "probdp/solve/absorbing/eigen/solvers.hpp"
+#include "probdp/library/eigen.ipp"

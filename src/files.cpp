@@ -1,1 +1,1 @@
-#include "probdp/file/formats.hpp"
+#include "probdp/library/files.ipp"

@@ -1,3 +1,1 @@
-#include "probdp/file/writers.hpp"
-#include "probdp/picture/dot.hpp"
-#include "probdp/picture/drawing.hpp"
+#include "probdp/library/output.ipp"

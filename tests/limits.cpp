@@ -68,7 +68,7 @@ TEST_CASE("the limits of a control group and of those above it", "[limits]") {
   scratch.write("a/b/cpu.max", "150000 100000\n");
   scratch.write("memory/old/memory.limit_in_bytes", "300\n");
   const auto read = [&](const std::string& listing) {
-    return detail::ControlGroup::read(scratch.write("listing", listing), scratch.path(""));
+    return detail::read_control_groups(scratch.write("listing", listing), scratch.path(""));
   };
   CHECK(read("0::/a/b\n").bytes == 5000);
   CHECK(read("0::/a/b\n").cores == 2);

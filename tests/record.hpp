@@ -35,8 +35,8 @@ class Record {
 /// A problem as the command poses it: its answer need fit no type.
 template <class M>
 detail::Problem problem_on(const M& model, detail::Engine engine, const Options& options = {}) {
-  return detail::posed<detail::QuickSource<M, detail::Readers{.doubles = true, .folds = true}>>(
-      detail::borrow(model), {.engine = engine, .options = options});
+  const auto& readers = detail::quick_readers<M, detail::Readers{.doubles = true, .folds = true}>;
+  return detail::pose(detail::source_on(detail::borrow(model), readers, options), options, engine);
 }
 
 /// Throws LimitError if any attempt takes more than so much work, as the monitor counts it.

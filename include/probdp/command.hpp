@@ -8,9 +8,12 @@ namespace probdp {
 namespace detail {
 
 /// The whole of a main() for these problems. One with no name is the only one, and needs none.
-template <class Catalog>
-int command_main(int argc, const char* const* argv, const Catalog& problems,
+int command_main(int argc, const char* const* argv, const std::vector<CatalogEntry>& problems,
                  Respell respell = as_spelt);
+
+/// The same for one model.
+int command_main(int argc, const char* const* argv, std::vector<Parameter> parameters,
+                 ModelMaker make);
 
 }  // namespace detail
 
@@ -38,10 +41,7 @@ int run_command(std::vector<Parameter> parameters, Make make, int argc, const ch
     const auto model_for = [make](const detail::Arguments& given) {
       return make(Arguments(given));
     };
-    return detail::command_main(
-        argc, argv,
-        std::vector<detail::CatalogEntry>{
-            {"", "Solves a probdp model.", std::move(parameters), model_for}});
+    return detail::command_main(argc, argv, std::move(parameters), model_for);
   } else {
     return 2;
   }
@@ -57,5 +57,5 @@ int run_command(const M& model, int argc, const char* const* argv) {
 }  // namespace probdp
 
 #ifndef PROBDP_PREBUILT_COMMAND
-#include "probdp/command/flags.hpp"
+#include "probdp/command.ipp"
 #endif

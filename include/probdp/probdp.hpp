@@ -15,3 +15,7 @@
 #include "probdp/picture/picture.hpp"
 #include "probdp/verify/verify.hpp"
 #include "probdp/version.hpp"
+
+#ifndef PROBDP_PREBUILT
+#include "probdp/library/all.ipp"
+#endif

@@ -59,9 +59,10 @@ Reply answer_distance(const Arguments& given, const Settings& settings) {
   require_fewest(settings);
   problems::KnightDistance model = read_distance(given);
   const auto problem = [&] {  // the table outlives this call, so the problem owns its model
-    return detail::posed<detail::ModelSource<problems::KnightDistance>>(
-        std::make_shared<const problems::KnightDistance>(model),
-        {.options = settings.problem.options});
+    const Options& options = settings.problem.options;
+    return detail::pose(
+        detail::source_on(std::make_shared<const problems::KnightDistance>(model), {}, options),
+        options);
   };
   Reply reply;
   if (model.to) reply = answer_route(problem(), settings);

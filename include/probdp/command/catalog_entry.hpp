@@ -1,7 +1,8 @@
 // How a problem joins the command: its parameters, and how they make its model.
 #pragma once
 
-#include "probdp/command/reply.hpp"
+#include "probdp/command/arguments.hpp"
+#include "probdp/probdp.hpp"
 
 namespace probdp {
 
@@ -15,6 +16,12 @@ struct Parameter {
 }  // namespace probdp
 
 namespace probdp::detail {
+
+struct Reply;
+struct Settings;
+
+/// A question about paths, in place of their chances.
+enum class Twin : std::uint8_t { absent, count, fewest, find };
 
 /// What `explain` says.
 struct Lesson {

@@ -3,7 +3,6 @@
 
 #include <CLI/CLI.hpp>
 
-#include "probdp/command.hpp"
 #include "probdp/command/solve_file.hpp"
 
 namespace probdp::detail {
@@ -240,29 +239,5 @@ class CommandLine {
   Texts parameters_;
   int status_ = 0;
 };
-
-template <class Catalog>
-int command_main(int argc, const char* const* argv, const Catalog& problems, Respell respell) {
-  const std::span all(argv, static_cast<std::size_t>(argc));
-  const std::string path = all.empty() ? "probdp" : all[0];
-  const std::string program = path.substr(path.find_last_of('/') + 1);
-  // 10^18 steps can leave a chance far below MPFR's usual range.
-  const mpfr_exp_t usual_least = mpfr_get_emin();
-  mpfr_set_emin(mpfr_get_emin_min());
-  const SignalGuard signals;
-  int status = 2;
-  try {
-    const int done = CommandLine(problems, program, respell)
-                         .run({all.begin() + (all.empty() ? 0 : 1), all.end()});
-    if (!std::cout.flush()) throw Error("the result could not be written to standard output");
-    status = done;
-  } catch (const std::bad_alloc&) {
-    std::cerr << program << ": out of memory; make the job smaller\n";
-  } catch (const std::exception& error) {
-    std::cerr << program << ": " << error.what() << '\n';
-  }
-  mpfr_set_emin(usual_least);
-  return status;
-}
 
 }  // namespace probdp::detail

@@ -4,7 +4,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "probdp/command/catalog_entry.hpp"
+#include "probdp/command/reply.hpp"
 
 namespace probdp::detail {
 

@@ -43,7 +43,7 @@ inline Histogram<Rational> payoff_histogram(const Problem& problem) {
 template <class Key>
 Reply quantile_reply(const HistogramSource<Key>& source, const Settings& settings,
                      const char* heading) {
-  Effort<Key> effort{.lists = settings.wants_table()};
+  Effort<Key> effort{{.lists = settings.wants_table()}};
   if constexpr (std::same_as<Key, std::int64_t>) {
     if (!effort.lists) effort.reach = tuning.first_cut;  // and then only as far as the quantile
   }
@@ -105,7 +105,7 @@ inline Reply answer_quantile(const AnyModel& model, const Problem& problem,
                              const Settings& settings) {
   const Question what = what_is_totalled(problem);
   if (what == Question::payoff) {
-    const auto payoffs = [](const Problem& posed, const auto& /*reach*/) {
+    const auto payoffs = [](const Problem& posed, const std::optional<Rational>& /*reach*/) {
       return payoff_histogram(posed);
     };
     return quantile_reply(histogram_source<Rational>(model, settings.problem, payoffs), settings,

@@ -29,7 +29,7 @@ inline void add_distances(Reply& reply, const Problem& problem, const Settings& 
 /// The value is the length of the path, and infinite if there is none.
 inline Reply answer_route(const Problem& problem, const Settings& settings) {
   const bool shortest = settings.twin == Twin::fewest;
-  const Route route = RouteSearch(problem).run(shortest);
+  const Route route = find_route(problem, shortest);
   Reply reply{
       text_of(route.path ? whole_answer(route.path->size() - 1, settings) : Infinity{}, settings),
       shortest || problem.steps() ? "breadth-first search" : "depth-first search", route.states};

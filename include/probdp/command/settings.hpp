@@ -1,14 +1,10 @@
 // What the flags ask for.
 #pragma once
 
-#include "probdp/command/arguments.hpp"
+#include "probdp/command/catalog_entry.hpp"
 #include "probdp/io/write_file.hpp"
-#include "probdp/probdp.hpp"
 
 namespace probdp::detail {
-
-/// A question about paths, in place of their chances.
-enum class Twin : std::uint8_t { absent, count, fewest, find };
 
 struct Settings {
   Problem problem;  // with the engine still to be chosen

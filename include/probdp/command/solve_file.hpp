@@ -2,6 +2,7 @@
 #pragma once
 
 #include "probdp/command/verbs.hpp"
+#include "probdp/file/formats.hpp"
 #include "probdp/solve/layered_search.hpp"
 
 namespace probdp::detail {

@@ -1,6 +1,7 @@
 // The command's manners at a terminal: progress, Ctrl-C and closed pipes.
 #pragma once
 
+#include <unistd.h>
 #include <chrono>
 #include <csignal>
 #include <iostream>

@@ -133,20 +133,18 @@ class Distribution {
 
 namespace detail {
 
-/// `histogram(problem, reach)` on a fresh source each time.
+/// The histogram for a problem, with at least the keys up to a reach, if one is given.
 template <class Key>
-HistogramSource<Key> histogram_source(AnyModel model, ProblemType auto problem, auto histogram) {
+using HistogramOf = std::function<Histogram<Key>(const Problem&, const std::optional<Key>& reach)>;
+
+/// On a fresh source, and following the best policy if there are choices.
+Problem problem_for_effort(const AnyModel& model, const Problem& problem, const Care& care);
+
+template <class Key>
+HistogramSource<Key> histogram_source(const AnyModel& model, const Problem& problem,
+                                      const HistogramOf<Key>& histogram) {
   return [=](const Effort<Key>& effort) {
-    if (effort.exactly && problem.options.negligible > 0) {
-      throw Error("what was left out as negligible could change this quantile; lower negligible");
-    }
-    auto closer = problem;
-    closer.lists_chances = effort.lists;
-    for (int i = 0; i < std::min(effort.closer, effort.widest); ++i)
-      closer.arithmetic.bits = wider(closer.arithmetic.bits);
-    closer.unlisted = std::pow(problem.unlisted, 1U << static_cast<unsigned>(effort.closer));
-    decltype(closer) fresh = model(effort.exactly ? in_fractions(problem) : closer);
-    follow_best(fresh, fresh);
+    const Problem fresh = problem_for_effort(model, problem, effort);
     Histogram<Key> all = histogram(fresh, effort.reach);
     all.policy_is_proven = fresh.policy_is_proven;
     return all;
@@ -154,11 +152,12 @@ HistogramSource<Key> histogram_source(AnyModel model, ProblemType auto problem, 
 }
 
 template <class Key, Number T, class M>
-Distribution<Key, T> distribution_from(const M& model, const Options& options, auto histogram) {
-  const Problem problem{.arithmetic = arithmetic_of<T>(), .options = options};
-  return {histogram_source<Key>(
-              any_model<readers_for<T, M>(Engine::push)>(std::make_shared<const M>(model)), problem,
-              histogram),
+Distribution<Key, T> distribution_from(const M& model, const Options& options,
+                                       const HistogramOf<Key>& histogram) {
+  const AnyModel copy =
+      any_model<readers_for<T, M>(Engine::push)>(std::make_shared<const M>(model));
+  return {histogram_source<Key>(copy, pose(nullptr, options, Engine::pull, arithmetic_of<T>()),
+                                histogram),
           options};
 }
 
@@ -171,7 +170,7 @@ auto distribution_of(const M& model, F f, const Options& options = {}) {
     using State = detail::StateOf<M>;
     using Key = std::remove_cvref_t<std::invoke_result_t<const F&, const State&>>;
     return detail::distribution_from<Key, T>(
-        model, options, [f](const auto& problem, const auto& /*reach*/) {
+        model, options, [f](const detail::Problem& problem, const std::optional<Key>& /*reach*/) {
           return detail::group_states<Key, M>(
               problem, [&](const State& s) { return std::optional<Key>(f(s)); });
         });
@@ -184,8 +183,7 @@ auto distribution_of(const M& model, F f, const Options& options = {}) {
 template <Number T = double, detail::ModelClass M>
 Distribution<std::int64_t, T> stopping_time(const M& model, const Options& options = {}) {
   if constexpr (detail::check_chain<M>()) {
-    return detail::distribution_from<std::int64_t, T>(
-        model, options, [](const auto&... all) { return detail::time_histogram(all...); });
+    return detail::distribution_from<std::int64_t, T>(model, options, detail::time_histogram);
   } else {
     return stopping_time<T>(detail::Placeholder{});
   }
@@ -196,8 +194,7 @@ Distribution<std::int64_t, T> stopping_time(const M& model, const Options& optio
 template <Number T = double, detail::ModelClass M>
 Distribution<std::int64_t, T> total_reward(const M& model, const Options& options = {}) {
   if constexpr (detail::check_chain<M>()) {
-    return detail::distribution_from<std::int64_t, T>(
-        model, options, [](const auto&... all) { return detail::reward_histogram(all...); });
+    return detail::distribution_from<std::int64_t, T>(model, options, detail::reward_histogram);
   } else {
     return total_reward<T>(detail::Placeholder{});
   }

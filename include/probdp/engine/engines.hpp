@@ -8,21 +8,19 @@ namespace detail {
 
 template <Number T, Engine Which, class M>
 Solved<StateOf<M>> solve_model(const M& model, const Options& options, Goal goal = Goal::value) {
-  Problem problem = problem_in<T, Which>(model, options);
-  problem.goal = goal;
-  problem.whole_table = goal == Goal::visits || goal == Goal::long_run;
-  return {solve_as<kind_of<T>()>(problem), source_of<M>(problem).store()};
+  const auto source = source_on(borrow(model), quick_readers<M, readers_for<T, M>(Which)>, options);
+  return {solve_source(source, options, Which, arithmetic_of<T>(), goal), {source->store()}};
 }
 
 template <HasAction M>
 Shared<Offers<ActionOf<M>>> list_offers(const M& model, const Solved<StateOf<M>>& solved,
                                         const Options& options) {
-  const Progress done = solved.solution.progress();
+  const Progress done = solved.solution->progress();
   const Pulse pulse = pulse_for(options, done);
   Offers<ActionOf<M>> offers;
   Offer offer(offers.actions);
   std::size_t listed = 0;
-  for (const Table<Decision>& decisions : solved.solution.policy) {
+  for (const Table<Decision>& decisions : solved.solution->policy) {
     for (const Node node : decisions.states()) {
       if (offers.first[node] != 0) continue;
       Pulse::at(listed++);
@@ -61,7 +59,7 @@ auto push(const M& model, const Options& options = {}) {
   } else {
     detail::Solved solved = detail::solve_model<T, detail::Engine::push>(model, options);
     auto again =
-        solved.solution.cut_short ? detail::push_without_shortcut<T>(model, options) : nullptr;
+        solved.solution->cut_short ? detail::push_without_shortcut<T>(model, options) : nullptr;
     return PushResult<detail::StateOf<M>, T>(std::move(solved), std::move(again));
   }
 }
@@ -74,11 +72,10 @@ auto pull(const M& model, const Options& options = {}) {
     return pull<T>(detail::Placeholder{});
   } else {
     using State = detail::StateOf<M>;
-    const auto solved = detail::share<detail::Solved<State>>(
-        detail::solve_model<T, detail::Engine::pull>(model, options));
+    const auto solved = detail::solve_model<T, detail::Engine::pull>(model, options);
     if constexpr (detail::HasAction<M>) {
       return ChoiceResult<State, detail::ActionOf<M>, T>(
-          solved, detail::list_offers(detail::fitted(model, options), *solved, options));
+          solved, detail::list_offers(detail::fitted(model, options), solved, options));
     } else {
       return PullResult<State, T>(solved);
     }
@@ -92,8 +89,7 @@ Result<T> paths(const M& model, const Options& options = {}) {
   if constexpr (!detail::check_trait<M>()) {
     return paths<T>(detail::Placeholder{});
   } else {
-    return Result<T>(detail::share<detail::Solution>(
-        detail::solve_model<T, detail::Engine::paths>(model, options).solution));
+    return Result<T>(detail::solve_model<T, detail::Engine::paths>(model, options).solution);
   }
 }
 

@@ -6,25 +6,10 @@
 
 namespace probdp::detail {
 
-inline Answer add(const Answer& a, const Answer& b, const Arithmetic& arithmetic) {
-  if (const auto* exact = std::get_if<Rational>(&a)) return *exact + std::get<Rational>(b);
-  if (const auto* residue = std::get_if<Residue>(&a)) {
-    return Residue{add_mod(residue->value, std::get<Residue>(b).value, arithmetic.prime)};
-  }
-  const auto& x = std::get<Estimate>(a);
-  const auto& y = std::get<Estimate>(b);
-  return Estimate{x.value + y.value, Wide::apply(mpfr_add, x.lower, y.lower, MPFR_RNDD),
-                  Wide::apply(mpfr_add, x.upper, y.upper, MPFR_RNDU)};
-}
+Answer add(const Answer& a, const Answer& b, const Arithmetic& arithmetic);
 
 /// -1, 0 or +1 as `x` is below, at or above `q`; nothing if its bounds do not say.
-inline std::optional<int> compare(const Answer& x, const Rational& q) {
-  if (const auto* exact = std::get_if<Rational>(&x)) return mpq_sgn(raw(*exact - q));
-  const auto& [value, lower, upper] = std::get<Estimate>(x);
-  if (mpfr_cmp_q(upper.get(), raw(q)) < 0) return -1;
-  if (mpfr_cmp_q(lower.get(), raw(q)) > 0) return 1;
-  return lower == upper ? std::optional(0) : std::nullopt;
-}
+std::optional<int> compare(const Answer& x, const Rational& q);
 
 template <class Key>
 struct Histogram {
@@ -77,21 +62,25 @@ struct Histogram {
   }
 };
 
-/// How hard to work for a histogram.
-template <class Key>
-struct Effort {
+/// How closely to solve for a histogram.
+struct Care {
   /// The fourth closer solve leaves out 1e-208, and the next would be beyond a double.
   static constexpr int closest = 4;
   static constexpr int widest = 2;
 
-  /// List at least the keys up to this one; if unset, as many as matter.
-  std::optional<Key> reach = std::nullopt;
   /// The type is widened so many times, up to `widest`, and the chance that may go unlisted
   /// squared.
   int closer = 0;
   bool exactly = false;
   /// Each chance is to have digits of its own. A quantile needs only their sums.
   bool lists = true;
+};
+
+/// That, and how far.
+template <class Key>
+struct Effort : Care {
+  /// List at least the keys up to this one; if unset, as many as matter.
+  std::optional<Key> reach = std::nullopt;
 };
 
 template <class Key>
@@ -126,6 +115,8 @@ Reaching first_reaching(const Histogram<Key>& all, const Rational& q) {
   return {all.bins.size(), true};
 }
 
+void require_level(const Rational& q);
+
 /// The least key k with P(X <= k) >= q, or nothing if there is none. Where the bounds leave that in
 /// doubt, it solves again: more closely while something is missing, and then exactly, as the
 /// median of a fair coin needs. `all` came from that `effort`, and becomes the histogram that
@@ -133,9 +124,7 @@ Reaching first_reaching(const Histogram<Key>& all, const Rational& q) {
 template <class Key>
 std::optional<Key> find_quantile(Histogram<Key>& all, const HistogramSource<Key>& source,
                                  const Rational& q, Effort<Key> effort = {}) {
-  if (q <= 0 || q > 1) {
-    throw Error("a quantile needs a chance above 0 and at most 1, not " + brief(q));
-  }
+  require_level(q);
   for (;; all = source(effort)) {
     const auto [place, by_bounds] = first_reaching(all, q);
     const bool is_sure =

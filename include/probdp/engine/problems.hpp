@@ -1,11 +1,10 @@
 // From a user's model to a Problem, and from one problem to the next.
 #pragma once
 
-#include "probdp/engine/quick_source.hpp"
+#include "probdp/engine/quick_readers.hpp"
 #include "probdp/engine/result.hpp"
 #include "probdp/model/adapters.hpp"
-#include "probdp/solve/entry.hpp"
-#include "probdp/solve/monitor.hpp"
+#include "probdp/solve/solve.hpp"
 
 namespace probdp::detail {
 
@@ -46,25 +45,33 @@ constexpr Readers readers_for(Engine engine) {
 
 inline constexpr Readers all_readers{.doubles = true, .residues = true, .folds = true};
 
-/// Gives `problem` a fresh source of type S on the model.
-template <std::derived_from<Source> S, class M>
-Problem posed(std::shared_ptr<const M> model, Problem problem) {
-  if constexpr (FitsRules<M>) model = std::make_shared<const M>(fitted(*model, problem.options));
-  problem.source = std::make_shared<const S>(
-      std::move(model), [&](std::uint64_t cells) { return may_be_flat(problem.options, cells); });
-  return problem;
+template <class M>
+std::shared_ptr<const ModelSource<M>> source_on(std::shared_ptr<const M> model,
+                                                const QuickReaders& readers,
+                                                const Options& options) {
+  if constexpr (FitsRules<M>) model = std::make_shared<const M>(fitted(*model, options));
+  return std::make_shared<const ModelSource<M>>(std::move(model), readers, options.max_bytes);
 }
 
-/// For the value in T. `model` must outlive it.
-template <Number T, Engine Which = Engine::pull, class M>
-Problem problem_in(const M& model, const Options& options) {
-  return posed<QuickSource<M, readers_for<T, M>(Which)>>(
-      borrow(model), {.engine = Which, .arithmetic = arithmetic_of<T>(), .options = options});
+Problem pose(std::shared_ptr<const Source> source, const Options& options,
+             Engine engine = Engine::pull, const Arithmetic& arithmetic = {});
+
+/// Poses a problem and solves it. With no Problem of its own, a user's file is quicker to compile.
+Shared<Solution> solve_source(std::shared_ptr<const Source> source, const Options& options,
+                              Engine engine, const Arithmetic& arithmetic, Goal goal);
+
+/// For a pull in doubles. `model` must outlive it.
+template <class M>
+Problem problem_in_doubles(const M& model, const Options& options) {
+  return pose(
+      source_on(borrow(model), quick_readers<M, readers_for<double, M>(Engine::pull)>, options),
+      options, Engine::pull, arithmetic_of<double>());
 }
 
+/// With the exact reader alone. `model` must outlive it.
 template <class M>
 Problem problem_for_search(const M& model, const Options& options) {
-  return posed<ModelSource<M>>(borrow(model), {.options = options});
+  return pose(source_on(borrow(model), {}, options), options);
 }
 
 /// M is the type of the problem's model.
@@ -73,47 +80,36 @@ const ModelSource<M>& source_of(const Problem& problem) {
   return static_cast<const ModelSource<M>&>(*problem.source);
 }
 
-/// A model of any type: poses a problem on it.
-using AnyModel = std::function<Problem(Problem)>;
+/// A model of any type.
+struct AnyModel {
+  std::shared_ptr<const void> model;
+  std::shared_ptr<const Source> (*make_source)(const std::shared_ptr<const void>& model,
+                                               const Options&);
+
+  /// The same problem on a fresh source.
+  Problem operator()(Problem problem) const;
+};
 
 template <Readers Has = all_readers, Model M>
 AnyModel any_model(std::shared_ptr<const M> model) {
-  return [model](Problem problem) { return posed<QuickSource<M, Has>>(model, std::move(problem)); };
+  return {std::move(model),
+          [](const std::shared_ptr<const void>& erased,
+             const Options& options) -> std::shared_ptr<const Source> {
+            return source_on(std::static_pointer_cast<const M>(erased), quick_readers<M, Has>,
+                             options);
+          }};
 }
 
 /// If the model has choices, makes `problem` follow the policy that is best for `best`.
-template <ProblemType P>
-void follow_best(P& problem, P best) {
-  if (!problem.has_choices()) return;
-  best.engine = Engine::pull;
-  best.goal = Goal::value;
-  best.keep_policy = best.proves_policy = true;
-  best.shortcuts = best.whole_table = best.names_loop = false;
-  Solution solution = solve(best);
-  problem.policy_is_proven = solution.policy_is_proven;
-  problem.policy = std::make_shared<const Policy>(std::move(solution.policy));
-}
+void follow_best(Problem& problem, Problem best);
 
-inline const char* engine_name(Engine engine) {
-  if (engine == Engine::paths) return "paths";
-  return engine == Engine::push ? "push" : "pull";
-}
+const char* engine_name(Engine engine);
 
 /// The same to `digits` proven decimal digits, whatever the size of the value.
-inline Problem to_digits(Problem problem, long digits) {
-  constexpr long guard_bits = 40;
-  const long bits = (digits + 2) * 3322 / 1000 + 1;
-  problem.arithmetic = {.bits = bits + guard_bits};
-  problem.fine_tolerance = ldexp(Wide(1.0), -bits);
-  return problem;
-}
+Problem to_digits(Problem problem, long digits);
 
 /// The same in fractions, taking any floating-point input at its binary value.
-inline Problem in_fractions(Problem problem) {
-  problem.arithmetic = {.kind = Arithmetic::Kind::exact};
-  problem.binary_inputs = true;
-  return problem;
-}
+Problem in_fractions(Problem problem);
 
 /// Entry points that cannot optimise guard their bodies with this.
 template <class M>

@@ -10,22 +10,21 @@ template <class State, Number T>
 class StateTable {
  public:
   /// O(1). Throws if the number is infinite and T is exact.
-  T at(const State& state) const { return solved_->template number<T>(state); }
+  T at(const State& state) const { return solved_.template number<T>(state); }
 
   /// The same with `infinite()` and, in floating point, bounds.
-  Result<T> entry(const State& state) const { return solved_->template entry<T>(state); }
+  Result<T> entry(const State& state) const { return solved_.template entry<T>(state); }
 
   /// The states whose number is not 0; in order, if State has `<`.
-  std::vector<State> states() const { return solved_->states(); }
+  std::vector<State> states() const { return solved_.states(); }
 
   /// The same states, each with its number.
-  std::vector<std::pair<State, T>> values() const { return solved_->template numbers<T>(); }
+  std::vector<std::pair<State, T>> values() const { return solved_.template numbers<T>(); }
 
-  explicit StateTable(detail::Solved<State> solved)
-      : solved_(detail::share<detail::Solved<State>>(std::move(solved))) {}
+  explicit StateTable(detail::Solved<State> solved) : solved_(std::move(solved)) {}
 
  private:
-  detail::Shared<detail::Solved<State>> solved_;
+  detail::Solved<State> solved_;
 };
 
 namespace detail {
@@ -45,9 +44,9 @@ auto tabulate(const M& model, const Options& options, Goal goal) {
 template <Number T = double, detail::ModelClass M>
 Result<T> variance(const M& model, const Options& options = {}) {
   if constexpr (detail::check_chain<M>()) {
-    return Result<T>(detail::share<detail::Solution>(
+    return Result<T>(
         detail::solve_model<T, detail::Engine::pull>(model, options, detail::Goal::variance)
-            .solution));
+            .solution);
   } else {
     return variance<T>(detail::Placeholder{});
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "probdp/io/decimal.hpp"
 #include "probdp/number/shared.hpp"
 #include "probdp/solve/problem.hpp"
 #include "probdp/solve/solution.hpp"
@@ -8,17 +7,12 @@
 namespace probdp {
 namespace detail {
 
-inline void require_value(bool has_value) {
-  if (has_value) return;
-  throw Error(
-      "the model has no payoff and no reward, so it has no value. Give it payoff(State) or "
-      "reward(State), or ask with_payoff(model, f) or expected_steps(model)");
-}
+void require_value(bool has_value);
 
-inline Answer zero_in(Arithmetic::Kind kind) {
-  if (kind == Arithmetic::Kind::floating) return Estimate{};
-  return kind == Arithmetic::Kind::exact ? Answer(Rational()) : Residue{};
-}
+Answer zero_in(Arithmetic::Kind kind);
+
+/// `digits` is 0 for a double.
+std::ostream& print_value(std::ostream& out, const Solution& solution, long digits);
 
 template <Number T>
 constexpr Arithmetic::Kind kind_of() {
@@ -65,12 +59,8 @@ class Result {
 
   /// The value and, in floating point, its bounds.
   friend std::ostream& operator<<(std::ostream& out, const Result& result) {
-    detail::require_value(result.solution_->has_value);
     const long digits = detail::is_big_float<T> ? std::numeric_limits<T>::digits10 : 0;
-    const auto [value, lower, upper] = detail::answer_text(result.solution_->value, digits, false);
-    return lower.empty() || detail::fast_math_in_program
-               ? out << value
-               : out << value << " in [" << lower << ", " << upper << ']';
+    return detail::print_value(out, *result.solution_, digits);
   }
 
   explicit Result(const detail::Shared<detail::Solution>& solution) : solution_(solution) {}
@@ -95,22 +85,20 @@ struct Origin {
   Answer dropped;
 };
 
+/// `rounded` has the bounds of `answer` in the caller's type, if that is floating point.
+Shared<Solution> solution_of_part(const Answer& answer, const Origin& origin,
+                                  const Estimate* rounded);
+
 /// One entry of a table, or a sum of entries, as a result of its own.
 template <Number T>
-Result<T> result_of(Answer answer, Origin origin) {
-  Solution solution;
+Result<T> result_of(const Answer& answer, const Origin& origin) {
   if constexpr (FloatingNumber<T>) {
     const Estimate rounded{
         {}, to_wide(to_number<T>(answer, MPFR_RNDD)), to_wide(to_number<T>(answer, MPFR_RNDU))};
-    const Wide width = rounded.width();
-    solution.tight = infinite_sign(answer) != 0 ||
-                     (width.finite() && width <= rounded.least_size() * origin.tolerance);
+    return Result<T>(solution_of_part(answer, origin, &rounded));
+  } else {
+    return Result<T>(solution_of_part(answer, origin, nullptr));
   }
-  solution.value = std::move(answer);
-  solution.method = std::move(origin.method);
-  solution.states = origin.states;
-  solution.dropped = std::move(origin.dropped);
-  return Result<T>(share<Solution>(std::move(solution)));
 }
 
 }  // namespace detail

@@ -25,44 +25,33 @@ class PullResult : public Result<T> {
   /// `Options::keep_steps`. O(1). Throws on a state that was never solved for that step, or whose
   /// bounds are too wide for a bare number.
   T at(const State& state, std::int64_t step = 0) const {
-    return solved_->template number<T>(state, column_with(state, step));
+    return solved_.template number<T>(state, column_with(state, step));
   }
 
   /// The same as a result, with bounds of its own however wide they are.
   Result<T> entry(const State& state, std::int64_t step = 0) const {
-    return solved_->template entry<T>(state, column_with(state, step));
+    return solved_.template entry<T>(state, column_with(state, step));
   }
 
   /// Each state that was solved for step 0, with its value; in order, if State has `<`.
-  std::vector<std::pair<State, T>> values() const { return solved_->template numbers<T>(); }
+  std::vector<std::pair<State, T>> values() const { return solved_.template numbers<T>(); }
 
-  explicit PullResult(const detail::Shared<detail::Solved<State>>& solved)
-      : Result<T>(solved.part(solved->solution)), solved_(solved) {}
+  explicit PullResult(const detail::Solved<State>& solved)
+      : Result<T>(solved.solution), solved_(solved) {}
 
  protected:
-  const detail::Solved<State>& solved() const { return *solved_; }
+  const detail::Solved<State>& solved() const { return solved_; }
 
   /// The column for `step`, which must have an entry for `state`.
   std::size_t column_with(const State& state, std::int64_t step) const {
-    const detail::Solution& solution = solved_->solution;
-    if (step != 0 && !solution.steps) throw Error("there is no step limit, so leave out the step");
-    if (step < 0 || step > solution.steps.value_or(0)) {
-      throw Error("step " + std::to_string(step) + " is not between 0 and the step limit");
-    }
-    if (step != 0 && !solution.kept_steps) {
-      throw Error("only step 0 was kept; set Options::keep_steps");
-    }
-    const std::size_t column =
-        std::min(static_cast<std::size_t>(step), solution.columns.size() - 1);
-    if (solved_->find(state, column) != detail::no_node) return column;
-    throw Error("state " + detail::describe(state) + " was never solved" +
-                (solution.steps ? " for step " + std::to_string(step) : "") +
-                ": the value does not depend on it, or truncation leaves it open. Start there, "
-                "or list it in starts()");
+    const std::size_t column = column_for(*solved_.solution, step);
+    if (solved_.find(state, column) == detail::no_node)
+      reject_unsolved(*solved_.solution, detail::describe(state), step);
+    return column;
   }
 
  private:
-  detail::Shared<detail::Solved<State>> solved_;
+  detail::Solved<State> solved_;
 };
 
 /// Adds the best action in each state that was solved.
@@ -72,21 +61,16 @@ class ChoiceResult : public PullResult<State, T> {
   /// An action that attains `at(state, step)`; in floating point, to within the bounds. O(1).
   /// Throws where those are too wide to tell a good action from a poor one.
   Action action(const State& state, std::int64_t step = 0) const {
-    const detail::Solution& solution = this->solved().solution;
+    const detail::Solution& solution = *this->solved().solution;
     const std::size_t column = this->column_with(state, step);
     const detail::Node node = this->solved().find(state, column);
     const detail::Decision decision = solution.policy[column].get(node);
     const bool unproven = decision.doubtful || solution.has_frontier;
     if (unproven && !is_known(solution, *solution.columns[column], node)) {
       reject_unknown(solution, "state " + detail::describe(state),
-                     this->solved().template answer<T>(state, column));
+                     entry_at(solution, column, node, detail::kind_of<T>()));
     }
-    if (!decision.made) {
-      throw Error(
-          "the solve stopped at state " + detail::describe(state) +
-          ", so it takes no action there" +
-          (solution.cut_short ? ". If bounds() stood for it, solve from there without them" : ""));
-    }
+    if (!decision.made) reject_undecided(solution, detail::describe(state));
     return offers_->actions[offers_->first.get(node) - 1 + decision.action];
   }
 
@@ -95,13 +79,13 @@ class ChoiceResult : public PullResult<State, T> {
     const detail::Solved<State>& solved = this->solved();
     std::vector<std::pair<State, Action>> all;
     for (const auto& state : solved.states()) {
-      if (solved.solution.policy[0].get(solved.find(state)).made)
+      if (solved.solution->policy[0].get(solved.find(state)).made)
         all.emplace_back(state, action(state));
     }
     return all;
   }
 
-  ChoiceResult(const detail::Shared<detail::Solved<State>>& solved,
+  ChoiceResult(const detail::Solved<State>& solved,
                const detail::Shared<detail::Offers<Action>>& offers)
       : PullResult<State, T>(solved), offers_(offers) {}
 
@@ -134,7 +118,7 @@ class PushResult : public Result<T> {
 
   /// The chance that the step limit came before absorption.
   T unfinished() const {
-    const detail::Solution& solution = pushed_->solved.solution;
+    const detail::Solution& solution = *pushed_->solved.solution;
     return detail::to_number<T>(bounded(solution, solution.unfinished));
   }
 
@@ -155,10 +139,10 @@ class PushResult : public Result<T> {
   };
 
   explicit PushResult(const detail::Shared<Pushed>& pushed)
-      : Result<T>(pushed.part(pushed->solved.solution)), pushed_(pushed) {}
+      : Result<T>(pushed->solved.solution), pushed_(pushed) {}
 
   const detail::Solved<State>& whole() const {
-    if (!pushed_->solved.solution.cut_short) return pushed_->solved;
+    if (!pushed_->solved.solution->cut_short) return pushed_->solved;
     const std::scoped_lock lock(pushed_->filling);
     if (!pushed_->redone) pushed_->redone = pushed_->again();
     return *pushed_->redone;

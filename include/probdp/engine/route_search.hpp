@@ -4,18 +4,11 @@
 
 #include <boost/unordered/unordered_flat_set.hpp>
 
-#include "probdp/engine/problems.hpp"
+#include "probdp/engine/routes.hpp"
 #include "probdp/graph/tarjan.hpp"
 #include "probdp/solve/explorer.hpp"
 
 namespace probdp::detail {
-
-struct Route {
-  std::optional<std::vector<Node>> path = std::nullopt;
-  std::uint64_t states = 0;
-  /// The model pays nowhere, so every absorbing state was a goal.
-  bool to_any_end = false;
-};
 
 class RouteSearch {
  public:

@@ -3,12 +3,20 @@
 #pragma once
 
 #include "probdp/engine/problems.hpp"
-#include "probdp/engine/route_search.hpp"
-#include "probdp/graph/tarjan.hpp"
-#include "probdp/solve/explorer.hpp"
 
 namespace probdp {
 namespace detail {
+
+struct Route {
+  std::optional<std::vector<Node>> path = std::nullopt;
+  std::uint64_t states = 0;
+  /// The model pays nowhere, so every absorbing state was a goal.
+  bool to_any_end = false;
+};
+
+Route find_route(const Problem& problem, bool shortest);
+
+Shared<Solution> solve_count(Problem problem, const Arithmetic& arithmetic);
 
 struct Distance {
   Node state;
@@ -16,27 +24,14 @@ struct Distance {
 };
 
 /// Each state that can be reached with the fewest steps to it, nearest first.
-inline Buffer<Distance> node_distances(const Problem& problem) {
-  View view(*problem.source, {.question = Question::nothing});
-  Explorer explorer(view, problem.steps(), problem.options);
-  explorer.start();
-  Buffer<Distance> all;
-  Table<std::uint8_t> listed;
-  for (std::uint32_t i = 0; i < explorer.size(); ++i) {
-    const Explorer::Entry entry = explorer[i];
-    if (std::exchange(listed[entry.state], 1) == 0) all.push_back({entry.state, entry.step});
-    if (!explorer.stops(i)) explorer.expand(i);
-    explorer.other_bytes = all.bytes() + listed.bytes();
-  }
-  return all;
-}
+Buffer<Distance> node_distances(const Problem& problem);
 
 template <class M>
 auto route_states(const M& model, const Options& options, bool shortest) {
   if constexpr (check_trait<M>()) {
     const Problem problem = problem_for_search(model, options);
     std::optional<std::vector<StateOf<M>>> states;
-    if (const Route route = RouteSearch(problem).run(shortest); route.path) {
+    if (const Route route = find_route(problem, shortest); route.path) {
       states.emplace();
       for (const Node node : *route.path)
         states->push_back(source_of<M>(problem).store()->state(node));
@@ -57,13 +52,8 @@ template <Number T = Rational, detail::ModelClass M>
 Result<T> count_paths(const M& model, const Options& options = {}) {
   static_assert(!detail::FloatingNumber<T>, "probdp: count paths in Rational or in Modular<Prime>");
   if constexpr (detail::check_chain<M>()) {
-    detail::Problem problem = detail::problem_for_search(model, options);
-    problem.engine = detail::Engine::push;
-    problem.arithmetic = detail::arithmetic_of<T>();
-    problem.question = detail::Question::count;
-    detail::Solution solution = detail::solve_as<detail::kind_of<T>()>(problem);
-    solution.columns.clear();
-    return Result<T>(detail::share<detail::Solution>(std::move(solution)));
+    return Result<T>(
+        solve_count(detail::problem_for_search(model, options), detail::arithmetic_of<T>()));
   } else {
     return count_paths<T>(detail::Placeholder{});
   }

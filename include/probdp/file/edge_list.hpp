@@ -1,6 +1,7 @@
 // A table with a row for each transition.
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <set>
 
 #include "probdp/file/network.hpp"

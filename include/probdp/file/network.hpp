@@ -2,12 +2,13 @@
 #pragma once
 
 #include <charconv>
+#include <map>
 
 #include "probdp/file/figure.hpp"
 #include "probdp/file/query.hpp"
 #include "probdp/io/line_reader.hpp"
-#include "probdp/solve/monitor.hpp"
 #include "probdp/source/discovered.hpp"
+#include "probdp/source/memory.hpp"
 
 namespace probdp::detail {
 
@@ -58,7 +59,7 @@ class Network {
   };
 
   Network(std::string its_source, const Query& query)
-      : source(std::move(its_source)), max_bytes_(byte_limit({.max_bytes = query.max_bytes})) {
+      : source(std::move(its_source)), max_bytes_(byte_limit(query.max_bytes)) {
     actions.insert("");
   }
 

@@ -1,6 +1,7 @@
 // PRISM's explicit files: a .tra, with its .lab, .srew and .trew beside it.
 #pragma once
 
+#include "probdp/file/formats.hpp"
 #include "probdp/file/word_reader.hpp"
 
 namespace probdp::detail {
@@ -8,9 +9,7 @@ namespace probdp::detail {
 class PrismFiles {
  public:
   /// Opens the file whose name has this ending in place of ".tra", if there is one.
-  using Beside = std::function<std::optional<LineReader>(const std::string& ending)>;
-
-  PrismFiles(LineReader file, Beside beside, Network& network, const Query& query)
+  PrismFiles(LineReader file, FileBeside beside, Network& network, const Query& query)
       : words_(std::move(file), network),
         beside_(std::move(beside)),
         network_(network),
@@ -250,7 +249,7 @@ class PrismFiles {
   }
 
   WordReader words_;
-  Beside beside_;
+  FileBeside beside_;
   Network& network_;
   const Query& query_;
   bool chain_ = true;

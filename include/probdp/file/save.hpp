@@ -6,8 +6,7 @@ namespace probdp {
 namespace detail {
 
 /// Returns what the user should know of the file.
-PROBDP_COMPILED_ONCE std::vector<std::string> save_problem(const Problem& problem,
-                                                           const std::string& path);
+std::vector<std::string> save_problem(const Problem& problem, const std::string& path);
 
 }  // namespace detail
 
@@ -21,7 +20,3 @@ void save_model(const M& model, const std::string& path, const Options& options 
 }
 
 }  // namespace probdp
-
-#ifndef PROBDP_PREBUILT
-#include "probdp/file/writers.hpp"
-#endif

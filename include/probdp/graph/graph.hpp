@@ -1,7 +1,6 @@
 // Who can go where within one component, without the numbers.
 #pragma once
 
-#include <numeric>
 #include <ranges>
 
 #include "probdp/graph/tarjan.hpp"
@@ -41,19 +40,7 @@ struct Graph {
   static constexpr Local uncached_nodes = 1U << 18U;
 
   /// Whether many edges lead so far that a loop which reads a number at each would wait for memory.
-  bool is_scattered() const {
-    constexpr Local samples = 256;
-    if (size() < uncached_nodes) return false;
-    Local far = 0;
-    for (Local i = 0; i < samples; ++i) {
-      const Local node = size() / samples * i;
-      for (auto [entry, end] = all_entries(node); entry < end; ++entry) {
-        const auto [low, high] = std::minmax(node, targets[entry]);
-        if (high - low > size() / 8) ++far;
-      }
-    }
-    return far > samples / 2;
-  }
+  bool is_scattered() const;
 
   /// For such a loop over the nodes, going by `step`.
   void prefetch_ahead(Local node, const auto& x, int step = 1) const {
@@ -65,11 +52,7 @@ struct Graph {
   }
 
   /// Keeps its storage.
-  void clear() {
-    row_begin.resize(1);
-    entry_begin.resize(1);
-    targets.clear();
-  }
+  void clear();
   void close_row() { entry_begin.push_back(static_cast<Local>(targets.size())); }
   void close_node() { row_begin.push_back(row_count()); }
 };
@@ -87,20 +70,7 @@ class GraphSearch {
   explicit GraphSearch(const Graph& graph) : graph_(graph) {}
 
   /// Before the first search, and again whenever the graph has changed.
-  void index() {
-    owners_.resize(graph_.row_count());
-    in_begin_.assign(graph_.size() + 2, 0);
-    in_rows_.resize(graph_.targets.size());
-    for (const std::size_t entry : paced(graph_.targets.size()))
-      ++in_begin_[graph_.targets[entry] + 2];
-    std::partial_sum(in_begin_.begin(), in_begin_.end(), in_begin_.begin());
-    for (const Local node : graph_.nodes()) {
-      for (const Local row : graph_.rows(node)) {
-        owners_[row] = node;
-        for (const Local target : graph_.successors(row)) in_rows_[in_begin_[target + 1]++] = row;
-      }
-    }
-  }
+  void index();
 
   Local owner(Local row) const { return owners_[row]; }
   std::size_t bytes() const {
@@ -109,32 +79,10 @@ class GraphSearch {
 
   /// Extends `chosen` to every node that can reach one that has a row already, giving it a row that
   /// leads closer. Returns the nodes, nearest first.
-  std::vector<Local> attract(Strategy& chosen, const Flags& usable) const {
-    std::vector<Local> found;
-    found.reserve(graph_.size());
-    for (const Local node : graph_.nodes()) {
-      if (chosen[node] != none) found.push_back(node);
-    }
-    for (std::size_t next = 0; next < found.size() && found.size() < graph_.size(); ++next) {
-      Pulse::at(next);
-      for (const Local i : interval(in_begin_, found[next])) {
-        const Local row = in_rows_[i];
-        if (usable[row] == 0 || chosen[owners_[row]] != none) continue;
-        chosen[owners_[row]] = row;
-        found.push_back(owners_[row]);
-      }
-    }
-    return found;
-  }
+  std::vector<Local> attract(Strategy& chosen, const Flags& usable) const;
 
   /// Returns whether there were any.
-  bool drop_rows_of_unchosen(const Strategy& chosen, Flags& usable) const {
-    bool dropped = false;
-    for (const Local row : graph_.all_rows()) {
-      if (chosen[owners_[row]] == none && std::exchange(usable[row], 0) != 0) dropped = true;
-    }
-    return dropped;
-  }
+  bool drop_rows_of_unchosen(const Strategy& chosen, Flags& usable) const;
 
   /// Drops each row that can lead to a node with no usable row, until none does. A node that is
   /// not `content_with_one` loses all its rows with the first.
@@ -159,54 +107,18 @@ class GraphSearch {
       }
     }
   }
-  void prune(Flags& usable) const {
-    prune(usable, [](Local /*any*/) { return true; });
-  }
+  void prune(Flags& usable) const;
 
   /// The maximal sets in which a run can stay for ever and visit every node. Returns each node's
   /// set, named by one member, or `none`; `usable` keeps the rows that stay in their set.
-  std::vector<Local> end_components(Flags& usable) const {
-    for (;;) {
-      prune(usable);
-      const std::vector<Local> sets = components(usable);
-      bool changed = false;
-      for (const Local row : graph_.all_rows()) {
-        const auto leaves = [&](Local target) { return sets[target] != sets[owners_[row]]; };
-        if (usable[row] == 0 || std::ranges::none_of(graph_.successors(row), leaves)) continue;
-        usable[row] = 0;
-        changed = true;
-      }
-      if (!changed) return sets;
-    }
-  }
+  std::vector<Local> end_components(Flags& usable) const;
 
  private:
-  struct Usable {
-    const Graph& graph;
-    Flags entries;
-    std::vector<Local> sets;
-    std::vector<NodeMark> marks = std::vector<NodeMark>(graph.size());
-
-    NodeMark& mark(Local node) { return marks[node]; }
-    std::optional<EdgeRange> open(Local node) const { return graph.all_entries(node); }
-    Local target(Local entry) const { return entries[entry] != 0 ? graph.targets[entry] : none; }
-    void close(const Members& members) {
-      for (const Local node : members.nodes) sets[node] = members.nodes.back();
-    }
-  };
+  /// The graph of some rows, as Tarjan takes it.
+  struct Usable;
 
   /// Of the nodes that have a usable row, which after `prune` lead to no others.
-  std::vector<Local> components(const Flags& usable) const {
-    Usable view{graph_, Flags(graph_.targets.size()), std::vector<Local>(graph_.size(), none)};
-    for (const Local row : graph_.all_rows()) {
-      for (const Local entry : graph_.entries(row)) view.entries[entry] = usable[row];
-    }
-    Tarjan tarjan(view);
-    for (const Local row : graph_.all_rows()) {
-      if (usable[row] != 0) tarjan.search(owners_[row]);
-    }
-    return std::move(view.sets);
-  }
+  std::vector<Local> components(const Flags& usable) const;
 
   const Graph& graph_;
   Buffer<Local> owners_;

@@ -35,9 +35,7 @@ struct Members {
   std::uint32_t size() const { return static_cast<std::uint32_t>(nodes.size()); }
 
   /// A state to name in messages. A cycle cannot consist of sum nodes alone.
-  Node some_state() const {
-    return *std::ranges::find_if_not(nodes.rbegin(), nodes.rend(), is_sum);
-  }
+  Node some_state() const;
 };
 
 /// Edge numbers from `first` up to, not including, `second`.

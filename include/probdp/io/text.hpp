@@ -32,57 +32,26 @@ inline std::size_t character_size(std::string_view text) {
   return barred ? 0 : size;
 }
 
-inline std::size_t character_count(std::string_view text) {
-  return static_cast<std::size_t>(
-      std::ranges::count_if(text, [](char c) { return static_cast<unsigned char>(c) >> 6U != 2; }));
-}
+std::size_t character_count(std::string_view text);
 
 /// For one line of a terminal, an SVG or a diagram: at most `most` characters, of which none is a
 /// control or invalid.
-inline std::string printable(std::string_view text, std::size_t most = std::string::npos) {
-  const auto is_plain = [](char c) { return c >= ' ' && c <= '~'; };
-  if (text.size() <= most && std::ranges::all_of(text, is_plain)) return std::string(text);
-  std::string shown;
-  for (std::size_t count = 0; !text.empty(); ++count) {
-    if (count == most) return shown + "...";
-    const std::size_t size = character_size(text);
-    const std::string_view c = text.substr(0, size);
-    const bool control =
-        c < " " || (c >= "\x7F" && c < "\xC2\xA0") || c == "\xEF\xBF\xBE" || c == "\xEF\xBF\xBF";
-    shown += control ? "?" : c;
-    text.remove_prefix(std::max<std::size_t>(size, 1));
-  }
-  return shown;
-}
+std::string printable(std::string_view text, std::size_t most = std::string::npos);
 
 /// Picks one of the ways in which Unicode can spell a text, so that equal names have equal bytes.
 /// That takes tables which the library does not link, so the command brings its own.
 using Respell = std::string (*)(std::string_view);
 
-inline std::string as_spelt(std::string_view text) { return std::string(text); }
+std::string as_spelt(std::string_view text);
 
 /// A user's text in a message.
-inline std::string in_quotes(std::string_view text) { return "'" + printable(text, 60) + "'"; }
+std::string in_quotes(std::string_view text);
 
-inline std::string padded(std::string text, std::size_t width) {
-  return text.append(width - std::min(width, character_count(text)), ' ');
-}
+std::string padded(std::string text, std::size_t width);
 
-inline std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return lower;
-}
+std::string lower_case(std::string_view text);
 
-inline std::string replaced(std::string text, std::string_view from, std::string_view to) {
-  std::size_t done = 0;
-  std::string result;
-  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, done)) {
-    result.append(text, done, at - done).append(to);
-    done = at + from.size();
-  }
-  return done == 0 ? text : result.append(text, done);
-}
+std::string replaced(std::string text, std::string_view from, std::string_view to);
 
 /// Without spaces, tabs and no-break spaces at its ends.
 inline std::string_view trimmed(std::string_view text) {

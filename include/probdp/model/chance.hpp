@@ -23,7 +23,7 @@ class Given {
     if constexpr (std::same_as<T, Ratio>) {
       ratio_ = x;
     } else if constexpr (std::integral<T>) {
-      fits_ratio(x) ? void(ratio_ = Ratio(x)) : hold(Kind::big, x);
+      fits_ratio(x) ? void(ratio_ = Ratio(x)) : hold(Kind::big, Rational(x));
     } else if constexpr (std::same_as<T, double> || std::same_as<T, float>) {
       real_ = x;
       // By its bits, which no compiler flag can assume away.
@@ -44,7 +44,7 @@ class Given {
   constexpr Given(const Given& other) { *this = other; }
   constexpr Given& operator=(const Given& other) {
     if (this == &other) return *this;
-    const Rational* copy = other.big_ == nullptr ? nullptr : new Rational(*other.big_);
+    const Rational* copy = other.big_ == nullptr ? nullptr : copy_of(*other.big_);
     if (big_ != nullptr) release();
     big_ = copy;
     kind_ = other.kind_;
@@ -75,14 +75,10 @@ class Given {
   constexpr std::uint64_t prime() const { return prime_; }
 
  private:
-  void hold(Kind kind, const auto& x) {
-    kind_ = kind;
-    big_ = new Rational(x);
-  }
-  void hold_real(const Wide& x) {
-    x.finite() ? hold(Kind::big_real, x.to_rational()) : void(kind_ = Kind::not_finite);
-  }
-  void release() { delete big_; }
+  static const Rational* copy_of(const Rational& x);
+  void hold(Kind kind, const Rational& x);
+  void hold_real(const Wide& x);
+  void release();
 
   Kind kind_ = Kind::ratio;
   Ratio ratio_;
@@ -91,6 +87,14 @@ class Given {
   std::uint64_t residue_ = 0;
   std::uint64_t prime_ = 0;
 };
+
+inline const Given& as_given(const Given& x) { return x; }  // NOLINT(*-const-ref-from-parameter)
+
+template <class T>
+  requires(!std::derived_from<T, Given>)
+Given as_given(const T& x) {
+  return Given(x);
+}
 
 class Chance;
 

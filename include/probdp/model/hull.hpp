@@ -11,31 +11,13 @@ struct Hull {
   std::vector<std::int64_t> low;
   std::vector<std::int64_t> high;
 
-  void include(const std::vector<std::int64_t>& position) {
-    if (low.empty()) low = high = position;
-    for (std::size_t axis = 0; axis < position.size(); ++axis) {
-      low[axis] = std::min(low[axis], position[axis]);
-      high[axis] = std::max(high[axis], position[axis]);
-    }
-  }
+  void include(const std::vector<std::int64_t>& position);
 
-  double side(std::size_t axis) const {
-    return static_cast<double>(high[axis]) - static_cast<double>(low[axis]) + 1;
-  }
+  double side(std::size_t axis) const;
 
-  double volume() const {
-    double cells = 1;
-    for (std::size_t axis = 0; axis < low.size(); ++axis) cells *= side(axis);
-    return cells;
-  }
+  double volume() const;
 
-  std::vector<std::size_t> varying_axes() const {
-    std::vector<std::size_t> varying;
-    for (std::size_t axis = 0; axis < low.size(); ++axis) {
-      if (low[axis] != high[axis]) varying.push_back(axis);
-    }
-    return varying;
-  }
+  std::vector<std::size_t> varying_axes() const;
 };
 
 }  // namespace probdp::detail

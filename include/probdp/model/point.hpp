@@ -12,9 +12,7 @@
 namespace probdp {
 namespace detail {
 
-[[noreturn]] inline void coordinate_overflow() {
-  throw Error("a state's coordinate overflowed its type; use a wider integer, or stop sooner");
-}
+[[noreturn]] void coordinate_overflow();
 
 /// a + b as a `To`, or an error.
 template <class To>

@@ -117,12 +117,26 @@ void print_state(std::ostream& out, const T& x) {
   }
 }
 
+/// A stream into a string, which prints numbers the same way in any locale.
+class TextStream {
+ public:
+  TextStream();
+  TextStream(const TextStream&) = delete;
+  TextStream& operator=(const TextStream&) = delete;
+  ~TextStream();
+
+  std::ostream& out() { return out_; }
+  std::string text() const;
+
+ private:
+  std::ostringstream out_;
+};
+
 template <class T>
 std::string describe(const T& state) {
-  std::ostringstream out;
-  out.imbue(std::locale::classic());
-  print_state(out, state);
-  return out.str();
+  TextStream stream;
+  print_state(stream.out(), state);
+  return stream.text();
 }
 
 /// The same, but a string is itself, with no quotes.

@@ -161,15 +161,6 @@ std::string state_name(const M& model, const StateOf<M>& state) {
 }
 
 template <class M>
-void call_starts(const M& model, auto& next) {
-  if constexpr (HasStart<M>) {
-    next(model.start());
-  } else {
-    model.starts(next);
-  }
-}
-
-template <class M>
 void call_transitions(const M& model, const StateOf<M>& state, const ActionOf<M>& action,
                       std::int64_t step, auto& next) {
   if constexpr (HasAction<M> && Timed<M>) {

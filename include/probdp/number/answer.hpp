@@ -15,22 +15,13 @@ struct Estimate {
   Wide lower;
   Wide upper;
 
-  static Estimate around(const Wide& mid, const Wide& radius) {
-    constexpr double infinity = std::numeric_limits<double>::infinity();
-    if (!mid.finite() || !radius.finite()) return {mid, -infinity, infinity};
-    return {mid, Wide::apply(mpfr_sub, mid, radius, MPFR_RNDD),
-            Wide::apply(mpfr_add, mid, radius, MPFR_RNDU)};
-  }
+  static Estimate around(const Wide& mid, const Wide& radius);
 
-  static Estimate of(const Rational& x, long bits) {
-    return {{x, bits, MPFR_RNDN}, {x, bits, MPFR_RNDD}, {x, bits, MPFR_RNDU}};
-  }
+  static Estimate of(const Rational& x, long bits);
 
-  Wide width() const { return Wide::apply(mpfr_sub, upper, lower, MPFR_RNDU); }
-  Wide greatest_size() const { return std::max(abs(lower), abs(upper)); }
-  Wide least_size() const {
-    return lower.sign() * upper.sign() > 0 ? std::min(abs(lower), abs(upper)) : Wide();
-  }
+  Wide width() const;
+  Wide greatest_size() const;
+  Wide least_size() const;
 };
 
 struct Infinity {
@@ -48,6 +39,8 @@ inline int infinite_sign(const Answer& answer) {
   return infinity == nullptr ? 0 : infinity->sign;
 }
 
+[[noreturn]] void reject_infinite();
+
 /// `mode` picks the lower bound (MPFR_RNDD), the value or the upper bound (MPFR_RNDU).
 template <Number T>
 T to_number(const Answer& answer, mpfr_rnd_t mode = MPFR_RNDN) {
@@ -58,10 +51,7 @@ T to_number(const Answer& answer, mpfr_rnd_t mode = MPFR_RNDN) {
     if (mode == MPFR_RNDN) return estimate.value.to<T>();
     return (mode == MPFR_RNDD ? estimate.lower : estimate.upper).template to<T>(mode);
   } else {
-    if (infinite != 0) {
-      throw Error(
-          "the value is infinite, which this number type cannot hold; ask infinite() first");
-    }
+    if (infinite != 0) reject_infinite();
     if constexpr (prime_of<T> != 0) {
       return std::get<Residue>(answer).value;
     } else {

@@ -3,8 +3,8 @@
 
 #include <limits>
 
-// With PROBDP_PREBUILT, which the CMake target defines, a function so marked comes ready-made from
-// the library, and users' files see only its declaration.
+// Marks a definition in an .ipp file. With PROBDP_PREBUILT, which the CMake target defines, only
+// the library compiles those files. Without it, probdp.hpp includes them all.
 #ifdef PROBDP_PREBUILT
 #define PROBDP_COMPILED_ONCE
 #else
@@ -38,11 +38,6 @@ inline bool fast_math_in_program = false;
 [[maybe_unused]] static const bool fast_math_noted =
     !keeps_ieee_arithmetic() && (fast_math_in_program = true);
 
-inline void require_ieee_arithmetic() {
-  if (!fast_math_in_program) return;
-  throw Error(
-      "-ffast-math voids the error bounds, as does #pragma GCC optimize(\"Ofast\"); compile every "
-      "file that includes probdp without them, or put the pragma after the #include");
-}
+void require_ieee_arithmetic();
 
 }  // namespace probdp::detail

@@ -47,21 +47,17 @@ constexpr bool is_prime(std::uint64_t n) {
 /// A division by a multiple of the prime.
 class NoInverse : public Error {
  public:
-  NoInverse(std::uint64_t prime, const std::string& what)
-      : Error(what + " divides by a multiple of " + std::to_string(prime) +
-              ", so it has no residue; use another prime, or exact fractions") {}
+  NoInverse(std::uint64_t prime, const std::string& what);
 };
 
+[[noreturn]] void reject_zero_divisor(std::uint64_t prime);
+
 constexpr std::uint64_t invert_mod(std::uint64_t a, std::uint64_t prime) {
-  if (a == 0) throw NoInverse(prime, "the computation");
+  if (a == 0) reject_zero_divisor(prime);
   return a == 1 ? 1 : power_mod(a, prime - 2, prime);
 }
 
-inline std::uint64_t residue_of(const Rational& x, std::uint64_t prime) {
-  const std::uint64_t den = mpz_fdiv_ui(mpq_denref(raw(x)), prime);
-  if (den == 0) throw NoInverse(prime, "the number " + brief(x));
-  return multiply_mod(mpz_fdiv_ui(mpq_numref(raw(x)), prime), invert_mod(den, prime), prime);
-}
+std::uint64_t residue_of(const Rational& x, std::uint64_t prime);
 
 }  // namespace detail
 

@@ -48,19 +48,13 @@ class NumeralScanner {
   }
 
   /// Why text that is no numeral is not one.
-  std::string fault() {
-    read();
-    return fault_ != nullptr ? fault_ : not_a_number;
-  }
+  std::string fault();
 
  private:
   static constexpr const char* not_a_number =
       "is not a number; write it like 0.1, 1/3, 5e-8 or 12.5%";
 
-  [[noreturn]] void reject() const {
-    const std::string shown(text_.substr(0, 40));
-    throw Error("'" + shown + (text_.size() > shown.size() ? "...' " : "' ") + fault_);
-  }
+  [[noreturn]] void reject() const;
 
   constexpr void fail(const char* why = not_a_number) {
     if (fault_ == nullptr) fault_ = why;

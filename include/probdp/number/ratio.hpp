@@ -28,9 +28,7 @@ struct RatioParts {
   std::int64_t den = 1;
 };
 
-[[noreturn]] inline void ratio_overflow() {
-  throw Error("a Ratio overflowed 64 bits; use probdp::Rational for this number");
-}
+[[noreturn]] void ratio_overflow();
 
 constexpr bool fits_ratio(Int128 x) {
   const auto low = static_cast<std::int64_t>(x);
@@ -112,9 +110,7 @@ class Ratio {
   constexpr std::int64_t denominator() const { return parts_.den / common_factor(); }
 
   /// To Rational's backend, so that Boost takes a Ratio wherever it takes an integer.
-  operator boost::multiprecision::gmp_rational() const {
-    return Rational(detail::Integer(parts_.num), detail::Integer(parts_.den)).backend();
-  }
+  operator boost::multiprecision::gmp_rational() const;
   template <std::floating_point T>
   constexpr explicit operator T() const {
     return static_cast<T>(parts_.num) / static_cast<T>(parts_.den);
@@ -153,7 +149,7 @@ class Ratio {
   constexpr Ratio& operator*=(auto other) { return *this = *this * other; }
   constexpr Ratio& operator/=(auto other) { return *this = *this / other; }
 
-  friend std::ostream& operator<<(std::ostream& out, Ratio x) { return out << Rational(x).str(); }
+  friend std::ostream& operator<<(std::ostream& out, Ratio x) { return out << x.text(); }
 
   friend constexpr detail::RatioParts unreduced_parts(Ratio x) { return x.parts_; }
 
@@ -162,6 +158,7 @@ class Ratio {
   static constexpr Ratio from(detail::Int128 num, detail::Int128 den) {
     return Ratio(detail::make_ratio(num, den));
   }
+  std::string text() const;
   constexpr detail::Int128 num() const { return parts_.num; }
   constexpr detail::Int128 den() const { return parts_.den; }
   constexpr std::int64_t common_factor() const { return std::gcd(parts_.num, parts_.den); }

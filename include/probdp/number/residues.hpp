@@ -64,43 +64,13 @@ class Modulus {
   /// Large residues fall to small ones within a few steps, and a table of this size stays in cache.
   static constexpr std::size_t cached = 1U << 15U;
 
-  [[gnu::noinline]] void find_inverse(std::uint64_t a) {
-    if (a == 0 || prime_ >= least_wide) {
-      last_inverse_ = invert_mod(a, prime_);
-    } else {
-      if (a < most_remembered || small_.size() < cached) {
-        const std::size_t size =
-            std::min(std::max(a < most_remembered ? a + 1 : 0, cached), growth * ++misses_);
-        if (size > small_.size()) small_.resize(size);
-      }
-      last_inverse_ = invert_by_remainders(static_cast<std::uint32_t>(a));
-    }
-    last_ = a;
-  }
+  void find_inverse(std::uint64_t a);
 
   /// From p = q a + r follows 1/a = -q / r, and r is less than a.
-  std::uint64_t invert_by_remainders(std::uint32_t a) {
-    const auto prime = static_cast<std::uint32_t>(prime_);
-    std::uint64_t inverse = 1;
-    std::uint32_t rest = a;
-    for (; rest != 1 && (rest >= small_.size() || small_[rest] == 0); rest = prime % rest) {
-      inverse = reduce(inverse * (prime - prime / rest));
-    }
-    if (rest != 1) inverse = reduce(inverse * small_[rest]);
-    if (rest != a) remember_some();
-    if (a < small_.size()) small_[a] = static_cast<std::uint32_t>(inverse);
-    return inverse;
-  }
+  std::uint64_t invert_by_remainders(std::uint32_t a);
 
   /// Fills the table from its start, a little for each miss, so that later ones end sooner.
-  void remember_some() {
-    const std::size_t last = std::min({small_.size(), filled_ + filled_per_miss, prime_});
-    for (; filled_ < last; ++filled_) {
-      const std::uint64_t inverse =
-          filled_ == 1 ? 1 : reduce((prime_ - prime_ / filled_) * small_[prime_ % filled_]);
-      small_[filled_] = static_cast<std::uint32_t>(inverse);
-    }
-  }
+  void remember_some();
 
   std::uint64_t prime_;
   std::uint64_t reciprocal_;

@@ -28,6 +28,12 @@ class Shared {
   std::shared_ptr<const T> data_;
 };
 
+/// A pointer that owns nothing: `x` must outlive whatever is given it.
+template <class T>
+std::shared_ptr<const T> borrow(const T& x) {
+  return {std::shared_ptr<void>(), &x};
+}
+
 template <class T, class... Arguments>
 Shared<T> share(Arguments&&... arguments) {
   return std::make_shared<const T>(std::forward<Arguments>(arguments)...);

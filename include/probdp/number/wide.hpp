@@ -108,18 +108,16 @@ class Wide {
   }
 
   /// Exact; the value must be finite.
-  Rational to_rational() const {
-    Rational result;
-    mpfr_get_q(raw(result), data_);
-    return result;
-  }
+  Rational to_rational() const;
 
  private:
   mp_limb_t* limbs() { return large_.empty() ? small_.data() : large_.data(); }
 
+  void allocate(std::size_t limb_count);
+
   void reset(long bits) {
     const std::size_t count = mpfr_custom_get_size(bits) / sizeof(mp_limb_t);
-    if (count > small_.size()) large_.resize(count);
+    if (count > small_.size()) allocate(count);
     mpfr_custom_init_set(data_, MPFR_ZERO_KIND, 0, bits, limbs());
   }
 

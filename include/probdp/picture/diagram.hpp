@@ -5,7 +5,7 @@
 namespace probdp {
 namespace detail {
 
-PROBDP_COMPILED_ONCE std::string draw_diagram(const Problem& problem);
+std::string draw_diagram(const Problem& problem);
 
 }  // namespace detail
 
@@ -21,7 +21,3 @@ std::string state_diagram(const M& model, const Options& options = {}) {
 }
 
 }  // namespace probdp
-
-#ifndef PROBDP_PREBUILT
-#include "probdp/picture/dot.hpp"
-#endif

@@ -47,27 +47,7 @@ class Marks {
   virtual std::string action(std::size_t i) const = 0;
 };
 
-class HeldMarks final : public Marks {
- public:
-  explicit HeldMarks(std::vector<Mark> marks) : marks_(std::move(marks)) {}
-
-  std::size_t size() const override { return marks_.size(); }
-  std::vector<std::int64_t> position(std::size_t i) const override { return marks_[i].position; }
-  std::string name(std::size_t i) const override { return marks_[i].name; }
-  double value(std::size_t i) const override { return marks_[i].value; }
-  bool are_actions() const override { return are_actions_; }
-  std::string action(std::size_t i) const override { return marks_[i].action; }
-
- private:
-  std::vector<Mark> marks_;
-  bool are_actions_ = std::ranges::any_of(marks_, [](const Mark& m) { return !m.action.empty(); });
-};
-
-inline Hull hull_of(const Marks& marks) {
-  Hull hull;
-  for (std::size_t i = 0; i < marks.size(); ++i) hull.include(marks.position(i));
-  return hull;
-}
+Hull hull_of(const Marks& marks);
 
 struct Drawing {
   Shared<Marks> marks;

@@ -2,38 +2,25 @@
 #pragma once
 
 #include "probdp/model/coordinates.hpp"
-#include "probdp/number/build.hpp"
 #include "probdp/picture/marks.hpp"
 
 namespace probdp {
-namespace detail {
-
-PROBDP_COMPILED_ONCE std::string drawing_text(const Drawing& drawing);
-PROBDP_COMPILED_ONCE std::string drawing_svg(const Drawing& drawing);
-PROBDP_COMPILED_ONCE void save_drawing(const Drawing& drawing, const std::string& path);
-
-}  // namespace detail
 
 /// Drawn in time linear in its states. A large one is shrunk, and says how. Print it with `<<`.
 class Picture {
  public:
   /// For a terminal, in UTF-8.
-  std::string text() const { return drawing_text(drawing_); }
-  std::string svg() const { return drawing_svg(drawing_); }
+  std::string text() const;
+  std::string svg() const;
   /// Writes the SVG, whole or not at all.
-  void save(const std::string& path) const { save_drawing(drawing_, path); }
+  void save(const std::string& path) const;
 
   friend std::ostream& operator<<(std::ostream& out, const Picture& picture) {
     return out << picture.text();
   }
 
-  Picture(std::shared_ptr<const detail::Marks> marks, Labels labels, bool map)
-      : drawing_{std::move(marks), std::move(labels), map} {
-    drawing_.map = map && drawing_.marks->size() != 0;
-  }
-  Picture(std::vector<detail::Mark> marks, Labels labels, bool map)
-      : Picture(std::make_shared<const detail::HeldMarks>(std::move(marks)), std::move(labels),
-                map) {}
+  Picture(std::shared_ptr<const detail::Marks> marks, Labels labels, bool map);
+  Picture(std::vector<detail::Mark> marks, Labels labels, bool map);
 
  private:
   detail::Drawing drawing_;
@@ -86,7 +73,3 @@ Picture policy_map(const Pairs& pairs, Labels labels = {}) {
 }
 
 }  // namespace probdp
-
-#ifndef PROBDP_PREBUILT
-#include "probdp/picture/drawing.hpp"
-#endif

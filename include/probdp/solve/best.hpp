@@ -1,6 +1,6 @@
 #pragma once
 
-#include "probdp/solve/context.hpp"
+#include "probdp/solve/numbers.hpp"
 
 namespace probdp::detail {
 
@@ -35,7 +35,7 @@ class Best {
     if constexpr (BallField<F>) {
       return maximize_ ? candidate.mid > value.mid : candidate.mid < value.mid;
     } else if constexpr (std::same_as<F, Fractions>) {
-      return (maximize_ ? 1 : -1) * Fractions::sign(difference(*field_, candidate, value)) > 0;
+      return (maximize_ ? 1 : -1) * F::sign(difference(*field_, candidate, value)) > 0;
     } else {
       throw Error("residues have no order");
     }

@@ -4,8 +4,7 @@
 
 #include <bit>
 
-#include "probdp/number/fractions.hpp"
-#include "probdp/source/view.hpp"
+#include "probdp/solve/numbers.hpp"
 
 namespace probdp::detail {
 

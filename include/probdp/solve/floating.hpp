@@ -10,7 +10,7 @@ inline constexpr long most_refining_bits = 1L << 14;
 
 /// A lower bound on E[sum of |reward| + |payoff|], under the policy that is best for the real
 /// value.
-Wide scale_of_terms(const ProblemType auto& problem, long bits) {
+inline Wide scale_of_terms(const Problem& problem, long bits) {
   Problem absolute = problem;
   Solution best;
   if (problem.has_choices()) {
@@ -40,7 +40,7 @@ inline bool has_both_signs(const Solution& solution) {
 }
 
 /// Clips the value, and raises `scale` to what it shows of E[sum of |reward| + |payoff|].
-void judge_value(const ProblemType auto& problem, Solution& solution, long bits, Wide& scale) {
+inline void judge_value(const Problem& problem, Solution& solution, long bits, Wide& scale) {
   auto* estimate = std::get_if<Estimate>(&solution.value);
   if (estimate == nullptr) return;
   if (problem.goal != Goal::value) {
@@ -99,7 +99,7 @@ inline void set_accuracy(Solution& solution, const Problem& problem, const Wide&
 }
 
 /// One rung of the ladder.
-Solution attempt_floating(const ProblemType auto& problem, long bits, Wide& scale) {
+inline Solution attempt_floating(const Problem& problem, long bits, Wide& scale) {
   Solution solution = solve_in_bits(problem, bits);
   if (bits > problem.arithmetic.bits) note_method(Method::wider_floats);
   if (bits > Balls<double>::bits()) solution.method += ", " + std::to_string(bits) + "-bit floats";
@@ -151,14 +151,13 @@ inline bool table_is_final(const Solution& solution, const Problem& problem, lon
                      [](const Solution& all, const Answer& x) { return keeps_digits(all, x); });
 }
 
-template <ProblemType P>
-P without_iteration(P problem) {
+inline Problem without_iteration(Problem problem) {
   problem.iterates = false;
   return problem;
 }
 
 /// Doubles are tried once more with no value iteration, which costs less than a wider type.
-Solution solve_floating(const ProblemType auto& problem) {
+inline Solution solve_floating(const Problem& problem) {
   const Arithmetic& arithmetic = problem.arithmetic;
   const long most_bits = std::max(most_refining_bits, 4 * arithmetic.bits);
   Wide scale;
@@ -194,7 +193,7 @@ Solution solve_floating(const ProblemType auto& problem) {
 }
 
 /// The path lister is exact whatever the type, and rounds at the end.
-Solution list_paths_floating(const ProblemType auto& problem) {
+inline Solution list_paths_floating(const Problem& problem) {
   const Arithmetic& arithmetic = problem.arithmetic;
   Solution solution = solve_in(Fractions(), problem);
   const Estimate estimate = Estimate::of(std::get<Rational>(solution.value), arithmetic.bits);

@@ -1,7 +1,7 @@
 // The table of methods. A problem in one field goes to the first whose conditions it meets, and to
 // the next if that gives up.
 //
-// One call may come here several times. solve_as, in solve.hpp, picks the field, and asks again for
+// One call may come here several times. `solve`, in solve.ipp, picks the field, and asks again for
 // more precision (floating.hpp), for a wider frontier (truncation.hpp), or first in fractions to
 // find the policy that residues follow (modular.hpp). Inside a method, absorbing/system_solver.hpp
 // decides how each cycle is solved.
@@ -10,6 +10,7 @@
 #include "probdp/solve/absorbing/count_paths.hpp"
 #include "probdp/solve/absorbing/pull.hpp"
 #include "probdp/solve/absorbing/push.hpp"
+#include "probdp/solve/context.hpp"
 #include "probdp/solve/forecast.hpp"
 #include "probdp/solve/path_lister.hpp"
 #include "probdp/solve/solve_in.hpp"

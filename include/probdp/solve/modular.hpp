@@ -37,8 +37,8 @@ inline Solution reduce(Solution exact, std::uint64_t prime) {
 }
 
 /// Follows a policy that bounds prove, wherever it leads. Nothing if they leave a doubt.
-std::optional<Solution> follow_proven_policy(const ProblemType auto& problem,
-                                             const ResidueField auto& field, long bits) {
+std::optional<Solution> follow_proven_policy(const Problem& problem, const ResidueField auto& field,
+                                             long bits) {
   if (fast_math_in_program) return std::nullopt;
   try {
     Problem following = problem;
@@ -60,7 +60,7 @@ std::optional<Solution> follow_proven_policy(const ProblemType auto& problem,
   }
 }
 
-Solution solve_in_residues(const ProblemType auto& problem, const ResidueField auto& field) {
+Solution solve_in_residues(const Problem& problem, const ResidueField auto& field) {
   if (!problem.has_choices()) return solve_in(field, problem);
   if (problem.engine == Engine::paths) {
     return reduce(solve_in(Fractions(), problem), field.prime());
@@ -76,7 +76,7 @@ Solution solve_in_residues(const ProblemType auto& problem, const ResidueField a
   return reduce(solve_in(Fractions(), problem), field.prime());
 }
 
-Solution solve_modular(const ProblemType auto& problem) {
+inline Solution solve_modular(const Problem& problem) {
   constexpr double most_exact_work = 2e8;
   const std::uint64_t prime = problem.arithmetic.prime;
   try {

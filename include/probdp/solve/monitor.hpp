@@ -4,37 +4,14 @@
 #include <algorithm>
 #include <string>
 
-#include "probdp/io/decimal.hpp"
-#include "probdp/solve/machine.hpp"
 #include "probdp/solve/options.hpp"
+#include "probdp/source/memory.hpp"
 #include "probdp/source/view.hpp"
 
 namespace probdp::detail {
 
 /// An estimate, for a message.
-inline std::string rough(double x) {
-  const Digits digits = Digits::of(x, 2).trimmed();
-  constexpr long most_zeros = 4;
-  if (digits.power <= most_zeros) return digits.text();
-  return Digits{false, digits.digits}.text() + 'e' + std::to_string(digits.power);
-}
-
-inline std::uint64_t byte_limit(const Options& options) {
-  return options.max_bytes != 0 ? options.max_bytes : available_memory() / 2;
-}
-
-/// Spares a small solve the system call that finds the limit.
-inline bool is_surely_allowed(const Options& options, double bytes) {
-  constexpr double least_default_limit = 1 << 20;
-  return options.max_bytes == 0 && bytes <= least_default_limit;
-}
-
-/// Whether a box of so many cells gets flat arrays.
-inline bool may_be_flat(const Options& options, std::uint64_t cells) {
-  constexpr std::uint64_t bytes_per_cell = 17;
-  return is_surely_allowed(options, static_cast<double>(cells) * bytes_per_cell) ||
-         cells <= std::min<std::uint64_t>(byte_limit(options) / bytes_per_cell, first_sum_node / 2);
-}
+std::string rough(double x);
 
 class Monitor {
  public:
@@ -42,13 +19,7 @@ class Monitor {
   /// Work is in transitions followed, in the cheapest arithmetic.
   static constexpr double work_in_a_day = 2e13;
 
-  Monitor(const Options& options, const View& view, std::int64_t steps)
-      : options_(&options),
-        view_(&view),
-        max_states_(options.max_states != 0 ? options.max_states : no_node),
-        max_discovered_(most_discovered(options)) {
-    progress_.steps = steps;
-  }
+  Monitor(const Options& options, const View& view, std::int64_t steps);
 
   /// While it lives, so many bytes count against the limit beside any that are named.
   class Hold {
@@ -77,10 +48,7 @@ class Monitor {
     return options.max_states != 0 ? options.max_states : default_discovered;
   }
 
-  std::uint64_t max_bytes() const {
-    if (max_bytes_ == 0) max_bytes_ = byte_limit(*options_);
-    return max_bytes_;
-  }
+  std::uint64_t max_bytes() const;
   std::uint64_t max_states() const { return max_states_; }
 
   std::uint64_t states() const { return progress_.states; }
@@ -125,52 +93,22 @@ class Monitor {
     tick(work, [] { return std::size_t{0}; });
   }
 
-  [[gnu::noinline, gnu::cold]] void check(std::uint64_t work, std::size_t solver_bytes) {
-    spent_ += static_cast<double>(work) + interval;
-    credit_ = interval;
-    foresee(0);
-    if (options_->max_states == 0 && view_->source().discovered() > max_discovered_) {
-      too_many_states(max_discovered_);
-    }
-    reserve(static_cast<double>(solver_bytes));
-    report(*options_, progress_);
-  }
+  [[gnu::cold]] void check(std::uint64_t work, std::size_t solver_bytes);
 
   /// For the passes that count no work.
   Pulse pulse() const { return pulse_for(*options_, progress_); }
 
-  bool fits(double solver_bytes) const {
-    const double bytes = solver_bytes + static_cast<double>(held_ + view_->bytes());
-    return is_surely_allowed(*options_, bytes) || bytes <= static_cast<double>(max_bytes());
-  }
+  bool fits(double solver_bytes) const;
 
-  void reserve(double solver_bytes) const {
-    if (fits(solver_bytes)) return;
-    const double need = solver_bytes + static_cast<double>(held_ + view_->bytes());
-    // One that has only just passed the limit may be far from its end.
-    const bool is_foreseen = need > 1.1 * static_cast<double>(max_bytes()) && std::isfinite(need);
-    throw LimitError("the job needs more memory than the limit of " + std::to_string(max_bytes()) +
-                     " bytes" + (is_foreseen ? ": " + rough(need) + " at least" : "") +
-                     ". Make the model smaller" + advice_ + ", or raise max_bytes (--max-bytes)");
-  }
+  void reserve(double solver_bytes) const;
 
   /// Refuses a job whose remaining `work` would take days.
-  void foresee(double work) const {
-    if (work + spent_ > budget_) throw LimitError("the job is beyond its budget of work");
-    if (work <= work_in_a_day) return;
-    const std::string count =
-        std::isfinite(work) ? ": about " + rough(std::ceil(work / work_in_a_day)) : "";
-    throw LimitError("the job would take days" + count + ". Use fewer steps" + advice_ +
-                     ", or make the model smaller");
-  }
+  void foresee(double work) const;
 
  private:
   static constexpr std::uint64_t interval = 1U << 14U;
 
-  [[noreturn, gnu::noinline]] void too_many_states(std::uint64_t limit) const {
-    throw LimitError("the model has more than the limit of " + std::to_string(limit) + " states. " +
-                     why_ + ", or raise max_states (--max-states)");
-  }
+  [[noreturn]] void too_many_states(std::uint64_t limit) const;
 
   const Options* options_;
   const View* view_;

@@ -7,6 +7,16 @@
 
 namespace probdp::detail {
 
+/// Thrown in floating point when a component needs a wider type.
+class NeedsPrecision : public Error {
+ public:
+  NeedsPrecision() : Error("a cycle is too ill-conditioned for floating point; use Rational") {}
+};
+
+template <Field F>
+class Context;
+class Fractions;
+
 /// Rows hold doubles and residues themselves. In a slower field it pays to convert each distinct
 /// number only once, so there they hold constants.
 template <class F>
@@ -42,32 +52,9 @@ inline Ball<double> ball_of(RatioParts x) {
   return is_dyadic(x) ? Ball<double>{quotient, 0} : Balls<double>::rounded(quotient, Roundings(1));
 }
 
-inline Ball<Extended> convert(const Balls<Extended>& field, const Constants& constants, Id id) {
-  const Constant& x = constants[id];
-  if (x.kind != Constant::Kind::ratio) return field.from(constants.exact(id));
-  const Extended quotient = Extended::of_whole(x.whole(0)) / Extended::of_whole(x.whole(1));
-  return is_dyadic({x.whole(0), x.whole(1)}) ? Ball<Extended>{quotient}
-                                             : field.rounded(quotient, Roundings(1));
-}
+Ball<Extended> convert(const Balls<Extended>& field, const Constants& constants, Id id);
 
-inline Ball<double> convert(const Balls<double>& field, const Constants& constants, Id id) {
-  const Constant& x = constants[id];
-  switch (x.kind) {
-    case Constant::Kind::ratio: return ball_of({x.whole(0), x.whole(1)});
-    case Constant::Kind::real: return {x.real(0), 0};
-    case Constant::Kind::share:
-      return field.rounded(x.real(0) / ((x.real(1) + x.real(2)) * static_cast<double>(x.words[3])),
-                           Roundings(4));
-    case Constant::Kind::rest: {
-      Ball<double> rest{1, 0};
-      field.add(rest, {-x.real(0), 0});
-      field.add(rest, {-x.real(1), 0});
-      if (Balls<double>::roundings_in(rest) < weight_roundings) return rest;
-      [[fallthrough]];
-    }
-    default: return field.from(constants.exact(id));
-  }
-}
+Ball<double> convert(const Balls<double>& field, const Constants& constants, Id id);
 
 template <Field F>
 class Numbers {

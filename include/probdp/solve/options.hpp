@@ -43,15 +43,10 @@ struct Options {
 
 namespace detail {
 
-inline void report(const Options& options, const Progress& progress) {
-  if (options.progress && !options.progress(progress)) throw Cancelled();
-}
+void report(const Options& options, const Progress& progress);
 
 /// One that reports `progress`, as it is at the time. Both arguments must outlive it.
-inline Pulse pulse_for(const Options& options, const Progress& progress) {
-  if (!options.progress) return Pulse(nullptr);
-  return Pulse([&options, &progress] { report(options, progress); });
-}
+Pulse pulse_for(const Options& options, const Progress& progress);
 
 }  // namespace detail
 }  // namespace probdp

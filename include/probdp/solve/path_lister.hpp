@@ -2,6 +2,7 @@
 #pragma once
 
 #include "probdp/solve/best.hpp"
+#include "probdp/solve/context.hpp"
 
 namespace probdp::detail {
 

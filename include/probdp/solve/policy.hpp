@@ -19,7 +19,7 @@ inline bool has_doubt(const Policy& policy) {
 }
 
 /// Whether no run under `policy` meets a decision that the bounds leave in doubt.
-bool bounds_prove(const ProblemType auto& problem, const Policy& policy) {
+inline bool bounds_prove(const Problem& problem, const Policy& policy) {
   if (fast_math_in_program) return false;
   ViewRules rules = problem.rules(problem.question);
   rules.policy = &policy;
@@ -40,7 +40,7 @@ bool bounds_prove(const ProblemType auto& problem, const Policy& policy) {
 }
 
 /// Replaces the decisions with those made in fractions, unless that takes more than `work`.
-bool decide_exactly(const ProblemType auto& problem, Policy& policy, double work) {
+inline bool decide_exactly(const Problem& problem, Policy& policy, double work) {
   Policy exact;
   try {
     exact = solve_in(Fractions(), within_budget(problem, work)).policy;
@@ -55,7 +55,7 @@ bool decide_exactly(const ProblemType auto& problem, Policy& policy, double work
 }
 
 /// The same in wider floating point, whose policy counts only if its bounds prove it.
-bool decide_more_closely(const ProblemType auto& problem, Policy& policy, double work) {
+inline bool decide_more_closely(const Problem& problem, Policy& policy, double work) {
   const long bits = std::max(policy_proof_bits, 2 * problem.arithmetic.bits);
   try {
     Policy closer = solve_in(WideBalls(bits), within_budget(problem, work)).policy;
@@ -70,7 +70,7 @@ bool decide_more_closely(const ProblemType auto& problem, Policy& policy, double
 }
 
 /// For a pull with choices in floating point.
-void settle_doubts(const ProblemType auto& problem, Solution& solution) {
+inline void settle_doubts(const Problem& problem, Solution& solution) {
   Policy& policy = solution.policy;
   if (solution.has_frontier || solution.cut_short) {  // not all that an action leads to was read
     solution.policy_is_proven = false;

@@ -32,7 +32,7 @@ class Column {
 };
 
 /// Less than 2^-1400 from each of 2^30 cells in each of 2^40 steps.
-inline Wide most_flushed() { return ldexp(Wide(1.0), -1330); }
+Wide most_flushed();
 
 /// A state that a run can come back to any number of times.
 struct Loop {

@@ -76,8 +76,8 @@ inline void widen_by_dropped(Solution& solution, const std::optional<Bounds>& ra
 }
 
 /// The chance of reaching the frontier; with choices, under `policy`.
-Estimate chance_of_frontier(const ProblemType auto& problem, const Policy* policy) {
-  auto forward = problem;
+inline Estimate chance_of_frontier(const Problem& problem, const Policy* policy) {
+  Problem forward = problem;
   forward.engine = Engine::push;
   forward.goal = Goal::stops;
   forward.whole_table = false;
@@ -134,7 +134,7 @@ inline void exchange_minimizer(const Source& source, Table<Decision>& low, Table
 
 /// Only the cautious policy is sure to get a value within the bounds. The hopeful one is what keeps
 /// them apart. Either may be the one that goes far.
-Estimate chance_of_frontier(const ProblemType auto& problem, Policy& low, Policy& high) {
+inline Estimate chance_of_frontier(const Problem& problem, Policy& low, Policy& high) {
   exchange_minimizer(*problem.source, low[0], high[0]);
   return std::ranges::max(chance_of_frontier(problem, &low), chance_of_frontier(problem, &high), {},
                           &Estimate::upper);
@@ -156,7 +156,7 @@ inline void enclose_table(Solution& low, const Solution* high, bool choices) {
     accuracy.cancelling = std::make_shared<Accuracy::Terms>();
 }
 
-Solution solve_within(ProblemType auto problem, Frontier& frontier) {
+inline Solution solve_within(Problem problem, Frontier& frontier) {
   problem.frontier = &frontier;
   note_method(Method::frontier);
   frontier.upper_ends = false;
@@ -185,7 +185,7 @@ Solution solve_within(ProblemType auto problem, Frontier& frontier) {
   return solution;
 }
 
-Solution solve_to_frontier(const ProblemType auto& problem) {
+inline Solution solve_to_frontier(const Problem& problem) {
   const Options& options = problem.options;
   const std::uint64_t most =
       options.max_states != 0 ? std::max<std::uint64_t>(options.max_states / 4, 1) : 1U << 18U;
@@ -213,7 +213,7 @@ inline void allow_for_dropped(Accuracy& accuracy, const Estimate& dropped, doubl
 }
 
 /// Floating point, with `Options::negligible` set.
-Solution solve_truncated(const ProblemType auto& problem) {
+inline Solution solve_truncated(const Problem& problem) {
   Solution solution = problem.steps() ? solve_floating(problem) : solve_to_frontier(problem);
   const auto* dropped = std::get_if<Estimate>(&solution.dropped);
   const auto* bounds = std::get_if<Estimate>(&solution.value);

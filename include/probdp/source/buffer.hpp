@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "probdp/source/pages.hpp"
+#include "probdp/source/pulse.hpp"
 
 namespace probdp::detail {
 
@@ -101,14 +102,9 @@ class Buffer {
   [[gnu::noinline, gnu::cold]] void grow(std::size_t least) {
     const std::size_t count = size();
     const std::size_t wanted = std::max(least, count + count / 2 + first_bytes / sizeof(T) + 1);
-    T* moved = static_cast<T*>(std::realloc(static_cast<void*>(first_), wanted * sizeof(T)));
-    if (moved == nullptr) throw std::bad_alloc();
-    first_ = moved;
-    last_ = moved + count;
-    limit_ = moved + wanted;
-    // The last large page is mostly unused, which in a smaller buffer would be a good part of it.
-    constexpr std::size_t least_bytes_in_large_pages = std::size_t{1} << 23U;
-    if (room_bytes() >= least_bytes_in_large_pages) prefer_large_pages(first_, room_bytes());
+    first_ = static_cast<T*>(reallocate(static_cast<void*>(first_), wanted * sizeof(T)));
+    last_ = first_ + count;
+    limit_ = first_ + wanted;
   }
 
   /// The system provides each page when it is first written, which for gigabytes takes seconds. So

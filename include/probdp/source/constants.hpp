@@ -3,9 +3,9 @@
 #pragma once
 
 #include <bit>
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <cmath>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "probdp/model/chance.hpp"
@@ -63,10 +63,10 @@ class Constants {
   static constexpr Id zero = 0;
   static constexpr Id one = 1;
 
-  Constants() {
-    insert({Kind::ratio, {0, 1}});
-    insert({Kind::ratio, {1, 1}});
-  }
+  Constants();
+  Constants(const Constants&) = delete;
+  Constants& operator=(const Constants&) = delete;
+  ~Constants();
 
   const Constant& operator[](Id id) const { return all_[id]; }
   std::size_t size() const { return all_.size(); }
@@ -88,66 +88,23 @@ class Constants {
     return x == 0 ? zero : intern({Kind::residue, {x, prime}});
   }
 
-  Id big(const Rational& x, Kind kind = Kind::big) {
-    if (x == 0) return zero;
-    const mpz_srcptr num = mpq_numref(raw(x));
-    const mpz_srcptr den = mpq_denref(raw(x));
-    if (kind == Kind::big && mpz_sizeinbase(num, 2) < 64 && mpz_sizeinbase(den, 2) < 64) {
-      return ratio({mpz_get_si(num), mpz_get_si(den)});
-    }
-    const auto [place, fresh] = big_numbers_.try_emplace(x, bigs_.size());
-    if (fresh) {
-      bigs_.push_back(x);
-      big_bytes_ += 2 * (mpz_size(num) + mpz_size(den) + 12) * sizeof(mp_limb_t);
-    }
-    return intern({kind, {place->second}});
-  }
+  Id big(const Rational& x, Kind kind = Kind::big);
 
   /// `x` must be finite.
-  Id given(const Given& x) {
-    switch (x.kind()) {
-      case Given::Kind::ratio: return ratio(unreduced_parts(x.ratio()));
-      case Given::Kind::real: return real(x.real());
-      case Given::Kind::residue: return residue(x.residue(), x.prime());
-      default: return big(x.big(), x.kind() == Given::Kind::big ? Kind::big : Kind::big_real);
-    }
-  }
+  Id given(const Given& x);
 
-  Rational exact(Id id) const {
-    const Constant& x = all_[id];
-    switch (x.kind) {
-      case Kind::ratio: return Ratio(x.whole(0), x.whole(1));
-      case Kind::real: return Rational(x.real(0));
-      case Kind::share:
-        return Rational(x.real(0)) / ((Rational(x.real(1)) + Rational(x.real(2))) * x.words[3]);
-      case Kind::rest: return 1 - Rational(x.real(0)) - Rational(x.real(1));
-      case Kind::residue: throw wrong_prime(x);
-      default: return bigs_[x.words[0]];
-    }
-  }
+  Rational exact(Id id) const;
 
-  std::uint64_t residue_modulo(Id id, std::uint64_t prime) const {
-    const Constant& x = all_[id];
-    if (x.kind != Kind::residue) return residue_of(exact(id), prime);
-    if (x.words[1] != prime) throw wrong_prime(x);
-    return x.words[0];
-  }
+  std::uint64_t residue_modulo(Id id, std::uint64_t prime) const;
 
  private:
-  struct Hash {
-    using is_avalanching = void;
-    std::size_t operator()(const Constant& x) const { return x.hash(); }
-    std::size_t operator()(const Rational& x) const { return hash_state(x); }
-  };
+  /// Finds the number of a constant, and of a fraction among `bigs_`.
+  struct Index;
 
   static std::uint64_t word(std::int64_t x) { return static_cast<std::uint64_t>(x); }
   static std::uint64_t word(double x) { return std::bit_cast<std::uint64_t>(x); }
 
-  static Error wrong_prime(const Constant& x) {
-    const std::string type = "Modular<" + std::to_string(x.words[1]) + ">";
-    return Error("the model gives a number as " + type + ", so it can be solved only in " + type +
-                 " and without choices; write the number as a Ratio or a Rational");
-  }
+  static Error wrong_prime(const Constant& x);
 
   Id intern(const Constant& x) {
     Id& recent = recent_[x.hash() % recent_.size()];
@@ -155,34 +112,15 @@ class Constants {
     return recent;
   }
 
-  [[gnu::noinline]] Id insert(const Constant& x) {
-    const auto [place, fresh] = ids_.try_emplace(x, static_cast<Id>(all_.size()));
-    if (fresh) {
-      all_.push_back(x);
-      signs_.push_back(signs_of(x));
-    }
-    return place->second;
-  }
+  Id insert(const Constant& x);
 
-  Signs signs_of(const Constant& x) const {
-    const auto of = [](const auto& value, const auto& unit) {
-      return Signs{value > 0, value<0, value> unit};
-    };
-    switch (x.kind) {
-      case Kind::ratio: return of(x.whole(0), x.whole(1));
-      case Kind::real: return of(x.real(0), 1);
-      case Kind::big:
-      case Kind::big_real: return of(bigs_[x.words[0]], 1);
-      default: return {.positive = true};
-    }
-  }
+  Signs signs_of(const Constant& x) const;
 
   std::vector<Constant> all_;
   std::vector<Signs> signs_;
   std::array<Id, 1024> recent_{};
-  boost::unordered_flat_map<Constant, Id, Hash> ids_;
   std::vector<Rational> bigs_;
-  boost::unordered_flat_map<Rational, std::size_t, Hash> big_numbers_;
+  std::unique_ptr<Index> index_;
   std::size_t big_bytes_ = 0;
 };
 

@@ -1,7 +1,6 @@
 // Numbers states in the order they are met.
 #pragma once
 
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <memory>
 #include <vector>
@@ -9,6 +8,7 @@
 #include "probdp/model/coordinates.hpp"
 #include "probdp/source/buffer.hpp"
 #include "probdp/source/table.hpp"
+#include "probdp/source/tile_numbers.hpp"
 
 namespace probdp::detail {
 
@@ -83,14 +83,14 @@ class TiledStates {
 
   Node find(const State& state) const {
     const auto [key, slot] = locate(state);
-    const auto place = numbers_.find(key);
-    return place == numbers_.end() ? no_node : tiles_[place->second][slot] - 1;
+    const Node tile = numbers_.find(key);
+    return tile == no_node ? no_node : tiles_[tile][slot] - 1;
   }
 
   Node insert(const State& state) {
     const auto [key, slot] = locate(state);
     Recent& recent = recent_[recent_place(key)];
-    if (recent.tile == no_node || !Equal{}(key, recent.key)) [[unlikely]] {
+    if (recent.tile == no_node || !all_axes(key, recent.key, std::equal_to())) [[unlikely]] {
       recall(recent, state);
     }
     Node& entry = tiles_[recent.tile][slot];
@@ -104,14 +104,6 @@ class TiledStates {
  private:
   using Key = Coordinates<State>;
   using Tile = std::array<Node, 16>;  // each number plus one; 0 is empty
-
-  struct Hash {
-    using is_avalanching = void;
-    std::size_t operator()(const Key& key) const { return hash_state(key); }
-  };
-  struct Equal {
-    bool operator()(const Key& a, const Key& b) const { return all_axes(a, b, std::equal_to()); }
-  };
 
   struct Recent {
     Key key{};
@@ -128,10 +120,10 @@ class TiledStates {
 
   [[gnu::noinline, gnu::flatten]] void recall(Recent& recent, State state) {
     const Key key = locate(state).first;
-    const auto [place, fresh] = numbers_.try_emplace(key, static_cast<Node>(tiles_.size()));
-    if (fresh) tiles_.push_back({});
+    const Node tile = numbers_.insert(key);
+    if (tile == tiles_.size()) tiles_.push_back({});
     all_axes(recent.key, key, [](Coordinate& x, Coordinate given) { return (x = given), true; });
-    recent.tile = place->second;
+    recent.tile = tile;
   }
 
   static std::pair<Key, std::size_t> locate(const State& state) {
@@ -149,12 +141,13 @@ class TiledStates {
 
   Stack<State> states_;
   Buffer<Tile> tiles_;
-  boost::unordered_flat_map<Key, Node, Hash, Equal> numbers_;
+  TileNumbers<axes<State>> numbers_;
   std::array<Recent, 64> recent_{};
 };
 
 template <class State>
-concept Tileable = NarrowLattice<State> && axes<State> <= 3 && (Scalar<State> || !StdHashed<State>);
+concept Tileable =
+    NarrowLattice<State> && axes<State> <= most_tiled_axes && (Scalar<State> || !StdHashed<State>);
 
 template <class State>
 struct DiscoveredType : std::type_identity<HashedStates<State>> {};

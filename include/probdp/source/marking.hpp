@@ -2,9 +2,11 @@
 
 #include <span>
 
-#include "probdp/source/sum_nodes.hpp"
+#include "probdp/source/range.hpp"
 
 namespace probdp::detail {
+
+class Source;
 
 /// A set of states, one bit each.
 class StateSet {
@@ -69,8 +71,8 @@ class Marking {
     if (seen.insert(state)) queue.push_back(state);
   }
 
-  /// Costs little where the range overlaps the last on its line. `state_at(position)` gives a node.
-  void add_range(const Run& run, auto state_at) {
+  /// Costs little where the range overlaps the last on its line.
+  void add_range(const Run& run, const Source& source) {
     Cover& cover = run.line == box_line ? box_cover_ : covers_[run.line];
     Run& known = cover.run;
     const auto before = static_cast<std::int64_t>(known.first - run.first);
@@ -78,27 +80,22 @@ class Marking {
     const auto known_width = static_cast<std::int64_t>(known.width);
     if (cover.round != round_ || before > width || before < -known_width) {
       cover = {run, round_};
-      return add_each(run, state_at);
+      return add_each(run, source);
     }
     if (before > 0) {
-      add_few(run.split(static_cast<std::uint64_t>(before))[0], state_at);
+      add_few(run.split(static_cast<std::uint64_t>(before))[0], source);
       known = {run.line, run.first, known.width + static_cast<std::uint64_t>(before)};
     }
     if (const std::int64_t after = width - before - known_width; after > 0) {
-      add_few(run.split(static_cast<std::uint64_t>(width - after))[1], state_at);
+      add_few(run.split(static_cast<std::uint64_t>(width - after))[1], source);
       known.width += static_cast<std::uint64_t>(after);
     }
   }
 
   /// Lets these states be met again.
-  void forget(std::span<const Node> states) {
-    for (const Node state : states) seen.erase(state);
-    ++round_;
-  }
+  void forget(std::span<const Node> states);
 
-  std::size_t bytes() const {
-    return seen.bytes() + queue.bytes() + stops.bytes() + covers_.bytes();
-  }
+  std::size_t bytes() const;
 
  private:
   /// States that were all added since the last `forget`.
@@ -107,20 +104,12 @@ class Marking {
     std::uint64_t round = 0;
   };
 
-  void add_few(const Run& run, auto state_at) {
-    run.width == 1 ? add(state_at(run.first)) : add_each(run, state_at);
+  void add_few(const Run& run, const Source& source) {
+    run.width == 1 && run.line == box_line ? add(static_cast<Node>(run.first))
+                                           : add_each(run, source);
   }
 
-  [[gnu::noinline]] void add_each(const Run& run, auto state_at) {
-    for (std::uint64_t i = 0; i < run.width; ++i) {
-      const Node state = state_at(run.first + i);
-      if (run.line == box_line && seen.word_of(state) == ~std::uint64_t{0}) {
-        i += StateSet::word_bits - 1 - state % StateSet::word_bits;
-      } else {
-        add(state);
-      }
-    }
-  }
+  void add_each(const Run& run, const Source& source);
 
   Cover box_cover_;
   Table<Cover> covers_;  // by line

@@ -91,6 +91,7 @@ class RowWriter {
   /// A batch ends once it has so many edges, and still fits the level-1 cache.
   static constexpr std::uint64_t batch_edges = 1024;
 
+  /// It takes a copy, so that a reader's own range can stay in registers.
   [[gnu::noinline, gnu::cold]] static void cut_range(RowsOf<Weight>& rows, View& view, Range range,
                                                      Weight chance) {
     view.add_range(rows, range, chance);

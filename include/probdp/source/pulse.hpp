@@ -14,20 +14,17 @@ namespace probdp::detail {
 class Pulse {
  public:
   /// `listener` may be empty. An outer pulse is silent meanwhile.
-  explicit Pulse(std::function<void()> listener)
-      : listener_(std::move(listener)), outer_(std::exchange(current_, this)) {}
+  explicit Pulse(std::function<void()> listener);
   Pulse(const Pulse&) = delete;
   Pulse& operator=(const Pulse&) = delete;
-  ~Pulse() { current_ = outer_; }
+  ~Pulse();
 
   /// Under a millisecond of most loops, and too many for a beat to add to their cost.
   static constexpr std::size_t turns_between_beats = 1U << 14U;
 
-  static bool is_heard() { return current_ != nullptr && current_->listener_; }
+  static bool is_heard();
 
-  [[gnu::noinline, gnu::cold]] static void beat() {
-    if (is_heard()) current_->listener_();
-  }
+  [[gnu::cold]] static void beat();
 
   /// For each turn of a loop that counts up or down.
   static void at(std::size_t turn) {

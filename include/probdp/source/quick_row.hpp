@@ -2,6 +2,7 @@
 // the exact reader takes the rest, and reports any fault.
 #pragma once
 
+#include "probdp/source/chance_sum.hpp"
 #include "probdp/source/model_source.hpp"
 #include "probdp/source/outputs.hpp"
 #include "probdp/source/weights.hpp"

@@ -7,7 +7,7 @@
 
 #include "probdp/number/roundings.hpp"
 #include "probdp/source/constants.hpp"
-#include "probdp/source/sum_nodes.hpp"
+#include "probdp/source/range.hpp"
 
 namespace probdp::detail {
 
@@ -44,6 +44,8 @@ struct RowSpan {
 
   std::uint32_t size() const { return last - first; }
 };
+
+[[noreturn]] void reject_edge_count();
 
 /// A stack of rows. The default Weight stands for 0.
 template <class Weight>
@@ -106,7 +108,7 @@ struct RowsOf {
 
   /// Makes a row of the edges added since the last one.
   void close_row(Weight reward = {}, Signs rewards = {}, bool faint = false) {
-    if (edges.size() >= no_node) reject_size();
+    if (edges.size() >= no_node) reject_edge_count();
     rows.push_back({rows.empty() ? 0 : rows.back().last, edge_count(), reward, rewards, faint});
   }
 
@@ -146,11 +148,6 @@ struct RowsOf {
 
   std::size_t bytes() const {
     return rows.bytes() + edges.bytes() + edge_rewards.bytes() + ends.bytes() + ranges.bytes();
-  }
-
- private:
-  [[noreturn, gnu::noinline]] static void reject_size() {
-    throw LimitError("over 2^32 transitions would be held at once");
   }
 };
 

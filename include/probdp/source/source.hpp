@@ -61,11 +61,23 @@ struct Cell {
   Id reward = Constants::zero;
 };
 
+/// Short cuts, compiled with a model; any may be null. Each stops at the first node that it cannot
+/// take, and leaves that to `read_exactly`.
+struct QuickReaders {
+  /// These return how many they took: into a span of rows each, or into a pull's fold.
+  std::size_t (*read_doubles)(const Batch&, RowsOf<double>&) = nullptr;
+  std::size_t (*read_residues)(const Batch&, Modulus&, RowsOf<std::uint64_t>&) = nullptr;
+  std::size_t (*fold_doubles)(const Batch&, Fold<Balls<double>>&) = nullptr;
+  std::size_t (*fold_residues)(const Batch&, Fold<Residues>&) = nullptr;
+  /// Expands at most so many states of the queue.
+  void (*mark)(Marking&, std::size_t most, std::int64_t step, View&) = nullptr;
+};
+
 /// Reading a source changes nothing but the states that it has numbered. What is asked of it, and
 /// what was seen in it, belong to a View.
 class Source {
  public:
-  Source() = default;
+  explicit Source(const QuickReaders& quick) : quick_(quick) {}
   Source(const Source&) = delete;
   Source& operator=(const Source&) = delete;
   virtual ~Source() = default;
@@ -80,28 +92,33 @@ class Source {
 
   /// `no_node` unless the model has one `start()`.
   virtual Node only_start() const = 0;
-  /// Appends one row: the distribution of the first state.
+  /// For any other model, appends one row: the distribution of the first state.
   virtual void read_starts(View& view, Rows& rows) const = 0;
   /// Appends a row for each action of a state that is not absorbing. Any fault is reported here.
   virtual void read_exactly(Node state, std::int64_t step, View& view, Rows& rows) const = 0;
 
-  /// The next five are short cuts, which a source need not have. Each stops at the first node that
-  /// it cannot take, and leaves that to `read_exactly`. These return how many they took: into a
-  /// span of rows each, or into a pull's fold.
-  virtual std::size_t read(const Batch& /*batch*/, RowsOf<double>& /*rows*/) const { return 0; }
-  virtual std::size_t read(const Batch& /*batch*/, Modulus& /*modulus*/,
-                           RowsOf<std::uint64_t>& /*rows*/) const {
-    return 0;
+  /// The next five call a quick reader, and take no node if the source lacks that one.
+  std::size_t read(const Batch& batch, RowsOf<double>& rows) const {
+    return quick_.read_doubles != nullptr ? quick_.read_doubles(batch, rows) : 0;
   }
-  virtual std::size_t fold(const Batch& /*batch*/, Fold<Balls<double>>& /*fold*/) const {
-    return 0;
+  std::size_t read(const Batch& batch, Modulus& modulus, RowsOf<std::uint64_t>& rows) const {
+    return quick_.read_residues != nullptr ? quick_.read_residues(batch, modulus, rows) : 0;
   }
-  virtual std::size_t fold(const Batch& /*batch*/, Fold<Residues>& /*fold*/) const { return 0; }
-  /// Expands at most so many states of the queue.
-  virtual void mark(Marking& /*marking*/, std::size_t /*most*/, std::int64_t /*step*/,
-                    View& /*view*/) const {}
+  std::size_t fold(const Batch& batch, Fold<Balls<double>>& fold) const {
+    return quick_.fold_doubles != nullptr ? quick_.fold_doubles(batch, fold) : 0;
+  }
+  std::size_t fold(const Batch& batch, Fold<Residues>& fold) const {
+    return quick_.fold_residues != nullptr ? quick_.fold_residues(batch, fold) : 0;
+  }
+  void mark(Marking& marking, std::size_t most, std::int64_t step, View& view) const {
+    if (quick_.mark != nullptr) quick_.mark(marking, most, step, view);
+  }
 
-  /// A state of a range that is not on `box_line`.
+  /// A state of a range.
+  Node state_at(Node line, Coordinate position) const {
+    return line == box_line ? static_cast<Node>(position) : state_on_line(line, position);
+  }
+  /// The same for one that is not on `box_line`.
   virtual Node state_on_line(Node line, Coordinate position) const = 0;
 
   virtual std::string name(Node state) const = 0;
@@ -128,7 +145,17 @@ class Source {
   virtual std::uint64_t renumberings() const = 0;
 
  protected:
+  [[noreturn]] void reject_stray(Node state, const std::string& first,
+                                 const std::string& last) const;
+  [[noreturn]] void reject_no_action(Node state) const;
+  /// Says where a fault was met. `action` is empty without choices.
+  [[noreturn]] void reject_row(const Error& fault, Node state, std::string_view action,
+                               std::int64_t step) const;
+
   Shape shape_;
+
+ private:
+  QuickReaders quick_;
 };
 
 }  // namespace probdp::detail

@@ -59,6 +59,8 @@ struct BoxCells<State> {
   }
 };
 
+[[noreturn]] void reject_state_count();
+
 template <class State>
 class StateStore {
  public:
@@ -73,13 +75,13 @@ class StateStore {
   Node insert(const State& state) {
     const Node cell = cell_of(state);
     if (cell != no_node) return cell;
-    return cells_.count != 0 ? discover_apart(state) : discover(state);
+    return discover_quickly(state);
   }
 
   /// For a state outside the flat box.
   Node discover(const State& state) {
     const Node node = base() + discovered_.insert(state);
-    if (is_sum(node)) too_many_states();
+    if (is_sum(node)) reject_state_count();
     return node;
   }
 
@@ -112,12 +114,8 @@ class StateStore {
   }
 
  private:
-  [[noreturn, gnu::noinline]] static void too_many_states() {
-    throw LimitError("the model has over 2^31 states; use a smaller one");
-  }
-
   /// A cold function is compiled for size, so the work is done in another.
-  [[gnu::noinline, gnu::flatten, gnu::hot]] Node discover_quickly(State state) {
+  [[gnu::noinline, gnu::flatten, gnu::hot]] Node discover_quickly(const State& state) {
     return discover(state);
   }
 

@@ -16,11 +16,7 @@ inline constexpr bool stores_rows = false;
 class StoredRows {
  public:
   /// For so many, at most.
-  StoredRows(std::size_t states, std::size_t edges) {
-    states_.reserve(states + 1);
-    edges_.reserve(edges);
-    states_.push_back({});
-  }
+  StoredRows(std::size_t states, std::size_t edges);
 
   static std::size_t bytes_for(std::size_t states, std::size_t edges) {
     return states * sizeof(Place) + edges * sizeof(Item);
@@ -41,13 +37,7 @@ class StoredRows {
   void close_state() { states_.push_back({row_count_, static_cast<std::uint32_t>(edges_.size())}); }
 
   /// Takes back the rows added since the last state was closed.
-  void drop_open_state() {
-    has_every_edge_ = false;
-    row_count_ = states_.back().row;
-    edges_.shrink(states_.back().edge);
-    rewards_.shrink(std::min<std::size_t>(rewards_.size(), row_count_));
-    edge_rewards_.shrink(std::min(edge_rewards_.size(), edges_.size()));
-  }
+  void drop_open_state();
 
   /// False if some state that leads elsewhere was left to the model.
   bool has_every_edge() const { return has_every_edge_; }

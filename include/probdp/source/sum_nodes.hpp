@@ -6,60 +6,23 @@
 #pragma once
 
 #include <bit>
-#include <boost/unordered/unordered_flat_map.hpp>
+#include <memory>
 
-#include "probdp/model/coordinates.hpp"
-#include "probdp/source/table.hpp"
+#include "probdp/source/range.hpp"
 
 namespace probdp::detail {
 
-/// `width` consecutive states along the last axis; `line` stands for the other coordinates.
-struct Run {
-  Node line = 0;
-  Coordinate first = 0;
-  std::uint64_t width = 0;
-
-  std::array<Run, 2> split(std::uint64_t left) const {
-    return {Run{line, first, left}, Run{line, first + left, width - left}};
-  }
-  bool is_block() const { return std::has_single_bit(width) && (first & (width - 1)) == 0; }
-
-  /// Two runs that can each be a sum node; needs a width of 2 or more.
-  std::array<Run, 2> split_at_alignment() const {
-    const Coordinate last = first + width - 1;
-    return split((last & ~(std::bit_floor(first ^ last) - 1)) - first);
-  }
-};
-
-/// The line of the ranges that lie within the flat box. A position on it is the node of a cell.
-inline constexpr Node box_line = no_node;
-
-/// A range as a row has it.
-struct Range {
-  Run run;
-  /// The place in it of the state whose row it is; beyond its width if it does not hold that.
-  std::uint64_t own_place = ~std::uint64_t{0};
-  bool lies_above = false;
-};
-
 class SumNodes {
  public:
+  SumNodes();
+  SumNodes(const SumNodes&) = delete;
+  SumNodes& operator=(const SumNodes&) = delete;
+  ~SumNodes();
+
+  void clear();
+
   /// `run` is wider than 1 and comes from `split_at_alignment` or `children`.
-  Node node(const Run& run) {
-    Page page{.line = run.line};
-    std::uint64_t position = run.width;
-    if (run.is_block()) {
-      page.anchor = run.width;
-      position = run.first >> std::countr_zero(run.width);
-    } else {
-      page.kind = starts_aligned(run) ? Kind::prefix : Kind::suffix;
-      page.anchor = page.kind == Kind::prefix ? run.first : run.first + run.width;
-    }
-    page.base = position - position % page_size;
-    Node& recent = recent_.at(underlying(page.kind));
-    if (recent >= pages_.size() || pages_[recent] != page) recent = number_of(page);
-    return first_sum_node + static_cast<Node>(recent * page_size + position % page_size);
-  }
+  Node node(const Run& run);
 
   Run run(Node node) const {
     const Page& page = pages_[(node - first_sum_node) / page_size];
@@ -68,12 +31,7 @@ class SumNodes {
     return {page.line, page.kind == Kind::prefix ? page.anchor : page.anchor - position, position};
   }
 
-  std::array<Run, 2> children(Node node) const {
-    const Run whole = run(node);
-    if (whole.is_block()) return whole.split(whole.width / 2);
-    const std::uint64_t smallest = whole.width & (0 - whole.width);
-    return whole.split(starts_aligned(whole) ? whole.width - smallest : smallest);
-  }
+  std::array<Run, 2> children(Node node) const;
 
   /// Below `ranks`, and higher for a node than for its children.
   static constexpr std::size_t ranks = 129;
@@ -98,31 +56,16 @@ class SumNodes {
 
     bool operator==(const Page&) const = default;
   };
-  struct Hash {
-    using is_avalanching = void;
-    std::size_t operator()(const Page& page) const {
-      return mix(mix(page.anchor, page.line * 4ULL + underlying(page.kind)), page.base);
-    }
-  };
+  /// Finds the number of a page.
+  struct Index;
 
-  static bool starts_aligned(const Run& run) {
-    return (run.first & (std::bit_ceil(run.width) - 1)) == 0;
-  }
+  static bool starts_aligned(const Run& run);
 
-  Node number_of(const Page& page) {
-    const auto [place, fresh] = numbers_.try_emplace(page, static_cast<Node>(pages_.size()));
-    if (fresh) {
-      if ((pages_.size() + 2) * page_size > first_sum_node) {
-        throw LimitError("the ranges need over 2^31 partial sums; use a smaller model");
-      }
-      pages_.push_back(page);
-    }
-    return place->second;
-  }
+  Node number_of(const Page& page);
 
   std::array<Node, 3> recent_{};  // the last page of each kind
   std::vector<Page> pages_;
-  boost::unordered_flat_map<Page, Node, Hash> numbers_;
+  std::unique_ptr<Index> index_;  // null while there are no pages
 };
 
 }  // namespace probdp::detail

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "probdp/source/buffer.hpp"
+#include "probdp/source/table_memory.hpp"
 
 namespace probdp::detail {
 
@@ -27,15 +27,15 @@ class Table {
   /// written. For a table that is still empty; it does nothing unless T is plain data.
   void flatten([[maybe_unused]] std::size_t count, [[maybe_unused]] bool dense = false) {
     if constexpr (std::is_trivially_copyable_v<T>) {
-      flat_.reset(static_cast<T*>(allocate_zeros(count * sizeof(T), dense)));
-      flat_size_ = count;
+      std::free(std::exchange(memory_.flat, allocate_zeros(count * sizeof(T), dense)));
+      memory_.flat_size = count;
     }
   }
 
   /// The same table, for a loop that can keep this in registers.
   class Access {
    public:
-    explicit Access(Table& table) : table_(&table), flat_(table.flat_.get(), table.flat_size_) {}
+    explicit Access(Table& table) : table_(&table), flat_(table.flat(), table.memory_.flat_size) {}
 
     T& operator[](Node node) const {
       if (node >= flat_.size()) [[unlikely]] {
@@ -57,11 +57,11 @@ class Table {
   };
   Access access() { return Access(*this); }
 
-  T& operator[](Node node) { return node < flat_size_ ? flat_.get()[node] : paged(node); }
+  T& operator[](Node node) { return node < memory_.flat_size ? flat()[node] : paged(node); }
 
   /// Null if nothing near `node` was ever written.
   const T* find(Node node) const {
-    return node < flat_size_ ? flat_.get() + node : find_paged(node);
+    return node < memory_.flat_size ? flat() + node : find_paged(node);
   }
 
   T get(Node node) const {
@@ -87,54 +87,50 @@ class Table {
   }
 
   std::size_t bytes() const {
-    return flat_size_ * sizeof(T) + page_count_ * sizeof(Page) +
-           (pages_[0].size() + pages_[1].size()) * sizeof(void*);
+    return memory_.flat_size * sizeof(T) + memory_.page_count * sizeof(Page) +
+           memory_.pages[0].bytes() + memory_.pages[1].bytes();
   }
 
  private:
   static constexpr std::size_t page_size = 256;
-  using Page = std::array<T, page_size>;
-  using Pages = std::vector<std::unique_ptr<Page>>;
-  struct Free {
-    void operator()(T* data) const { std::free(static_cast<void*>(data)); }
+  struct Page {
+    T entries[page_size];  // NOLINT(*-c-arrays): std::array is slow to compile for every T
   };
+  static void* make_page() { return new Page(); }
+  static void free_page(void* page) { delete static_cast<Page*>(page); }
+  static T* entries_of(void* page) { return static_cast<Page*>(page)->entries; }
+
+  T* flat() const { return static_cast<T*>(memory_.flat); }
 
   /// Calls `visit(state, entry)` for each that may have been written.
   void for_each(auto visit) const {
-    for (Node state = 0; state < flat_size_; ++state) visit(state, flat_.get()[state]);
-    for (std::size_t page = 0; page < pages_[0].size(); ++page) {
-      for (std::size_t i = 0; pages_[0][page] && i < page_size; ++i)
-        visit(static_cast<Node>(page * page_size + i), (*pages_[0][page])[i]);
+    for (Node state = 0; state < memory_.flat_size; ++state) visit(state, flat()[state]);
+    const Buffer<void*>& pages = memory_.pages[0];
+    for (std::size_t page = 0; page < pages.size(); ++page) {
+      for (std::size_t i = 0; pages[page] != nullptr && i < page_size; ++i)
+        visit(static_cast<Node>(page * page_size + i), entries_of(pages[page])[i]);
     }
   }
 
   static std::size_t page_of(Node node) { return (node & ~first_sum_node) / page_size; }
 
   T& paged(Node node) {
-    auto& pages = pages_[node >> 31U];
+    Buffer<void*>& pages = memory_.pages[node >> 31U];
     const std::size_t page = page_of(node);
-    if (page >= pages.size() || !pages[page]) [[unlikely]] {
-      add_page(pages, page);
+    if (page >= pages.size() || pages[page] == nullptr) [[unlikely]] {
+      memory_.add_page(pages, page, {make_page, free_page});
     }
-    return (*pages[page])[node % page_size];
+    return entries_of(pages[page])[node % page_size];
   }
 
   const T* find_paged(Node node) const {
-    const auto& pages = pages_[node >> 31U];
+    const Buffer<void*>& pages = memory_.pages[node >> 31U];
     const std::size_t page = page_of(node);
-    return page < pages.size() && pages[page] ? &(*pages[page])[node % page_size] : nullptr;
+    if (page >= pages.size() || pages[page] == nullptr) return nullptr;
+    return entries_of(pages[page]) + node % page_size;
   }
 
-  [[gnu::noinline, gnu::cold]] void add_page(Pages& pages, std::size_t page) {
-    if (page >= pages.size()) pages.resize(page + 1);
-    pages[page] = std::make_unique<Page>();
-    ++page_count_;
-  }
-
-  std::unique_ptr<T, Free> flat_;
-  std::size_t flat_size_ = 0;
-  std::array<Pages, 2> pages_;
-  std::size_t page_count_ = 0;
+  TableMemory memory_;
 };
 
 /// Growing a vector briefly holds it twice, so a limit must leave that room.

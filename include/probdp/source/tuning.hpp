@@ -251,9 +251,7 @@ inline std::array<std::uint64_t, method_names.size()>* method_counts = nullptr;
 /// If set, gets each method of the table that was passed over, and why. For one thread that solves.
 inline std::vector<std::pair<Method, std::string_view>>* declined_methods = nullptr;
 
-inline void note_declined(Method method, const char* why) {
-  if (declined_methods != nullptr) declined_methods->emplace_back(method, why);
-}
+void note_declined(Method method, const char* why);
 
 inline void note_method(Method method) {
   if (method_counts != nullptr) ++(*method_counts)[static_cast<std::size_t>(method)];

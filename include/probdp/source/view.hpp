@@ -5,6 +5,7 @@
 #include "probdp/source/policy.hpp"
 #include "probdp/source/row_builder.hpp"
 #include "probdp/source/source.hpp"
+#include "probdp/source/sum_nodes.hpp"
 #include "probdp/source/tuning.hpp"
 
 namespace probdp::detail {
@@ -38,10 +39,10 @@ struct ViewRules {
 class View {
  public:
   /// `source` must outlive it.
-  View(const Source& source, ViewRules rules) : source_(source), rules_(std::move(rules)) {}
+  View(const Source& source, ViewRules rules);
   View(const View&) = delete;
   View& operator=(const View&) = delete;
-  ~View() = default;
+  ~View();
 
   const Source& source() const { return source_; }
   const ViewRules& rules() const { return rules_; }
@@ -73,24 +74,11 @@ class View {
   bool beyond_frontier(Node state) const { return is_outside(state) && !source_.absorbing(state); }
   /// The tolerance is tested here too, which spares most models a call for each state.
   bool stops(Node state) {
-    return absorbing(state) || (rules_.shortcut_tolerance && shortcut(state));
+    return absorbing(state) || (rules_.shortcut_tolerance && has_shortcut(state));
   }
 
   /// The model's bounds for a state that is not absorbing, if they are tight enough to stop there.
-  std::optional<Bounds> shortcut(Node state) {
-    if (!rules_.shortcut_tolerance) return std::nullopt;
-    std::optional<Bounds> bounds = source_.shortcut(state);
-    if (!bounds) return bounds;
-    const auto& [lower, upper] = *bounds;
-    if (lower > upper) {
-      throw Error("state " + name(state) + ": bounds() gives the lower end " + brief(lower) +
-                  " above the upper end " + brief(upper) + "; return Bounds{lower, upper}");
-    }
-    if (upper - lower > *rules_.shortcut_tolerance * std::min(abs(lower), abs(upper)))
-      return std::nullopt;
-    note_payoff({upper > 0, lower < 0, upper > 1});
-    return bounds;
-  }
+  std::optional<Bounds> shortcut(Node state);
 
   /// The same as a constant would be, but not yet checked, and its sign not noted.
   Given given_payoff(Node state) const {
@@ -99,28 +87,13 @@ class View {
     return Given(asks(Question::count) && source_.absorbing(state));
   }
 
-  Id payoff(Node state) {
-    if (beyond_frontier(state)) return frontier_worth(state);
-    try {
-      return intern_payoff(given_payoff(state));
-    } catch (const Fault& fault) {
-      throw Error("state " + name(state) + ": " + fault.what());
-    }
-  }
+  Id payoff(Node state);
 
-  void starts(Rows& rows) { source_.read_starts(*this, rows); }
+  /// Appends one row: the distribution of the first state.
+  void starts(Rows& rows);
 
   /// Appends a row for each action of a node that is not absorbing, or for the policy's alone.
-  RowSpan expand(Node node, std::int64_t step, Rows& rows) {
-    const std::uint32_t first = rows.size();
-    if (is_sum(node)) {
-      expand_sum(node, Constants::one, rows);
-      return {first, rows.size()};
-    }
-    source_.read_exactly(node, step, *this, rows);
-    apply_policy(node, step, first, rows);
-    return {first, rows.size()};
-  }
+  RowSpan expand(Node node, std::int64_t step, Rows& rows);
 
   template <class Weight>
   void expand_sum(Node sum, Weight one, RowsOf<Weight>& rows) {
@@ -138,21 +111,14 @@ class View {
     const Policy& policy = *rules_.policy;
     const Decision decision =
         policy[std::min(static_cast<std::size_t>(step), policy.size() - 1)].get(state);
-    if (!decision.made) {
-      throw Error("the best policy was found for another question, and never meets state " +
-                  name(state) +
-                  "; lower negligible if it is set, or fix the choices yourself, with with_policy");
-    }
-    if (rules_.proven_only && decision.doubtful) throw Doubt();
+    if (!decision.made || (rules_.proven_only && decision.doubtful))
+      reject_decision(state, decision);
     rows.keep_only(first, first + decision.action);
   }
 
   std::array<Node, 2> children(Node sum) {
     std::array<Node, 2>& known = children_[sum];
-    if (known[0] == known[1]) {
-      const auto [left, right] = sums_.children(sum);
-      known = {node_of(left), node_of(right)};
-    }
+    if (known[0] == known[1]) known = find_children(sum);
     return known;
   }
   /// How many states a node stands for.
@@ -160,32 +126,21 @@ class View {
 
   std::size_t rank(Node sum) const { return sums_.rank(sum); }
 
-  Node state_at(Node line, Coordinate position) const {
-    return line == box_line ? static_cast<Node>(position) : source_.state_on_line(line, position);
-  }
+  Node state_at(Node line, Coordinate position) const { return source_.state_at(line, position); }
 
   /// Adds the states of a range to a marking.
-  void mark(const Run& run, Marking& marking) const {
-    marking.add_range(run, [&](Coordinate position) { return state_at(run.line, position); });
-  }
+  void mark(const Run& run, Marking& marking) const { marking.add_range(run, source_); }
 
   /// Forgets every discovered state but these, which get new numbers, and every sum node.
-  void retain(std::span<Node> states) {
-    source_.retain(states);
-    sums_ = {};
-    children_ = {};
-  }
+  void retain(std::span<Node> states);
 
   /// Made when first needed, as many solves need none.
   Constants& constants() { return exact().constants; }
   std::size_t constant_count() const { return exact_ ? exact_->constants.size() : 0; }
   /// Every Id but zero and one loses its meaning.
-  void forget_constants() { exact_.reset(); }
+  void forget_constants();
 
-  std::size_t bytes() const {
-    return source_.bytes() + (exact_ ? exact_->constants.bytes() : 0) + sums_.bytes() +
-           children_.bytes();
-  }
+  std::size_t bytes() const;
 
   /// With what the states beyond a frontier were taken to be worth, and without.
   Signs payoff_signs() const { return Signs(payoff_signs_) |= frontier_signs_; }
@@ -200,55 +155,43 @@ class View {
   void note_reward(Signs signs) { reward_signs_ |= signs; }
   RowBuilder& builder() { return exact().builder; }
 
-  template <class T>
-  Id intern(const T& x, const char* what) {
-    if constexpr (std::same_as<T, Ratio>) {
-      return constants().ratio(unreduced_parts(x));
-    } else if constexpr (std::same_as<T, bool>) {
-      return x ? Constants::one : Constants::zero;
-    } else if constexpr (std::derived_from<T, Given>) {
-      if (x.kind() == Given::Kind::not_finite) {
-        throw Fault(std::string(what) + " is NaN or infinite; give a finite number");
-      }
-      return constants().given(x);
-    } else {
-      return intern(Given(x), what);
-    }
-  }
+  /// A chance as a constant. Its caller knows the target, and so reports one that is negative.
+  struct InternedChance {
+    Id id;
+    bool is_negative;
+  };
+  InternedChance intern_chance(Ratio x);
+  InternedChance intern_chance(const Given& x);
+  InternedChance intern_chance(const auto& x) { return intern_chance(as_given(x)); }
 
-  Id intern_payoff(const auto& x) { return intern_amount(x, "the payoff", payoff_signs_); }
-  Id intern_reward(const auto& x) { return intern_amount(x, "a reward", reward_signs_); }
+  Id intern_payoff(const Given& x);
+  Id intern_reward(const Given& x);
+  /// The same for 0 or 1, which are the commonest, with no call.
+  Id intern_payoff(bool x) { return intern_truth(x, payoff_signs_); }
+  Id intern_reward(bool x) { return intern_truth(x, reward_signs_); }
+  Id intern_payoff(const auto& x) { return intern_payoff(as_given(x)); }
+  Id intern_reward(const auto& x) { return intern_reward(as_given(x)); }
 
-  [[noreturn]] void reject_width() const {
-    throw LimitError("a range holds more than the limit of " + std::to_string(rules_.widest) +
-                     " states; narrow it, or raise max_states (--max-states)");
-  }
+  /// Nothing if a chance is negative, which reading a row then reports.
+  std::optional<Moves> intern_moves(const Place& extent, std::span<const Move<Place>> moves);
+
+  [[noreturn]] void reject_negative(Id chance, const std::string& target);
+
+  [[noreturn]] void reject_width() const;
+
+  void begin_row(Rows& rows);
 
   /// Checks the chances of the row, and returns what they leave for otherwise().
-  Id settle_row() { return builder().settle(rules_.exact_only && !asks(Question::count)); }
+  Id settle_row();
 
   /// Ends a settled row.
-  void finish_row(Rows& rows, Id reward) {
-    for (const auto& [range, chance] : builder().ranges()) add_range(rows, range, chance);
-    Signs rewards = signs_of_reward(reward);
-    rows.close_row(reward);
-    rows.for_each_edge_reward(rows.rows.back(),
-                              [&](Edge /*edge*/, Id id) { rewards |= signs_of_reward(id); });
-    rows.rows.back().rewards = rewards;
-    if (!asks(Question::count)) return;
-    for (std::size_t e = rows.rows.back().first; e < rows.edges.size(); ++e)
-      rows.edges[e].chance = Constants::one;
-  }
+  void finish_row(Rows& rows, Id reward);
 
   /// No sum node holds the state that the range belongs to, so that an overlap is a plain
   /// self-loop. `chance` is that of each state.
-  template <class Weight>
-  void add_range(RowsOf<Weight>& rows, const Range& range, Weight chance) {
-    ascending_ = range.lies_above;
-    if (range.own_place >= range.run.width) return add_run(rows, range.run, chance);
-    const auto [before, rest] = range.run.split(range.own_place);
-    for (const Run& run : {before, rest.split(1)[0], rest.split(1)[1]}) add_run(rows, run, chance);
-  }
+  void add_range(RowsOf<Id>& rows, const Range& range, Id chance);
+  void add_range(RowsOf<double>& rows, const Range& range, double chance);
+  void add_range(RowsOf<std::uint64_t>& rows, const Range& range, std::uint64_t chance);
 
  private:
   struct Exact {
@@ -258,67 +201,46 @@ class View {
 
   Exact& exact() {
     if (!exact_) [[unlikely]] {
-      exact_ = std::make_unique<Exact>();
+      make_exact();
     }
     return *exact_;
   }
+  void make_exact();
+
+  bool has_shortcut(Node state);
 
   bool is_outside(Node state) const {
     return rules_.frontier != nullptr && rules_.frontier->inside.get(state) == 0;
   }
 
-  Id frontier_worth(Node state) {
-    if (asks(Question::nothing)) return Constants::zero;
-    std::optional<Bounds> bounds = asks(Question::value) ? source_.shortcut(state) : std::nullopt;
-    if (!bounds) bounds = rules_.frontier->range;
-    met_unbounded_ = met_unbounded_ || !bounds;
-    if (!bounds) return Constants::zero;
-    const Id id = constants().big(rules_.frontier->upper_ends ? bounds->upper : bounds->lower);
-    frontier_signs_ |= constants().signs(id);
-    return id;
+  Id frontier_worth(Node state);
+
+  [[noreturn]] void reject_decision(Node state, Decision decision) const;
+
+  std::array<Node, 2> find_children(Node sum);
+
+  Id intern(const Given& x, const char* what);
+
+  InternedChance checked_chance(Id id);
+
+  static Id intern_truth(bool x, Signs& noted) {
+    noted.positive = noted.positive || x;
+    return x ? Constants::one : Constants::zero;
   }
 
-  Id intern_amount(const auto& x, const char* what, Signs& noted) {
-    const Id id = intern(x, what);
-    if (rules_.exact_only && constants()[id].floating()) require_short(id, what);
-    noted |= constants().signs(id);
-    return id;
-  }
+  Id intern_amount(const Given& x, const char* what, Signs& noted);
 
-  Signs signs_of_reward(Id id) {
-    Signs signs = constants().signs(id);
-    if (constants()[id].kind == Constant::Kind::residue) signs.negative = true;
-    return signs;
-  }
+  Signs signs_of_reward(Id id);
 
-  Node node_of(const Run& run) {
-    return run.width == 1 ? state_at(run.line, run.first) : sums_.node(run);
-  }
+  Node node_of(const Run& run);
 
   template <class Weight>
-  void add_run(RowsOf<Weight>& rows, const Run& run, Weight chance) {
-    if (run.width <= tuning.widest_listed_range) {
-      for (std::uint64_t i = 0; i < run.width; ++i)
-        rows.add_edge(state_at(run.line, run.first + i), chance);
-    } else if (rows.keeps_ranges_whole) {
-      rows.add_whole_range(run, chance);
-    } else {
-      const auto [low, high] = run.split_at_alignment();
-      rows.add_edge(node_of(ascending_ ? high : low), chance);
-      rows.add_edge(node_of(ascending_ ? low : high), chance);
-    }
-  }
+  void cut_range(RowsOf<Weight>& rows, const Range& range, Weight chance);
+  template <class Weight>
+  void add_run(RowsOf<Weight>& rows, const Run& run, Weight chance);
 
   /// 0.5 and 3.0 mean the same in binary and in decimal; 0.1 does not.
-  void require_short(Id id, const char* what) {
-    const Rational x = constants().exact(id);
-    std::array<char, 32> text{};
-    std::to_chars(text.begin(), text.end() - 1, Wide(x, 53, MPFR_RNDN).to<double>());
-    if (denominator(x) == 1 || parse_rational(text.data()) == x) return;
-    throw Fault(std::string(what) + ", " + text.data() +
-                ", is rounded floating point, so no exact answer follows. Write it as "
-                "Ratio{1, 10}, 0.1_p or a Rational");
-  }
+  void require_short(Id id, const char* what);
 
   const Source& source_;
   ViewRules rules_;

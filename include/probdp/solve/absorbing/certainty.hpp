@@ -6,6 +6,7 @@
 #pragma once
 
 #include "probdp/solve/absorbing/fold.hpp"
+#include "probdp/solve/context.hpp"
 
 namespace probdp::detail {
 

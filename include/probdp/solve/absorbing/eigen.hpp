@@ -4,13 +4,12 @@
 #include <memory>
 
 #include "probdp/graph/graph.hpp"
-#include "probdp/number/build.hpp"
 #include "probdp/solve/monitor.hpp"
 
 namespace probdp::detail {
 
 /// The nodes in an order of elimination that keeps fill-in low (approximate minimum degree).
-PROBDP_COMPILED_ONCE std::vector<Local> sparse_order(const Graph& graph);
+std::vector<Local> sparse_order(const Graph& graph);
 
 /// The matrix of a system with no choices, in doubles. Its diagonal is the outflow of each row, and
 /// its other entries are the weights, negated.
@@ -38,13 +37,10 @@ class Approximator {
 struct Ordering;
 
 /// LU in that order, on dense blocks.
-PROBDP_COMPILED_ONCE std::unique_ptr<Approximator> factor_sparse(const ChainMatrix& matrix,
-                                                                 const Ordering& ordering,
-                                                                 Monitor& monitor);
-PROBDP_COMPILED_ONCE std::unique_ptr<Approximator> factor_dense(const ChainMatrix& matrix,
-                                                                Monitor& monitor);
+std::unique_ptr<Approximator> factor_sparse(const ChainMatrix& matrix, const Ordering& ordering,
+                                            Monitor& monitor);
+std::unique_ptr<Approximator> factor_dense(const ChainMatrix& matrix, Monitor& monitor);
 /// BiCGSTAB, preconditioned by aggregation multigrid.
-PROBDP_COMPILED_ONCE std::unique_ptr<Approximator> set_up_multigrid(const ChainMatrix& matrix,
-                                                                    Monitor& monitor);
+std::unique_ptr<Approximator> set_up_multigrid(const ChainMatrix& matrix, Monitor& monitor);
 
 }  // namespace probdp::detail

@@ -27,13 +27,7 @@ int must_stop_sign(Context<F>& context) {
 }
 
 /// `rewards` are those that a run can collect as it circles for ever through `state`.
-inline void require_one_sign(const View& view, Node state, Signs rewards) {
-  if (!rewards.both()) return;
-  throw Error("the expected value is undefined: a run can circle for ever through state " +
-              view.name(state) +
-              ", collecting rewards of both signs. Set a step limit, or ask for the gains and "
-              "the losses apart, with with_reward");
-}
+void require_one_sign(const View& view, Node state, Signs rewards);
 
 /// The sign of the total for a run that goes on for ever and keeps collecting rewards of one sign,
 /// or none; 0 if it is worth nothing.
@@ -90,11 +84,7 @@ class EndlessClass {
   std::optional<Loop> found_;
 };
 
-[[noreturn]] inline void reject_both_infinities(const std::string& from) {
-  throw Error("the expected value is undefined: from " + from +
-              " the total can be both +infinity and -infinity. Set a step limit, or ask for the "
-              "gains and the losses apart, with with_reward");
-}
+[[noreturn]] void reject_both_infinities(const std::string& from);
 
 /// The infinities that some outcomes hold.
 struct Infinities {

@@ -6,6 +6,7 @@
 #include "probdp/solve/absorbing/guess.hpp"
 #include "probdp/solve/absorbing/proof.hpp"
 #include "probdp/solve/absorbing/value_iteration.hpp"
+#include "probdp/solve/context.hpp"
 
 namespace probdp::detail {
 

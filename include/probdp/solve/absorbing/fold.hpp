@@ -26,12 +26,7 @@ struct Players {
   Node endless = no_node;
 
   void add(bool maximizes) { (maximizes ? maximizer : minimizer) = true; }
-  void check(const View& view) const {
-    if (endless == no_node || !maximizer || !minimizer) return;
-    throw Error("this game need not end: the players can keep it circling through state " +
-                view.name(endless) +
-                ". Set a step limit, or give every cycle a chance of ending whatever they choose");
-  }
+  void check(const View& view) const;
 };
 
 /// What the folds of one pull share.
@@ -85,34 +80,5 @@ class Fold {
 
 /// A batch ends after so many edges, for a look at the limits.
 inline constexpr std::uint64_t edges_in_fold = 1U << 14U;
-
-/// Drives an Output with the rows of one node that does not stop. Returns whether it was taken.
-template <Field F>
-bool replay(Context<F>& context, Node node, const typename Context<F>::Rows& rows, RowSpan span,
-            auto& output) {
-  output.begin_node(
-      node, span.size() > 1 ? std::optional(context.source().maximizes(node)) : std::nullopt);
-  for (std::uint32_t r = span.first; r < span.last; ++r) {
-    const auto& stored = rows.rows[r];
-    const auto edges = rows.edges_of(stored);
-    auto row = output.begin_row(stored.faint,
-                                std::ranges::count(edges, node, &Context<F>::Edge::target) != 0);
-    for (const auto& [target, chance] : edges) {
-      if (!is_sum(target)) {
-        row.add_edge(target, chance);
-      } else if (rows.keeps_ranges_whole) {
-        row.add_range(rows.range_of(target), chance);
-      } else {
-        row.add_sum_node(target, chance, context.view.width(target));
-      }
-    }
-    context.add_reward(row.sum, rows, stored);
-    row.rewards = stored.rewards;
-    output.end_row(row);
-  }
-  const bool taken = output.end_node();
-  output.end_batch();
-  return taken;
-}
 
 }  // namespace probdp::detail

@@ -248,7 +248,3 @@ class LinearSolver {
 };
 
 }  // namespace probdp::detail
-
-#ifndef PROBDP_PREBUILT
-#include "probdp/solve/absorbing/eigen/solvers.hpp"
-#endif

@@ -15,6 +15,7 @@
 
 #include "probdp/solve/absorbing/pull_search.hpp"
 #include "probdp/solve/absorbing/restart.hpp"
+#include "probdp/solve/context.hpp"
 
 namespace probdp::detail {
 

@@ -4,6 +4,7 @@
 #include "probdp/solve/absorbing/certainty.hpp"
 #include "probdp/solve/absorbing/reduction.hpp"
 #include "probdp/solve/absorbing/system_solver.hpp"
+#include "probdp/solve/context.hpp"
 
 namespace probdp::detail {
 

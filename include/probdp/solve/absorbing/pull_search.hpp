@@ -5,6 +5,7 @@
 #include "probdp/solve/absorbing/equation_writer.hpp"
 #include "probdp/solve/absorbing/evaluation.hpp"
 #include "probdp/solve/absorbing/pull_component.hpp"
+#include "probdp/solve/absorbing/replay.hpp"
 #include "probdp/solve/absorbing/search.hpp"
 #include "probdp/solve/absorbing/stored_search.hpp"
 #include "probdp/solve/absorbing/sweep_order.hpp"

@@ -9,6 +9,7 @@
 #include "probdp/solve/absorbing/sweep_order.hpp"
 #include "probdp/solve/absorbing/system_solver.hpp"
 #include "probdp/solve/arrivals.hpp"
+#include "probdp/solve/context.hpp"
 
 namespace probdp::detail {
 

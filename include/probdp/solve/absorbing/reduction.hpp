@@ -3,6 +3,7 @@
 #pragma once
 
 #include "probdp/solve/absorbing/analysis.hpp"
+#include "probdp/solve/context.hpp"
 
 namespace probdp::detail {
 
@@ -43,22 +44,7 @@ struct Reduction {
 
  private:
   /// Returns, for each node, the next that has the same leader.
-  std::vector<Local> place_nodes(const Graph& whole, const Analysis& analysis) {
-    leaders.clear();
-    places.assign(whole.size(), none);
-    std::vector<Local> next_member(whole.size(), none);
-    for (const Local node : whole.nodes()) {
-      const Local leader = analysis.leader(node);
-      if (analysis.status(node) != Status::finite) continue;
-      if (places[leader] == none) {
-        places[leader] = static_cast<Local>(leaders.size());
-        leaders.push_back(leader);
-      }
-      places[node] = places[leader];
-      if (node != leader) next_member[node] = std::exchange(next_member[leader], node);
-    }
-    return next_member;
-  }
+  std::vector<Local> place_nodes(const Graph& whole, const Analysis& analysis);
 
   template <Field F>
   void copy_row(const System<F>& whole, Local row, System<F>& system) const {

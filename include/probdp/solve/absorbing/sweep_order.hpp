@@ -101,21 +101,7 @@ class SweepOrder {
   }
 
   /// Neighbouring axes that go the same way become one, so an undecided axis follows the last.
-  void choose_directions() {
-    std::vector<Axis> merged;
-    for (Axis axis : axes_) {
-      unanimous_ = unanimous_ && (axis.ups == 0 || axis.downs == 0);
-      const bool undecided = axis.ups <= 2 * axis.downs && axis.downs <= 2 * axis.ups;
-      axis.step = axis.ups >= axis.downs ? 1 : -1;
-      if (merged.empty() || (!undecided && axis.step != merged.back().step)) {
-        merged.push_back(axis);
-      } else {
-        merged.back().stride = axis.stride;
-        merged.back().extent *= axis.extent;
-      }
-    }
-    axes_ = std::move(merged);
-  }
+  void choose_directions();
 
   /// Adds to `batch` the cells of the set that share a word with `cell`, and moves past them. Under
   /// `stops_at_gap` it returns false at the first that is missing.

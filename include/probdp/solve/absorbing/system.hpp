@@ -7,8 +7,8 @@
 
 #include "probdp/graph/graph.hpp"
 #include "probdp/number/floats.hpp"
-#include "probdp/solve/context.hpp"
-#include "probdp/solve/solve_in.hpp"
+#include "probdp/solve/row_sum.hpp"
+#include "probdp/solve/values.hpp"
 
 namespace probdp::detail {
 
@@ -121,8 +121,8 @@ struct System : Matrix<Bare<F>> {
 
   /// Adds the entries and the exit of a row, but not its gain. `place(node)` is a node's number in
   /// the system, or `none`. The unknown of a sum node is the average of its states.
-  void add_row(Context<F>& context, const typename Context<F>::Rows& rows,
-               const typename Context<F>::Row& row, auto place) {
+  void add_row(Context<F>& context, const RowsOf<WeightOf<F>>& rows, const RowOf<WeightOf<F>>& row,
+               auto place) {
     const Local own = this->size();
     typename Bare<F>::Value exit{};
     std::uint32_t exit_count = 0;

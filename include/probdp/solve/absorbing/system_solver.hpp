@@ -17,6 +17,7 @@
 #pragma once
 
 #include "probdp/solve/absorbing/floating_solver.hpp"
+#include "probdp/solve/context.hpp"
 
 namespace probdp::detail {
 
@@ -100,15 +101,7 @@ class CycleNote {
     iterates_policy_ = graph.has_choices() && !iterates;
   }
 
-  void write(Solution& solution) const {
-    solution.iterated = iterated_;
-    if (largest_ == 0) return;
-    solution.method += iterates_policy_ ? ", policy iteration and " : ", ";
-    solution.method += name_of(method_);
-    if (method_ != Method::elimination && method_ != Method::lifting)
-      solution.method += " with a residual bound";
-    solution.method += " on cycles";
-  }
+  void write(Solution& solution) const;
 
  private:
   Local largest_ = 0;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "probdp/solve/arrivals.hpp"
+#include "probdp/solve/context.hpp"
 #include "probdp/solve/stepped/band_cells.hpp"
 #include "probdp/solve/stepped/plans.hpp"
 #include "probdp/solve/stepped/stencil/schedule.hpp"

@@ -5,6 +5,7 @@
 // of several rows adds none.
 #pragma once
 
+#include "probdp/solve/context.hpp"
 #include "probdp/solve/stepped/band_cells.hpp"
 #include "probdp/solve/stepped/plans.hpp"
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "probdp/solve/best.hpp"
+#include "probdp/solve/context.hpp"
 #include "probdp/solve/range_sums.hpp"
 #include "probdp/solve/stepped/packed_rows.hpp"
 #include "probdp/solve/stepped/step_rows.hpp"

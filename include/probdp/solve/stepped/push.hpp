@@ -2,6 +2,7 @@
 #pragma once
 
 #include "probdp/solve/arrivals.hpp"
+#include "probdp/solve/context.hpp"
 #include "probdp/solve/stepped/step_rows.hpp"
 
 namespace probdp::detail {

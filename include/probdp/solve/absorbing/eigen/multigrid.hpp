@@ -5,6 +5,7 @@
 
 #include <deque>
 
+#include "probdp/platform/platform.hpp"
 #include "probdp/solve/absorbing/eigen/aggregation.hpp"
 #include "probdp/solve/absorbing/eigen/factors.hpp"
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "probdp/solve/arrivals.hpp"
+#include "probdp/solve/context.hpp"
 #include "probdp/solve/stepped/leap/recurrence.hpp"
 #include "probdp/solve/stepped/leap/squaring.hpp"
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "probdp/graph/graph.hpp"
+#include "probdp/solve/context.hpp"
 #include "probdp/solve/stepped/plans.hpp"
 
 namespace probdp::detail {

@@ -1,6 +1,7 @@
 // A power of a step matrix by repeated squaring, in fractions or in wide floating point.
 #pragma once
 
+#include "probdp/solve/context.hpp"
 #include "probdp/solve/stepped/leap/matrix.hpp"
 
 namespace probdp::detail {

@@ -7,6 +7,7 @@
 //   leave(x, step), leave(total)      back to the context's field
 #pragma once
 
+#include "probdp/solve/context.hpp"
 #include "probdp/solve/stepped/stencil/vector_kernel.hpp"
 
 namespace probdp::detail {

@@ -1,6 +1,7 @@
 // Backward pull for moves() in a box. Layer j holds the values with j steps left.
 #pragma once
 
+#include "probdp/solve/context.hpp"
 #include "probdp/solve/stepped/stencil/layers.hpp"
 
 namespace probdp::detail {

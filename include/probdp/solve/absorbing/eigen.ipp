@@ -1,6 +1,6 @@
-// The definitions for eigen.hpp.
 #pragma once
 
+#include "probdp/number/build.hpp"
 #include "probdp/solve/absorbing/eigen/multigrid.hpp"
 #include "probdp/solve/cancellable.hpp"
 
@@ -10,7 +10,6 @@
 #include <eigen3/Eigen/OrderingMethods>
 #endif
 
-// NOLINTBEGIN(misc-definitions-in-headers): inline, or included by one file of the library
 namespace probdp::detail {
 
 PROBDP_COMPILED_ONCE std::vector<Local> sparse_order(const Graph& graph) {
@@ -51,4 +50,3 @@ PROBDP_COMPILED_ONCE std::unique_ptr<Approximator> set_up_multigrid(const ChainM
 }
 
 }  // namespace probdp::detail
-// NOLINTEND(misc-definitions-in-headers)

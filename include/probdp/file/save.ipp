@@ -5,9 +5,9 @@
 #include "probdp/file/save.hpp"
 #include "probdp/file/unfolding.hpp"
 #include "probdp/io/write_file.hpp"
+#include "probdp/number/build.hpp"
 #include "probdp/picture/diagram.hpp"
 
-// NOLINTBEGIN(misc-definitions-in-headers): inline, or included by one file of the library
 namespace probdp::detail {
 
 /// Names that a reader keeps apart: one that is taken gains a mark.
@@ -131,4 +131,3 @@ PROBDP_COMPILED_ONCE std::vector<std::string> save_problem(const Problem& proble
 }
 
 }  // namespace probdp::detail
-// NOLINTEND(misc-definitions-in-headers)

@@ -3,10 +3,10 @@
 
 #include "probdp/io/decimal.hpp"
 #include "probdp/io/text.hpp"
+#include "probdp/number/build.hpp"
 #include "probdp/picture/diagram.hpp"
 #include "probdp/solve/listing.hpp"
 
-// NOLINTBEGIN(misc-definitions-in-headers): inline, or included by one file of the library
 namespace probdp::detail {
 
 class Diagram {
@@ -95,4 +95,3 @@ PROBDP_COMPILED_ONCE std::string draw_diagram(const Problem& problem) {
 }
 
 }  // namespace probdp::detail
-// NOLINTEND(misc-definitions-in-headers)

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "probdp/engine/problems.hpp"
+#include "probdp/number/build.hpp"
+
+namespace probdp::detail {
+
+PROBDP_COMPILED_ONCE Problem pose(std::shared_ptr<const Source> source, const Options& options,
+                                  Engine engine, const Arithmetic& arithmetic) {
+  return {
+      .source = std::move(source), .engine = engine, .arithmetic = arithmetic, .options = options};
+}
+
+PROBDP_COMPILED_ONCE Shared<Solution> solve_source(std::shared_ptr<const Source> source,
+                                                   const Options& options, Engine engine,
+                                                   const Arithmetic& arithmetic, Goal goal) {
+  Problem problem = pose(std::move(source), options, engine, arithmetic);
+  problem.goal = goal;
+  problem.whole_table = goal == Goal::visits || goal == Goal::long_run;
+  return share<Solution>(solve(problem));
+}
+
+PROBDP_COMPILED_ONCE Problem AnyModel::operator()(Problem problem) const {
+  problem.source = make_source(model, problem.options);
+  return problem;
+}
+
+PROBDP_COMPILED_ONCE void follow_best(Problem& problem, Problem best) {
+  if (!problem.has_choices()) return;
+  best.engine = Engine::pull;
+  best.goal = Goal::value;
+  best.keep_policy = best.proves_policy = true;
+  best.shortcuts = best.whole_table = best.names_loop = false;
+  Solution solution = solve(best);
+  problem.policy_is_proven = solution.policy_is_proven;
+  problem.policy = std::make_shared<const Policy>(std::move(solution.policy));
+}
+
+PROBDP_COMPILED_ONCE const char* engine_name(Engine engine) {
+  if (engine == Engine::paths) return "paths";
+  return engine == Engine::push ? "push" : "pull";
+}
+
+PROBDP_COMPILED_ONCE Problem to_digits(Problem problem, long digits) {
+  constexpr long guard_bits = 40;
+  const long bits = (digits + 2) * 3322 / 1000 + 1;
+  problem.arithmetic = {.bits = bits + guard_bits};
+  problem.fine_tolerance = ldexp(Wide(1.0), -bits);
+  return problem;
+}
+
+PROBDP_COMPILED_ONCE Problem in_fractions(Problem problem) {
+  problem.arithmetic = {.kind = Arithmetic::Kind::exact};
+  problem.binary_inputs = true;
+  return problem;
+}
+
+}  // namespace probdp::detail

@@ -1,0 +1,101 @@
+#pragma once
+
+#include "probdp/model/trait.hpp"
+#include "probdp/solve/problem.hpp"
+
+namespace probdp::detail {
+
+/// A process together with the reward collected so far. It stops once that passes the cut in size.
+class RewardSoFar {
+ public:
+  struct State {
+    std::int64_t total;
+    Node node;
+    bool operator==(const State&) const = default;
+  };
+
+  RewardSoFar(const Problem& problem, std::int64_t cut)
+      : view_(*problem.source, problem.rules(Question::reward)),
+        policy_is_proven_(problem.policy_is_proven),
+        cut_(cut) {}
+
+  void starts(auto& next) const {
+    rows_.clear();
+    view_.starts(rows_);
+    follow({0, no_node}, rows_.rows[0], next);
+  }
+  bool absorbing(State s) const { return s.node == no_node || view_.absorbing(s.node); }
+  std::string name(State s) const { return view_.name(s.node); }
+  std::int64_t largest_reward() const { return largest_; }
+
+ protected:
+  void step_from(State s, std::int64_t step, auto& next) const {
+    rows_.clear();
+    view_.expand(s.node, step, rows_);
+    follow(s, rows_.rows[0], next);
+  }
+
+ private:
+  static constexpr std::int64_t largest_whole = std::int64_t{1} << 50;
+
+  std::int64_t plus(State from, const Row& row, std::size_t edge) const {
+    const Constants& constants = view_.constants();
+    const Id extra = rows_.edge_reward(edge);
+    if (row.reward == Constants::zero && extra == Constants::zero) return from.total;
+    const std::int64_t whole =
+        is_whole(row.reward) && is_whole(extra)
+            ? constants[row.reward].whole(0) + constants[extra].whole(0)
+            : whole_reward(from, constants.exact(row.reward) + constants.exact(extra));
+    largest_ = std::max(largest_, std::abs(whole));
+    return checked_sum<std::int64_t>(from.total, whole);
+  }
+
+  /// As it is written, and small enough to add.
+  bool is_whole(Id id) const {
+    const Constant& x = view_.constants()[id];
+    return x.kind == Constant::Kind::ratio && x.whole(1) == 1 &&
+           std::abs(x.whole(0)) <= largest_whole / 2;
+  }
+
+  std::int64_t whole_reward(State from, const Rational& reward) const {
+    if (denominator(reward) != 1 || abs(reward) > largest_whole) {
+      throw Error(
+          "state " + name(from) + " collects " + brief(reward) +
+          (policy_is_proven_ ? "" : " under a policy that is not proven best") +
+          ", but the distribution of a total needs whole rewards below 2^50; count in other units");
+    }
+    return numerator(reward).convert_to<std::int64_t>();
+  }
+
+  void follow(State from, const Row& row, auto& next) const {
+    const Constants& constants = view_.constants();
+    for (std::size_t e = row.first; e < row.last; ++e) {
+      const std::int64_t total = plus(from, row, e);
+      const Id id = rows_.edges[e].chance;
+      const Constant chance = constants[id];
+      for_each_state(view_, rows_.edges[e].target, [&](Node node) {
+        const State to = std::abs(total) > cut_ ? State{0, no_node} : State{total, node};
+        chance.kind == Constant::Kind::ratio ? next(to, Ratio(chance.whole(0), chance.whole(1)))
+                                             : next(to, constants.exact(id));
+      });
+    }
+  }
+
+  mutable View view_;
+  bool policy_is_proven_;
+  std::int64_t cut_;
+  mutable Rows rows_;
+  mutable std::int64_t largest_ = 0;
+};
+
+struct TimedReward : RewardSoFar {
+  using RewardSoFar::RewardSoFar;
+  void transitions(State s, std::int64_t step, auto& next) const { step_from(s, step, next); }
+};
+
+struct SteadyReward : RewardSoFar {
+  using RewardSoFar::RewardSoFar;
+  void transitions(State s, auto& next) const { step_from(s, 0, next); }
+};
+
+}  // namespace probdp::detail

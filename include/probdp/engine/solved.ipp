@@ -1,0 +1,61 @@
+#pragma once
+
+#include "probdp/engine/solved.hpp"
+#include "probdp/io/decimal.hpp"
+#include "probdp/number/build.hpp"
+
+namespace probdp::detail {
+
+PROBDP_COMPILED_ONCE void reject_unknown(const Solution& solution, const std::string& whose,
+                                         const Answer& entry) {
+  const auto [value, lower, upper] = answer_text(entry, 3, true);
+  const bool truncated = solution.has_frontier || solution.accuracy.missing > most_flushed();
+  throw Error("the number of " + whose + " is only known to lie from " + lower + " to " + upper +
+              (truncated ? ", as truncation leaves it open" : "") +
+              ". Take it with its bounds from entry(state), or " +
+              (truncated ? "lower negligible, raise max_states or give value_range"
+                         : "solve in a wider type, such as long double"));
+}
+
+PROBDP_COMPILED_ONCE std::size_t column_for(const Solution& solution, std::int64_t step) {
+  if (step != 0 && !solution.steps) throw Error("there is no step limit, so leave out the step");
+  if (step < 0 || step > solution.steps.value_or(0)) {
+    throw Error("step " + std::to_string(step) + " is not between 0 and the step limit");
+  }
+  if (step != 0 && !solution.kept_steps) {
+    throw Error("only step 0 was kept; set Options::keep_steps");
+  }
+  return std::min(static_cast<std::size_t>(step), solution.columns.size() - 1);
+}
+
+PROBDP_COMPILED_ONCE void reject_unsolved(const Solution& solution, const std::string& state,
+                                          std::int64_t step) {
+  throw Error("state " + state + " was never solved" +
+              (solution.steps ? " for step " + std::to_string(step) : "") +
+              ": the value does not depend on it, or truncation leaves it open. Start there, "
+              "or list it in starts()");
+}
+
+PROBDP_COMPILED_ONCE void reject_undecided(const Solution& solution, const std::string& state) {
+  throw Error(
+      "the solve stopped at state " + state + ", so it takes no action there" +
+      (solution.cut_short ? ". If bounds() stood for it, solve from there without them" : ""));
+}
+
+PROBDP_COMPILED_ONCE Answer entry_at(const Solution& solution, std::size_t column, Node node,
+                                     Arithmetic::Kind kind) {
+  return bounded(solution, node == no_node ? zero_in(kind) : solution.columns[column]->at(node));
+}
+
+PROBDP_COMPILED_ONCE Origin origin_of_entries(const Solution& solution) {
+  // A pull knows only how often the frontier is reached from the start.
+  return {solution.method, solution.states, solution.accuracy.tolerance,
+          solution.has_frontier ? Estimate{1.0, 0.0, 1.0} : solution.dropped};
+}
+
+PROBDP_COMPILED_ONCE void require_whole_list(const Solution& solution, Arithmetic::Kind kind) {
+  const Answer unlisted = entry_at(solution, 0, no_node, kind);
+  if (!is_known(solution, unlisted)) reject_unknown(solution, "each state left out", unlisted);
+}
+
+}  // namespace probdp::detail

@@ -1,0 +1,4 @@
+// What is built on Eigen.
+#pragma once
+
+#include "probdp/solve/absorbing/eigen.ipp"

@@ -1,0 +1,5 @@
+// Reading files.
+#pragma once
+
+#include "probdp/file/formats.ipp"
+#include "probdp/file/load.ipp"

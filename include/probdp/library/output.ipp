@@ -1,0 +1,14 @@
+// Verification, pictures and all else that is written.
+#pragma once
+
+#include "probdp/command/arguments.ipp"
+#include "probdp/file/save.ipp"
+#include "probdp/io/write_file.ipp"
+#include "probdp/picture/diagram.ipp"
+#include "probdp/picture/marks.ipp"
+#include "probdp/picture/picture.ipp"
+#include "probdp/solve/listing.ipp"
+#include "probdp/verify/model_check.ipp"
+#include "probdp/verify/reference.ipp"
+#include "probdp/verify/report.ipp"
+#include "probdp/verify/verify.ipp"

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "probdp/io/decimal.hpp"
+#include "probdp/number/build.hpp"
+#include "probdp/solve/monitor.hpp"
+
+namespace probdp::detail {
+
+PROBDP_COMPILED_ONCE std::string rough(double x) {
+  const Digits digits = Digits::of(x, 2).trimmed();
+  constexpr long most_zeros = 4;
+  if (digits.power <= most_zeros) return digits.text();
+  return Digits{false, digits.digits}.text() + 'e' + std::to_string(digits.power);
+}
+
+PROBDP_COMPILED_ONCE Monitor::Monitor(const Options& options, const View& view, std::int64_t steps)
+    : options_(&options),
+      view_(&view),
+      max_states_(options.max_states != 0 ? options.max_states : no_node),
+      max_discovered_(most_discovered(options)) {
+  progress_.steps = steps;
+}
+
+PROBDP_COMPILED_ONCE std::uint64_t Monitor::max_bytes() const {
+  if (max_bytes_ == 0) max_bytes_ = byte_limit(options_->max_bytes);
+  return max_bytes_;
+}
+
+PROBDP_COMPILED_ONCE void Monitor::check(std::uint64_t work, std::size_t solver_bytes) {
+  spent_ += static_cast<double>(work) + interval;
+  credit_ = interval;
+  foresee(0);
+  if (options_->max_states == 0 && view_->source().discovered() > max_discovered_) {
+    too_many_states(max_discovered_);
+  }
+  reserve(static_cast<double>(solver_bytes));
+  report(*options_, progress_);
+}
+
+PROBDP_COMPILED_ONCE bool Monitor::fits(double solver_bytes) const {
+  const double bytes = solver_bytes + static_cast<double>(held_ + view_->bytes());
+  return is_surely_allowed(options_->max_bytes, bytes) || bytes <= static_cast<double>(max_bytes());
+}
+
+PROBDP_COMPILED_ONCE void Monitor::reserve(double solver_bytes) const {
+  if (fits(solver_bytes)) return;
+  const double need = solver_bytes + static_cast<double>(held_ + view_->bytes());
+  // One that has only just passed the limit may be far from its end.
+  const bool is_foreseen = need > 1.1 * static_cast<double>(max_bytes()) && std::isfinite(need);
+  throw LimitError("the job needs more memory than the limit of " + std::to_string(max_bytes()) +
+                   " bytes" + (is_foreseen ? ": " + rough(need) + " at least" : "") +
+                   ". Make the model smaller" + advice_ + ", or raise max_bytes (--max-bytes)");
+}
+
+PROBDP_COMPILED_ONCE void Monitor::foresee(double work) const {
+  if (work + spent_ > budget_) throw LimitError("the job is beyond its budget of work");
+  if (work <= work_in_a_day) return;
+  const std::string count =
+      std::isfinite(work) ? ": about " + rough(std::ceil(work / work_in_a_day)) : "";
+  throw LimitError("the job would take days" + count + ". Use fewer steps" + advice_ +
+                   ", or make the model smaller");
+}
+
+PROBDP_COMPILED_ONCE void Monitor::too_many_states(std::uint64_t limit) const {
+  throw LimitError("the model has more than the limit of " + std::to_string(limit) + " states. " +
+                   why_ + ", or raise max_states (--max-states)");
+}
+
+}  // namespace probdp::detail

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "probdp/number/build.hpp"
+#include "probdp/solve/problem.hpp"
+
+namespace probdp::detail {
+
+PROBDP_COMPILED_ONCE ViewRules Problem::rules(Question asked) const {
+  return {.question = asked,
+          .exact_only = !is_floating() && !binary_inputs,
+          .policy = policy.get(),
+          .proven_only = proven_only,
+          .frontier = frontier};
+}
+
+inline void check_truncation(const Problem& problem) {
+  const Options& options = problem.options;
+  if (!(options.negligible >= 0 && options.negligible < 1)) {
+    throw Error("negligible must be a chance from 0 to below 1, such as 1e-12");
+  }
+  if (options.value_range && options.value_range->lower > options.value_range->upper) {
+    throw Error("value_range must be Bounds{lower, upper}, with the lower end first");
+  }
+  if (options.negligible == 0) return;
+  if (!problem.is_floating()) {
+    throw Error(
+        "an exact answer cannot leave out negligible mass; use floating point, or a step limit");
+  }
+  const Goal goal = problem.goal;
+  if (goal == Goal::variance || goal == Goal::visits || goal == Goal::long_run) {
+    throw Error(
+        "no finite bound on this follows from a truncated model; set a step limit, or make "
+        "far states absorbing, in place of negligible");
+  }
+}
+
+PROBDP_COMPILED_ONCE void check(const Problem& problem) {
+  const Options& options = problem.options;
+  const std::optional<std::int64_t> steps = problem.steps();
+  if (steps.value_or(0) < 0) {
+    throw Error("the step limit is " + std::to_string(*steps) + "; it must be 0 or more");
+  }
+  if (!(options.tolerance >= 0) || !std::isfinite(options.tolerance)) {
+    throw Error("the tolerance must be a finite number, 0 or more, such as 1e-9");
+  }
+  if (options.threads < 0) throw Error("threads must be 1 or more, or 0 for every core");
+  if (problem.source->shape().timed && !steps) {
+    throw Error(problem.goal == Goal::long_run ? "transitions() changes with the step, so there "
+                                                 "is no long run; put the phase in the State"
+                                               : "transitions() takes the step, which needs a "
+                                                 "limit; give steps() or Options::steps");
+  }
+  if (problem.has_choices() && problem.engine == Engine::push) {
+    throw Error("push cannot choose actions; use pull, or fix them with with_policy(model, f)");
+  }
+  check_truncation(problem);
+}
+
+}  // namespace probdp::detail

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "probdp/number/build.hpp"
+#include "probdp/solve/solution.hpp"
+
+namespace probdp::detail {
+
+PROBDP_COMPILED_ONCE Wide most_flushed() { return ldexp(Wide(1.0), -1330); }
+
+}  // namespace probdp::detail

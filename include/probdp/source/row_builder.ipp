@@ -1,0 +1,165 @@
+#pragma once
+
+#include <charconv>
+
+#include "probdp/number/build.hpp"
+#include "probdp/source/chance_sum.hpp"
+#include "probdp/source/row_builder.hpp"
+
+namespace probdp::detail {
+
+struct RowBuilder::Tally {
+  RatioSum ratios;
+  RealSum reals;
+  std::size_t count = 0;
+  std::size_t ratio_count = 0;
+  std::size_t real_count = 0;
+  bool floating = false;
+  std::uint64_t prime = 0;
+
+  void add(const Constant& x) {
+    ++count;
+    if (x.kind == Kind::ratio) {
+      ++ratio_count;
+      ratios.add({x.whole(0), x.whole(1)});
+      return;
+    }
+    floating = floating || x.floating();
+    if (x.kind == Kind::residue) prime = x.words[1];
+    if (x.kind != Kind::real) return;
+    ++real_count;
+    reals.add(x.real(0));
+  }
+};
+
+template <class Visit>
+void RowBuilder::for_each_chance(Visit visit) {
+  for (std::size_t e = first_; e < rows_->edges.size(); ++e) visit(rows_->edges[e].chance, 1);
+  for (RangeEdge& edge : ranges_) visit(edge.chance, edge.range.run.width);
+}
+
+PROBDP_COMPILED_ONCE std::string with_decimal(const Rational& x) {
+  std::array<char, 32> text{};
+  std::to_chars(text.begin(), text.end() - 1, Wide(x, 53, MPFR_RNDN).to<double>());
+  const std::string decimal = text.data();
+  std::string fraction = brief(x);
+  if (denominator(x) == 1) return fraction;
+  return fraction.size() > 24 ? decimal : fraction + " (" + decimal + ")";
+}
+
+PROBDP_COMPILED_ONCE void RowBuilder::begin(Rows& rows) {
+  rows_ = &rows;
+  first_ = rows.edge_count();
+  zeros_ = 0;
+  rest_ = false;
+  ranges_.clear();
+}
+
+PROBDP_COMPILED_ONCE void RowBuilder::add_range(const Range& range, Id total) {
+  ranges_.push_back({range, total});
+}
+
+PROBDP_COMPILED_ONCE void RowBuilder::expect_rest() {
+  if (rest_) throw Fault("next.otherwise is called twice; only one state can take what is left");
+  rest_ = true;
+}
+
+PROBDP_COMPILED_ONCE Id RowBuilder::settle(bool exact_only) {
+  Tally tally;
+  for_each_chance([&](Id id, std::uint64_t /*width*/) { tally.add(constants_[id]); });
+  if (tally.floating && exact_only) {
+    throw Fault(
+        "a chance is in floating point, so it is already rounded and no exact answer follows. "
+        "Write it as Ratio{1, 10}, 0.1_p or a Rational");
+  }
+  Id left = Constants::zero;
+  if (tally.prime != 0) {
+    left = settle_residues(tally.prime);
+  } else if (!settle_ratios(tally, left) && !settle_reals(tally, left)) {
+    left = settle_rationals(tally);
+  }
+  return left;
+}
+
+inline double RowBuilder::slack(const Tally& tally) const {
+  return tally.floating ? static_cast<double>(tally.count + zeros_) * slack_per_chance : 0;
+}
+
+inline void RowBuilder::note_dust() { rows_->dust = rows_->edge_count(); }
+
+inline void RowBuilder::spread_ranges() {
+  for (RangeEdge& edge : ranges_) {
+    const Constant total = constants_[edge.chance];
+    std::int64_t den = 0;
+    const bool fits = total.kind == Kind::ratio &&
+                      !__builtin_mul_overflow(total.whole(1), edge.range.run.width, &den);
+    edge.chance = fits ? constants_.ratio({total.whole(0), den})
+                       : constants_.big(constants_.exact(edge.chance) / edge.range.run.width);
+  }
+}
+
+inline bool RowBuilder::settle_ratios(const Tally& tally, Id& left) {
+  const auto [num, den] = tally.ratios.sum();
+  if (tally.ratio_count != tally.count || !tally.ratios.is_exact()) return false;
+  if (rest_ ? num > den : num != den) return false;
+  left = constants_.ratio({den - num, den});
+  spread_ranges();
+  return true;
+}
+
+inline bool RowBuilder::settle_reals(const Tally& tally, Id& left) {
+  // Fast math would cancel away the low part of the sum.
+  if (tally.real_count != tally.count || !tally.reals.exact || fast_math_in_program) return false;
+  double high = tally.reals.high;
+  double low = tally.reals.low;
+  const double missing = tally.reals.shortfall();
+  if (rest_ && missing > 0) {
+    left = constants_.rest(std::exchange(high, 1), std::exchange(low, 0));
+    if (missing <= slack(tally)) note_dust();
+  } else if (!(std::abs(missing) < slack(tally))) {
+    return false;
+  }
+  for_each_chance([&](Id& id, std::uint64_t width) {
+    if (high != 1 || low != 0 || width != 1) {
+      id = constants_.share(constants_[id].real(0), high, low, width);
+    }
+  });
+  return true;
+}
+
+inline Id RowBuilder::settle_rationals(const Tally& tally) {
+  Rational sum;
+  for_each_chance([&](Id id, std::uint64_t /*width*/) { sum += constants_.exact(id); });
+  Id left = Constants::zero;
+  if (rest_ && sum < 1) {
+    left = constants_.big(1 - sum);
+    if (tally.floating && 1 - sum <= Rational(slack(tally))) note_dust();
+  } else if (abs(sum - 1) > Rational(slack(tally))) {
+    throw Fault("the chances sum to " + with_decimal(sum) + ", not 1. " +
+                (sum > 1 ? "Lower them, or look for an outcome that is listed twice"
+                         : "List every outcome: send what is left, such as an illegal move, to "
+                           "an absorbing state with next.otherwise(state)"));
+  } else if (sum != 1) {
+    for_each_chance(
+        [&](Id& id, std::uint64_t /*width*/) { id = constants_.big(constants_.exact(id) / sum); });
+  }
+  spread_ranges();
+  return left;
+}
+
+inline Id RowBuilder::settle_residues(std::uint64_t prime) {
+  std::uint64_t left = 1;
+  for_each_chance([&](Id& id, std::uint64_t width) {
+    const std::uint64_t total = constants_.residue_modulo(id, prime);
+    left = add_mod(left, negate_mod(total, prime), prime);
+    if (width == 1) return;
+    id = constants_.residue(multiply_mod(total, invert_mod(width % prime, prime), prime), prime);
+  });
+  if (!rest_ && left != 0) {
+    throw Fault("the chances do not sum to 1 modulo " + std::to_string(prime) +
+                ". List every outcome, or end with next.otherwise(state)");
+  }
+  return constants_.residue(left, prime);
+}
+
+}  // namespace probdp::detail

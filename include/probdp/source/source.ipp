@@ -1,0 +1,27 @@
+#pragma once
+
+#include "probdp/number/build.hpp"
+#include "probdp/source/source.hpp"
+
+namespace probdp::detail {
+
+PROBDP_COMPILED_ONCE void Source::reject_stray(Node state, const std::string& first,
+                                               const std::string& last) const {
+  throw Error("state " + name(state) +
+              " is reached and is not absorbing, but lies outside the box " + first + " to " +
+              last + ". Widen space(), or make the state absorbing");
+}
+
+PROBDP_COMPILED_ONCE void Source::reject_no_action(Node state) const {
+  throw Error("state " + name(state) + " offers no action; offer one, or make it absorbing");
+}
+
+PROBDP_COMPILED_ONCE void Source::reject_row(const Error& fault, Node state,
+                                             std::string_view action, std::int64_t step) const {
+  std::string where = "state " + name(state);
+  if (shape_.choices) where.append(", action ").append(action);
+  if (shape_.timed) where += ", step " + std::to_string(step);
+  throw Error(where + ": " + fault.what());
+}
+
+}  // namespace probdp::detail

@@ -1,0 +1,1 @@
+#include "probdp/library/solve.ipp"
