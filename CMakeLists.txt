@@ -7,6 +7,7 @@ project(probdp VERSION ${version} LANGUAGES CXX
 
 option(PROBDP_BUILD_COMMAND "Build the probdp command" ${PROJECT_IS_TOP_LEVEL})
 option(PROBDP_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(PROBDP_SLOW_TESTS "Add the tests under sanitizers, of packaging and of consumers" OFF)
 option(PROBDP_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(PROBDP_OPENMP "Use OpenMP if it is found" ON)
 option(PROBDP_WERROR "Treat warnings in probdp's own targets as errors" OFF)
@@ -34,12 +35,12 @@ function(probdp_warnings target)
 endfunction()
 
 # The headers work alone. This target adds the solvers ready-made, so that users compile only models.
-add_library(probdp STATIC src/engine.cpp src/sources.cpp src/solve.cpp src/doubles.cpp src/eigen.cpp src/files.cpp src/residues.cpp
-            src/fractions.cpp src/extended.cpp src/wide_floats.cpp src/wide_residues.cpp
+# It has few files, since each must first parse the same headers. The most optimised come first, as
+# the linker keeps the first copy that it meets of an inline function.
+add_library(probdp STATIC src/common.cpp src/doubles.cpp src/machine_words.cpp src/slow_fields.cpp
             src/output.cpp)
-# These spend their time in GMP, MPFR, division or printing, so optimising them further only slows the build.
-set_source_files_properties(src/fractions.cpp src/wide_floats.cpp src/output.cpp
-                            src/wide_residues.cpp src/command.cpp
+# Optimising these further would only slow the build.
+set_source_files_properties(src/slow_fields.cpp src/command.cpp src/output.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 add_library(probdp::probdp ALIAS probdp)
 set_target_properties(probdp PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -51,8 +52,6 @@ target_link_libraries(probdp PUBLIC Boost::headers probdp::mpfr probdp::gmp
                              PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
 # The error bounds rest on IEEE arithmetic, whatever flags an enclosing project sets.
 target_compile_options(probdp PRIVATE -fno-fast-math)
-# Lets a function be inlined into the others of its file, though the code is position-independent.
-target_compile_options(probdp PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 probdp_warnings(probdp)
 
 find_package(Eigen3 REQUIRED NO_MODULE) # Asking for 3.4 by version would skip Eigen 5.
@@ -76,6 +75,9 @@ if(PROBDP_BUILD_COMMAND)
                                        $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
   set(pc_command_flag -DPROBDP_PREBUILT_COMMAND)
 endif()
+
+include(tools/cmake/wrapper.cmake)
+probdp_write_wrapper(probdp-c++ ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR})
 
 add_library(probdp_problems INTERFACE)
 target_include_directories(probdp_problems INTERFACE problems)

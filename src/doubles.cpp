@@ -1,3 +1,5 @@
+// The solvers in doubles.
+#include "probdp/solve/absorbing/eigen.ipp"
 #include "probdp/solve/methods.hpp"
 
 namespace probdp::detail {

@@ -9,6 +9,14 @@ function(leave_unoptimised target)
   endif()
 endfunction()
 
+# Its precompiled header serves every test and example. That fits only the same flags.
+add_executable(no_mistake mistakes.cpp)
+target_link_libraries(no_mistake PRIVATE probdp::probdp Catch2::Catch2)
+target_compile_options(no_mistake PRIVATE -O0)
+probdp_warnings(no_mistake)
+target_precompile_headers(no_mistake PRIVATE <probdp/probdp.hpp> catch.hpp)
+set_target_properties(no_mistake PROPERTIES EXPORT_COMPILE_COMMANDS ON)
+
 set(groups numbers trait states seams stencil problems cycles choices questions endless
            verification methods large limits routes pictures tables exchange interface proofs)
 list(TRANSFORM groups APPEND .cpp OUTPUT_VARIABLE sources)
@@ -22,20 +30,13 @@ else()
   target_link_libraries(probdp_tests PRIVATE Catch2::Catch2WithMain)
 endif()
 leave_unoptimised(probdp_tests)
-target_precompile_headers(probdp_tests PRIVATE support.hpp)
+target_precompile_headers(probdp_tests REUSE_FROM no_mistake)
 probdp_warnings(probdp_tests)
 foreach(group ${groups})
   add_test(NAME ${group} COMMAND probdp_tests [${group}])
   set_tests_properties(${group} PROPERTIES TIMEOUT 120)
 endforeach()
 
-# Its precompiled header serves the mistakes, the net and the examples too.
-add_executable(no_mistake mistakes.cpp)
-target_link_libraries(no_mistake PRIVATE probdp::probdp)
-target_compile_options(no_mistake PRIVATE -O0)
-probdp_warnings(no_mistake) # a precompiled header fits only the same flags
-target_precompile_headers(no_mistake PRIVATE <probdp/probdp.hpp>)
-set_target_properties(no_mistake PROPERTIES EXPORT_COMPILE_COMMANDS ON)
 add_test(NAME mistake-0 COMMAND no_mistake)
 file(STRINGS mistakes.cpp mistakes REGEX "// [0-9]+ says: ")
 list(LENGTH mistakes mistake_count)
@@ -58,19 +59,7 @@ if(PROBDP_OPENMP AND OpenMP_CXX_FOUND)
   target_compile_definitions(net PRIVATE TESTS_HAVE_THREADS)
 endif()
 add_test(NAME net COMMAND net 0 5000 --every-method)
-
-# A slice of them under the sanitizers. It uses the headers alone, in two files and with no OpenMP.
-add_executable(sanitized net/main.cpp second_file.cpp)
-target_compile_definitions(sanitized PRIVATE NET_SLICE)
-target_include_directories(sanitized PRIVATE ../include)
-target_link_libraries(sanitized PRIVATE Boost::headers Eigen3::Eigen probdp::mpfr probdp::gmp)
-target_compile_features(sanitized PRIVATE cxx_std_20)
-target_compile_options(sanitized PRIVATE -O0 -fsanitize=address,undefined -fno-sanitize-recover=all)
-target_link_options(sanitized PRIVATE -fsanitize=address,undefined)
-probdp_warnings(sanitized)
-add_test(NAME sanitized COMMAND sanitized 5000 200)
-
-set_tests_properties(net sanitized PROPERTIES COST 100) # the longest start first
+set_tests_properties(net PROPERTIES COST 100) # the longest start first
 
 add_test(NAME layers COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)
 
@@ -78,8 +67,7 @@ if(PROBDP_BUILD_COMMAND)
   add_test(NAME command COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/command.sh $<TARGET_FILE:probdp_command>)
   add_test(NAME docs COMMAND bash ${PROJECT_SOURCE_DIR}/tools/lib/docs.sh ${PROJECT_BINARY_DIR})
 endif()
-if(PROBDP_INSTALL)
-  add_test(NAME installed COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/installed.sh ${PROJECT_BINARY_DIR}
-                                  ${CMAKE_CXX_COMPILER})
-  set_tests_properties(installed PROPERTIES COST 100)
+
+if(PROBDP_SLOW_TESTS)
+  include(slow.cmake)
 endif()

@@ -1,4 +1,5 @@
 // Limits on memory and work: a job that fits runs, and one that does not is refused early.
+#include <probdp/platform/platform.hpp>
 #include <probdp/solve/cancellable.hpp>
 
 #include "knight.hpp"

@@ -14,7 +14,26 @@ struct Subject {
     int bits : 4;
     bool operator==(const State&) const = default;
   };
-#elif MISTAKE != 1  // 1 says: using State
+#elif MISTAKE == 17  // 17 says: needs std::hash
+  struct State {
+    char tag;
+    int counts[3];
+    bool operator==(const State&) const = default;
+  };
+#elif MISTAKE == 18  // 18 says: needs std::hash
+  struct State {
+    union {
+      int whole;
+      float real;
+    };
+    bool operator==(const State&) const;
+  };
+#elif MISTAKE == 19  // 19 says: operator==
+  struct Card {
+    int rank;
+  };
+  using State = std::vector<Card>;
+#elif MISTAKE != 1   // 1 says: using State
   using State = int;
 #endif
   int n = 3;
@@ -28,19 +47,33 @@ struct Subject {
 
 #if MISTAKE == 4  // 4 says: void transitions(State, auto& next) const
   void transitions(int s, auto& next) { next(s + 1); }
-#elif MISTAKE == 5  // 5 says: Write Ratio{1, 6}
+#elif MISTAKE == 5   // 5 says: Write Ratio{1, 6}
   void transitions(int s, auto& next) const { next(s + 1, 1 / 6), next(s + 2, 5 / 6); }
-#elif MISTAKE == 6  // 6 says: Ratio::parse
+#elif MISTAKE == 6   // 6 says: Ratio::parse
   void transitions(int s, auto& next) const { next(s + 1, Ratio{0.5}); }
-#elif MISTAKE == 7  // 7 says: Write Ratio{1, 6}
+#elif MISTAKE == 7   // 7 says: Write Ratio{1, 6}
   std::vector<probdp::Move<int>> moves() const { return {{1, 1 / 2}, {2, 1 / 2}}; }
-#elif MISTAKE == 8  // 8 says: reward(State) or reward(State, Action)
+#elif MISTAKE == 8   // 8 says: reward(State) or reward(State, Action)
   using Action = bool;
   void actions(int, auto& offer) const { offer(true); }
   probdp::Objective objective(int) const { return probdp::Objective::maximize; }
   void transitions(int s, Action, auto& next) const { next(s + 1); }
   int reward(int) const { return 1; }
   int reward(int, Action) const { return 1; }
+#elif MISTAKE == 20  // 20 says: a table of outcomes
+  void transitions(int s, auto& next) const {
+    next.draw(6, [&](int roll) { return s + roll; });
+  }
+#elif MISTAKE == 21  // 21 says: a table of outcomes
+  void transitions(int, auto& next) const { next.draw(probdp::dice(2, 6)); }
+#elif MISTAKE == 22  // 22 says: a function from the outcome
+  void transitions(int s, auto& next) const {
+    next.draw(probdp::dice(2, 6), [&](int roll) { next(s + roll); });
+  }
+#elif MISTAKE == 23  // 23 says: the first argument must be a State
+  void transitions(int s, auto& next) const { next(Ratio{1, 1}, s); }
+#elif MISTAKE == 24  // 24 says: give binomial its chance
+  void transitions(int, auto& next) const { next.draw(probdp::binomial(3, 0.5F), std::negate()); }
 #else
   void transitions(int s, auto& next) const { next(s + n); }
 #endif
@@ -64,6 +97,13 @@ struct Subject {
 };
 
 int main() try {
+#if MISTAKE == 25  // 25 says: Ask for double
+  probdp::pull<float>(Subject{}).value();
+#elif MISTAKE == 26  // 26 says: Ask for double
+  probdp::stopping_time<Ratio>(Subject{}).chance(1);
+#elif MISTAKE == 27  // 27 says: Ask for double
+  probdp::expected_visits<int>(Subject{}).at(1);
+#endif
   return probdp::push(Subject{}, {.steps = 1}).chance(6) == 1 ? 0 : 1;
 } catch (...) {
   return 2;

@@ -1,3 +1,5 @@
+#include <probdp/io/text.hpp>
+
 #include "knight.hpp"
 #include "reroll.hpp"
 #include "support.hpp"

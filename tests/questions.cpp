@@ -151,7 +151,7 @@ TEST_CASE("visits and the long run", "[questions]") {
 
   const auto urn = stationary(Urn{60});
   for (const int s : {0, 7, 30, 60}) {
-    const Rational truth = detail::choose(60, s) / power(2, 60);
+    const Rational truth = choose(60, s) / power(2, 60);
     check_tight(urn.entry(s), truth);
     CHECK(stationary<Mod>(Urn{60}).at(s) == Mod(truth));
   }

@@ -259,10 +259,10 @@ TEST_CASE("an outcome too small for a double keeps its bounds and its place", "[
   const auto pushed = push(board);
   check_tight(pushed.entry(1500), least, false);
   CHECK(pushed.chance(1500) == 0);
-  check_tight(pushed.entry(750), detail::choose(1500, 750) * least);
+  check_tight(pushed.entry(750), choose(1500, 750) * least);
   const auto bins = distribution_of(board, [](int bin) { return bin; });
   check_tight(bins.chance(1500), least, false);
-  check_tight(bins.chance(1400), detail::choose(1500, 1400) * least);
+  check_tight(bins.chance(1400), choose(1500, 1400) * least);
   CHECK((bins.quantile(1) == 1500 && bins.quantile(least) == 0));
 }
 

@@ -103,6 +103,24 @@ struct Heal {
   static int reward(const State& /*s*/) { return 1; }
 };
 
+/// A tree doubles with the chance 1/3, or else stops. Does it double twice?
+struct Growth {
+  struct State {
+    std::vector<State> children;
+    bool is_done = false;
+    bool operator==(const State&) const = default;
+  };
+  static State start() { return {}; }
+  static void transitions(const State& tree, auto& next) {
+    next({{tree, tree}}, Ratio{1, 3});
+    next.otherwise({tree.children, true});
+  }
+  static bool payoff(const State& tree) {
+    return !tree.children.empty() && !tree.children[0].children.empty();
+  }
+  static bool absorbing(const State& tree) { return tree.is_done || payoff(tree); }
+};
+
 }  // namespace
 
 template <class S>
@@ -137,4 +155,8 @@ TEST_CASE("a class with == and std::hash may have bases, bit-fields, arrays and 
   check_tight(pull(Heal<Worded>{}), 6);
   check_tight(pull(Heal<Overlaid>{}), 6);
   CHECK(name_of(Heal<Titled>{}, {{"imp", 1, 2}, 3}) == "((\"imp\", 1, 2), 3)");
+}
+
+TEST_CASE("a state may hold others of its own type", "[states]") {
+  check_tight(pull(Growth{}), Rational(1, 9));
 }

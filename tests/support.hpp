@@ -18,6 +18,12 @@ inline Rational power(const Rational& base, unsigned exponent) {
   return {pow(numerator(base), exponent), pow(denominator(base), exponent)};
 }
 
+inline detail::Integer choose(int n, int k) {
+  detail::Integer ways;
+  mpz_bin_uiui(detail::raw(ways), static_cast<unsigned>(n), static_cast<unsigned>(k));
+  return ways;
+}
+
 template <class R>
 void check_encloses(const R& result, const Rational& truth) {
   INFO(result.method() << ": " << result.value() << " for " << truth.convert_to<double>());

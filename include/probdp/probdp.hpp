@@ -1,9 +1,19 @@
 // Everything in probdp.
 #pragma once
 
-// First, so that an error in the use of a Ratio has a short trail of includes.
+// These report users' mistakes. Each comes before any that includes it, since a compiler prints the
+// whole trail of includes with an error.
+// clang-format off
 #include "probdp/number/ratio.hpp"
-// The rest.
+#include "probdp/number/modular.hpp"
+#include "probdp/number/big_float.hpp"
+#include "probdp/model/chance.hpp"
+#include "probdp/model/outcomes.hpp"
+#include "probdp/model/next.hpp"
+#include "probdp/model/check_trait.hpp"
+#include "probdp/engine/problems.hpp"
+// clang-format on
+
 #include "probdp/engine/distribution.hpp"
 #include "probdp/engine/engines.hpp"
 #include "probdp/engine/questions.hpp"
@@ -15,6 +25,11 @@
 #include "probdp/picture/picture.hpp"
 #include "probdp/verify/verify.hpp"
 #include "probdp/version.hpp"
+
+// Released programs may count on having these through this header.
+#include <deque>
+#include <fstream>
+#include <random>
 
 #ifndef PROBDP_PREBUILT
 #include "probdp/library/all.ipp"

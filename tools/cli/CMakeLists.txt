@@ -21,5 +21,6 @@ target_include_directories(probdp_command PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(probdp_command SYSTEM PRIVATE ${PROBDP_utf8proc_INCLUDE})
 target_link_libraries(probdp_command PRIVATE probdp_problems ${PROBDP_utf8proc_LIBRARY})
 set_target_properties(probdp_command PROPERTIES OUTPUT_NAME probdp
-                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                      UNITY_BUILD ON) # to parse the headers once
 probdp_warnings(probdp_command)

@@ -15,6 +15,12 @@ using detail::Reply;
 using detail::Settings;
 using detail::Twin;
 
+/// Counting and searching have no use for one, and it would only take time to compile.
+template <Model M>
+detail::AnyModel with_no_quick_reader(M model) {
+  return detail::any_model<detail::Readers{}>(std::make_shared<const M>(std::move(model)));
+}
+
 CatalogEntry boundary_paths() {
   return {"boundary-paths",
           "How many sequences of at most max-move moves take a ball off an m x n grid",
@@ -26,11 +32,11 @@ CatalogEntry boundary_paths() {
           [](const Arguments& given) {
             const int m = given.whole("m", 1, billion);
             const int n = given.whole("n", 1, billion);
-            return problems::BoundaryPaths{
+            return with_no_quick_reader(problems::BoundaryPaths{
                 m,
                 n,
                 given.whole<std::int64_t>("max-move", 0, huge),
-                {given.whole("row", 0, m - 1), given.whole("col", 0, n - 1)}};
+                {given.whole("row", 0, m - 1), given.whole("col", 0, n - 1)}});
           },
           {"row", "column"},
           {"Counting: forward push with every chance replaced by 1",
@@ -58,11 +64,9 @@ void require_fewest(const Settings& settings) {
 Reply answer_distance(const Arguments& given, const Settings& settings) {
   require_fewest(settings);
   problems::KnightDistance model = read_distance(given);
-  const auto problem = [&] {  // the table outlives this call, so the problem owns its model
-    const Options& options = settings.problem.options;
-    return detail::pose(
-        detail::source_on(std::make_shared<const problems::KnightDistance>(model), {}, options),
-        options);
+  // The table outlives this call, so the problem owns its model.
+  const auto problem = [&] {
+    return with_no_quick_reader(model)({.options = settings.problem.options});
   };
   Reply reply;
   if (model.to) reply = answer_route(problem(), settings);
@@ -76,7 +80,7 @@ CatalogEntry knight_distance() {
   return {"knight-distance",
           "The fewest moves that take a knight from the corner to a square, or to each",
           {{"n", "The board is n x n"}, {"to", "The square, as ROW,COLUMN from 0; or all", "all"}},
-          read_distance,
+          [](const Arguments& given) { return with_no_quick_reader(read_distance(given)); },
           {"row", "column"},
           {"Shortest path: breadth-first search over the same transitions", "The square",
            "D(s) = 1 + the least D over the squares one move from s, with D(corner) = 0",
@@ -114,7 +118,7 @@ CatalogEntry geekland() {
           {{"grid", "A file with a row of points on each line; - is standard input"},
            {"row", "The starting row, from 0", "0"},
            {"col", "The starting column, from 0", "0"}},
-          [](const Arguments& given) { return read_geekland(given).board(); },
+          [](const Arguments& given) { return with_no_quick_reader(read_geekland(given).board()); },
           {"row", "column"},
           {"Shortest paths to every square, then a backward pull with no chance in it",
            "The square; then the layer x",
@@ -123,11 +127,6 @@ CatalogEntry geekland() {
            "O(rows x columns) time and memory", "twins"},
           Twin::fewest,
           answer_geekland};
-}
-
-template <std::size_t MostSquares>
-detail::AnyModel tour_on(int rows, int cols) {
-  return detail::any_model(std::make_shared<const problems::KnightTour<MostSquares>>(rows, cols));
 }
 
 CatalogEntry knight_tour() {
@@ -139,7 +138,10 @@ CatalogEntry knight_tour() {
             const int cols = given.whole("cols", 1, 1024);
             if (rows * cols > 1024)
               throw LimitError("a tour may have up to 1024 squares; use fewer rows or columns");
-            return rows * cols <= 64 ? tour_on<64>(rows, cols) : tour_on<1024>(rows, cols);
+            // Beyond 64 squares there are too many tours for anything but a search.
+            if (rows * cols > 64)
+              return with_no_quick_reader(problems::KnightTour<1024>(rows, cols));
+            return detail::any_model(std::make_shared<const problems::KnightTour<64>>(rows, cols));
           },
           {},
           {"Backward pull over sets; --count and --find ask the same model",

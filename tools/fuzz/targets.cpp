@@ -2,6 +2,7 @@
 // throw probdp::Error; what it accepts must be a sound model.
 #include <cstdlib>
 #include <probdp/file/formats.hpp>
+#include <probdp/probdp.hpp>
 #include <probdp/verify/model_check.hpp>
 
 #include "../cli/grid_file.hpp"

@@ -30,6 +30,7 @@ is_present() {
     libutf8proc-dev) has_header utf8proc.h ;;
     catch2) has_header catch2/catch.hpp || has_header catch2/catch_all.hpp ;;
     libclang-rt-19-dev) compgen -G "/usr/lib/llvm-19/lib/clang/*/lib/*/libclang_rt.fuzzer*" ;;
+    g++-aarch64-linux-gnu) command -v aarch64-linux-gnu-g++ ;;
     dpkg-dev) command -v dpkg-shlibdeps ;;
     python3-venv) python3 -c "import ensurepip" 2>/dev/null ;;
     *) command -v "$1" ;;

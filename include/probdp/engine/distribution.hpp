@@ -164,9 +164,9 @@ Distribution<Key, T> distribution_from(const M& model, const Options& options,
 }  // namespace detail
 
 /// The distribution of `f(state)` where the process stops. Costs one push.
-template <Number T = double, detail::ModelClass M, std::copy_constructible F>
+template <detail::NumberArgument T = double, detail::ModelClass M, std::copy_constructible F>
 auto distribution_of(const M& model, F f, const Options& options = {}) {
-  if constexpr (detail::check_chain<M>()) {
+  if constexpr (detail::check_number<T>() && detail::check_chain<M>()) {
     using State = detail::StateOf<M>;
     using Key = std::remove_cvref_t<std::invoke_result_t<const F&, const State&>>;
     return detail::distribution_from<Key, T>(
@@ -175,28 +175,28 @@ auto distribution_of(const M& model, F f, const Options& options = {}) {
               problem, [&](const State& s) { return std::optional<Key>(f(s)); });
         });
   } else {
-    return distribution_of<T>(detail::Placeholder{}, [](int s) { return s; });
+    return distribution_of<detail::NumberOr<T>>(detail::Placeholder{}, [](int s) { return s; });
   }
 }
 
 /// The distribution of the number of steps taken. Costs a push of as many steps as are listed.
-template <Number T = double, detail::ModelClass M>
-Distribution<std::int64_t, T> stopping_time(const M& model, const Options& options = {}) {
-  if constexpr (detail::check_chain<M>()) {
+template <detail::NumberArgument T = double, detail::ModelClass M>
+auto stopping_time(const M& model, const Options& options = {}) {
+  if constexpr (detail::check_number<T>() && detail::check_chain<M>()) {
     return detail::distribution_from<std::int64_t, T>(model, options, detail::time_histogram);
   } else {
-    return stopping_time<T>(detail::Placeholder{});
+    return stopping_time<detail::NumberOr<T>>(detail::Placeholder{});
   }
 }
 
 /// The distribution of the sum of the rewards, which must be whole numbers; the payoff is left out.
 /// Costs a push over the pairs of a state and a total.
-template <Number T = double, detail::ModelClass M>
-Distribution<std::int64_t, T> total_reward(const M& model, const Options& options = {}) {
-  if constexpr (detail::check_chain<M>()) {
+template <detail::NumberArgument T = double, detail::ModelClass M>
+auto total_reward(const M& model, const Options& options = {}) {
+  if constexpr (detail::check_number<T>() && detail::check_chain<M>()) {
     return detail::distribution_from<std::int64_t, T>(model, options, detail::reward_histogram);
   } else {
-    return total_reward<T>(detail::Placeholder{});
+    return total_reward<detail::NumberOr<T>>(detail::Placeholder{});
   }
 }
 

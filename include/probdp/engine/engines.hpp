@@ -48,14 +48,14 @@ std::function<Solved<StateOf<M>>()> push_without_shortcut(const M& model, Option
 
 /// Moves probability forward from the start. Gives the value and where the process stops.
 /// Under a step limit it holds two layers of states, however many steps there are.
-template <Number T = double, detail::ModelClass M>
+template <detail::NumberArgument T = double, detail::ModelClass M>
 auto push(const M& model, const Options& options = {}) {
-  if constexpr (!detail::check_trait<M>()) {
-    return push<T>(detail::Placeholder{});
+  if constexpr (!detail::check_number<T>() || !detail::check_trait<M>()) {
+    return push<detail::NumberOr<T>>(detail::Placeholder{});
   } else if constexpr (detail::HasAction<M>) {
     static_assert(detail::never<M>,
                   "probdp: push cannot choose actions. Use pull, or push(with_policy(model, f))");
-    return push<T>(detail::Placeholder{});
+    return push<detail::NumberOr<T>>(detail::Placeholder{});
   } else {
     detail::Solved solved = detail::solve_model<T, detail::Engine::push>(model, options);
     auto again =
@@ -66,10 +66,10 @@ auto push(const M& model, const Options& options = {}) {
 
 /// Works backward from where the process stops. Gives the value, and that of each state reached.
 /// With choices, these are under the best policy, which it gives too.
-template <Number T = double, detail::ModelClass M>
+template <detail::NumberArgument T = double, detail::ModelClass M>
 auto pull(const M& model, const Options& options = {}) {
-  if constexpr (!detail::check_trait<M>()) {
-    return pull<T>(detail::Placeholder{});
+  if constexpr (!detail::check_number<T>() || !detail::check_trait<M>()) {
+    return pull<detail::NumberOr<T>>(detail::Placeholder{});
   } else {
     using State = detail::StateOf<M>;
     const auto solved = detail::solve_model<T, detail::Engine::pull>(model, options);
@@ -84,10 +84,10 @@ auto pull(const M& model, const Options& options = {}) {
 
 /// Lists every path, in exact arithmetic: a check for tiny inputs. Throws `LimitError` beyond a
 /// million states in all paths together (`Options::max_states`), or 1000 along one.
-template <Number T = double, detail::ModelClass M>
-Result<T> paths(const M& model, const Options& options = {}) {
-  if constexpr (!detail::check_trait<M>()) {
-    return paths<T>(detail::Placeholder{});
+template <detail::NumberArgument T = double, detail::ModelClass M>
+auto paths(const M& model, const Options& options = {}) {
+  if constexpr (!detail::check_number<T>() || !detail::check_trait<M>()) {
+    return paths<detail::NumberOr<T>>(detail::Placeholder{});
   } else {
     return Result<T>(detail::solve_model<T, detail::Engine::paths>(model, options).solution);
   }

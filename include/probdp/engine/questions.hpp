@@ -29,38 +29,38 @@ class StateTable {
 
 namespace detail {
 
-template <Number T, class M>
+template <class T, class M>
 auto tabulate(const M& model, const Options& options, Goal goal) {
-  if constexpr (check_chain<M>()) {
+  if constexpr (check_number<T>() && check_chain<M>()) {
     return StateTable<StateOf<M>, T>(solve_model<T, Engine::push>(model, options, goal));
   } else {
-    return tabulate<T>(Placeholder{}, options, goal);
+    return tabulate<NumberOr<T>>(Placeholder{}, options, goal);
   }
 }
 
 }  // namespace detail
 
 /// The variance of the total, rewards plus payoff. Costs two pulls.
-template <Number T = double, detail::ModelClass M>
-Result<T> variance(const M& model, const Options& options = {}) {
-  if constexpr (detail::check_chain<M>()) {
+template <detail::NumberArgument T = double, detail::ModelClass M>
+auto variance(const M& model, const Options& options = {}) {
+  if constexpr (detail::check_number<T>() && detail::check_chain<M>()) {
     return Result<T>(
         detail::solve_model<T, detail::Engine::pull>(model, options, detail::Goal::variance)
             .solution);
   } else {
-    return variance<T>(detail::Placeholder{});
+    return variance<detail::NumberOr<T>>(detail::Placeholder{});
   }
 }
 
 /// The expected number of times that the process is in each state, the first and the last included.
-template <Number T = double, detail::ModelClass M>
+template <detail::NumberArgument T = double, detail::ModelClass M>
 auto expected_visits(const M& model, const Options& options = {}) {
   return detail::tabulate<T>(model, options, detail::Goal::visits);
 }
 
 /// The share of its time that the process spends in each state in the long run, from its start.
 /// An absorbing state keeps what it gets. Ignores any step limit.
-template <Number T = double, detail::ModelClass M>
+template <detail::NumberArgument T = double, detail::ModelClass M>
 auto stationary(const M& model, const Options& options = {}) {
   return detail::tabulate<T>(model, options, detail::Goal::long_run);
 }

@@ -19,23 +19,20 @@ class RewardSoFar {
         policy_is_proven_(problem.policy_is_proven),
         cut_(cut) {}
 
-  void starts(auto& next) const {
-    rows_.clear();
-    view_.starts(rows_);
-    follow({0, no_node}, rows_.rows[0], next);
-  }
+  void starts(auto& next) const { offer(first_steps(), next); }
   bool absorbing(State s) const { return s.node == no_node || view_.absorbing(s.node); }
   std::string name(State s) const { return view_.name(s.node); }
   std::int64_t largest_reward() const { return largest_; }
 
  protected:
-  void step_from(State s, std::int64_t step, auto& next) const {
-    rows_.clear();
-    view_.expand(s.node, step, rows_);
-    follow(s, rows_.rows[0], next);
-  }
+  void step_from(State s, std::int64_t step, auto& next) const { offer(steps_from(s, step), next); }
 
  private:
+  struct Step {
+    State to;
+    Id chance;
+  };
+
   static constexpr std::int64_t largest_whole = std::int64_t{1} << 50;
 
   std::int64_t plus(State from, const Row& row, std::size_t edge) const {
@@ -67,17 +64,37 @@ class RewardSoFar {
     return numerator(reward).convert_to<std::int64_t>();
   }
 
-  void follow(State from, const Row& row, auto& next) const {
-    const Constants& constants = view_.constants();
+  /// These two give a list that is valid until the next call.
+  [[gnu::noinline]] std::span<const Step> first_steps() const {
+    rows_.clear();
+    view_.starts(rows_);
+    return list_steps({0, no_node});
+  }
+  [[gnu::noinline]] std::span<const Step> steps_from(State s, std::int64_t step) const {
+    rows_.clear();
+    view_.expand(s.node, step, rows_);
+    return list_steps(s);
+  }
+
+  std::span<const Step> list_steps(State from) const {
+    steps_.clear();
+    const Row& row = rows_.rows[0];
     for (std::size_t e = row.first; e < row.last; ++e) {
       const std::int64_t total = plus(from, row, e);
-      const Id id = rows_.edges[e].chance;
-      const Constant chance = constants[id];
+      const Id chance = rows_.edges[e].chance;
       for_each_state(view_, rows_.edges[e].target, [&](Node node) {
-        const State to = std::abs(total) > cut_ ? State{0, no_node} : State{total, node};
-        chance.kind == Constant::Kind::ratio ? next(to, Ratio(chance.whole(0), chance.whole(1)))
-                                             : next(to, constants.exact(id));
+        steps_.push_back({std::abs(total) > cut_ ? State{0, no_node} : State{total, node}, chance});
       });
+    }
+    return steps_;
+  }
+
+  void offer(std::span<const Step> steps, auto& next) const {
+    const Constants& constants = view_.constants();
+    for (const auto& [to, id] : steps) {
+      const Constant& chance = constants[id];
+      chance.kind == Constant::Kind::ratio ? next(to, Ratio(chance.whole(0), chance.whole(1)))
+                                           : next(to, constants.exact(id));
     }
   }
 
@@ -85,6 +102,7 @@ class RewardSoFar {
   bool policy_is_proven_;
   std::int64_t cut_;
   mutable Rows rows_;
+  mutable Buffer<Step> steps_;
   mutable std::int64_t largest_ = 0;
 };
 

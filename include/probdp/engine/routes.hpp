@@ -48,14 +48,15 @@ auto route_states(const M& model, const Options& options, bool shortest) {
 /// number of paths that are absorbed. A transition listed twice
 /// is two moves. With no step limit it is infinite if a cycle leads on to a payoff. Costs as `push`
 /// under a step limit, and as `pull` without.
-template <Number T = Rational, detail::ModelClass M>
-Result<T> count_paths(const M& model, const Options& options = {}) {
-  static_assert(!detail::FloatingNumber<T>, "probdp: count paths in Rational or in Modular<Prime>");
-  if constexpr (detail::check_chain<M>()) {
+template <detail::NumberArgument T = Rational, detail::ModelClass M>
+auto count_paths(const M& model, const Options& options = {}) {
+  constexpr bool is_exact = Number<T> && !detail::FloatingNumber<T>;
+  static_assert(is_exact, "probdp: count paths in Rational or in Modular<Prime>");
+  if constexpr (is_exact && detail::check_chain<M>()) {
     return Result<T>(
         solve_count(detail::problem_for_search(model, options), detail::arithmetic_of<T>()));
   } else {
-    return count_paths<T>(detail::Placeholder{});
+    return count_paths<std::conditional_t<is_exact, T, Rational>>(detail::Placeholder{});
   }
 }
 

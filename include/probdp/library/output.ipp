@@ -1,4 +1,4 @@
-// Verification, pictures and all else that is written.
+// Verification, pictures and all else that is written. Their speed matters less.
 #pragma once
 
 #include "probdp/command/arguments.ipp"

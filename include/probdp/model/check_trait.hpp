@@ -92,13 +92,21 @@ template <class M>
 consteval Flaw first_flaw() {
   if constexpr (!HasState<M>) {
     return Flaw::no_state;
-  } else if constexpr (!std::equality_comparable<StateOf<M>> || !std::copyable<StateOf<M>> ||
+  } else if constexpr (!has_equality<StateOf<M>> || !std::copyable<StateOf<M>> ||
                        !hashable<StateOf<M>>()) {
     return Flaw::state_kind;
   } else {
     const Flaw flaw = flaw_in_required_members<M>();
     return flaw != Flaw::absent ? flaw : flaw_in_optional_members<M>();
   }
+}
+
+/// Never called. Naming it has a model's own code compiled before any reader is, so that a mistake
+/// there is reported with a short trail.
+template <class M>
+void rehearse(const M& model, const StateOf<M>& state, const ActionOf<M>& action,
+              AnyNext<M>& next) {
+  if constexpr (!HasMoves<M>) call_transitions(model, state, action, 0, next);
 }
 
 /// Entry points guard their bodies with this, so that no further errors follow.
@@ -110,7 +118,8 @@ consteval bool check_trait() {
       flaw != Flaw::state_kind,
       "probdp: State must be an integer, enum, Point, array, pair, tuple, vector, string, "
       "or a plain struct of those with `bool operator==(const State&) const = default;`. "
-      "Any other class also needs std::hash");
+      "Any other class also needs std::hash, as does one with a bit-field, a union or a padded C "
+      "array");
   static_assert(flaw != Flaw::start,
                 "probdp: a model needs `State start() const`, or `void starts(auto& next) const`");
   static_assert(flaw != Flaw::starts, "probdp: write `void starts(auto& next) const`");
@@ -149,6 +158,7 @@ consteval bool check_trait() {
                 "member");
   static_assert(flaw != Flaw::name,
                 "probdp: write `std::string name(State) const`, or rename the member");
+  if constexpr (flaw == Flaw::absent) static_cast<void>(&rehearse<M>);
   return flaw == Flaw::absent;
 }
 

@@ -43,15 +43,22 @@ struct AnyField {
   operator T() const;
 };
 
-struct AnyUnion {
+template <class T>
+concept StdHashed = requires(const T& x) { std::hash<T>{}(x); };
+
+struct AnyUnhashedUnion {
   template <class T>
-    requires std::is_union_v<T>
+    requires std::is_union_v<T> && (!StdHashed<T>)
   operator T() const;
 };
 
+/// Only a field that can be made from anything at all can be made from this.
+struct Unrelated {};
+
 template <class T, std::size_t... Before>
 consteval bool has_union_after(std::index_sequence<Before...> /*fields*/) {
-  return requires { T{AnyField<Before>()..., AnyUnion()}; };
+  return requires { T{AnyField<Before>()..., AnyUnhashedUnion()}; } &&
+         !requires { T{AnyField<Before>()..., Unrelated()}; };
 }
 
 template <class T, std::size_t... Place>
@@ -59,16 +66,13 @@ consteval bool has_union_among(std::index_sequence<Place...> /*places*/) {
   return (has_union_after<T>(std::make_index_sequence<Place>()) || ...);
 }
 
-template <class T>
-concept StdHashed = requires(const T& x) { std::hash<T>{}(x); };
-
 /// A union with no name cannot be taken apart. It is looked for among the first fields.
 template <class T>
-concept HashedWithUnion = StdHashed<T> && has_union_among<T>(std::make_index_sequence<16>());
+concept HoldsUnion = has_union_among<T>(std::make_index_sequence<16>());
 
 template <class T>
-concept PlainStruct = std::is_aggregate_v<T> && std::is_class_v<T> && !TupleLike<T> &&
-                      !HasBase<T> && !HashedWithUnion<T>;
+concept PlainStruct =
+    std::is_aggregate_v<T> && std::is_class_v<T> && !TupleLike<T> && !HasBase<T> && !HoldsUnion<T>;
 
 template <class T, std::size_t... I>
 consteval bool takes_braced_fields(std::index_sequence<I...> /*fields*/) {
@@ -116,20 +120,21 @@ concept BindsFields =
 
 /// Unlike braces, parentheses never spread values over the elements of an array.
 template <class T, std::size_t... I>
-consteval bool takes_fields_in_parentheses(std::index_sequence<I...> /*fields*/) {
-  return std::is_constructible_v<T, AnyField<I>...>;
+consteval bool spreads_over_array(std::index_sequence<I...> /*fields*/) {
+  const bool takes_braces = requires { T{AnyField<I>()...}; };
+  return (takes_braces || StdHashed<T>) && !std::is_constructible_v<T, AnyField<I>...>;
 }
 
-/// A C array with padding cannot be read, but with a hash of the user's own it need not be.
+/// Beside padding or floating point, a C array cannot be read even as a row of integers.
 template <class T>
-concept HashedWhole =
-    StdHashed<T> && CountsFieldsWrongly<T> &&
-    !takes_fields_in_parentheses<T>(std::make_index_sequence<boost::pfr::tuple_size_v<T>>());
+concept HoldsUnreadableArray =
+    CountsFieldsWrongly<T> &&
+    spreads_over_array<T>(std::make_index_sequence<boost::pfr::tuple_size_v<T>>());
 
 /// What can be taken apart. Any other class is known only by its == and its std::hash.
 template <class T>
-concept Record =
-    TupleLike<T> || (PlainStruct<T> && !HoldsCArray<T> && !HashedWhole<T> && BindsFields<T>);
+concept Record = TupleLike<T> ||
+                 (PlainStruct<T> && !HoldsCArray<T> && !HoldsUnreadableArray<T> && BindsFields<T>);
 
 /// References to the fields of a tuple-like type or a plain struct.
 template <class T>

@@ -7,6 +7,33 @@ namespace probdp::detail {
 
 struct NoReward {};
 
+/// A call to `next` that is wrong in more than the type of a number.
+enum class Misuse : std::uint8_t { state, uniform, draw_table, draw_function };
+
+/// A model's code is compiled for several sinks. This depends on none, so it reports only once.
+template <class State, Misuse Found>
+consteval void report_misuse() {
+  static_assert(Found != Misuse::state,
+                "probdp: the first argument must be a State, as in next(state, chance) and "
+                "next.otherwise(state)");
+  static_assert(Found != Misuse::uniform,
+                "probdp: next.uniform needs a State made of integers, such as int or Point<N>. "
+                "Call next(state, Ratio{1, count}) for each state instead");
+  static_assert(Found != Misuse::draw_table,
+                "probdp: next.draw takes a table of outcomes and then a function, as in "
+                "next.draw(probdp::dice(2, 6), [&](int roll) { return state + roll; })");
+  static_assert(Found != Misuse::draw_function,
+                "probdp: next.draw needs a function from the outcome, an int, to a State");
+}
+
+template <class T, class Wanted>
+concept NotA = !std::convertible_to<const T&, const Wanted&>;
+
+/// Can be made from any braced list, so that a call with one has an overload to report it.
+struct AnyArgument {
+  AnyArgument(const auto&... /*parts*/) {}
+};
+
 /// The `next` that a model's `transitions` and `starts` receive. It checks the types of what it is
 /// given and passes it to an engine's Sink.
 template <class State, class Sink>
@@ -38,23 +65,41 @@ class Next {
 
   template <class P = Ratio>
   void uniform(const State& first, const State& last, const P& total = Ratio(1)) const {
-    static_assert(Lattice<State>,
-                  "probdp: next.uniform needs a State made of integers, such as int or Point<N>. "
-                  "Call next(state, Ratio{1, count}) for each state instead");
-    if constexpr (Lattice<State> && check_chance<P>()) sink_.range(first, last, total);
+    if constexpr (!Lattice<State>) {
+      report_misuse<State, Misuse::uniform>();
+    } else if constexpr (check_chance<P>()) {
+      sink_.range(first, last, total);
+    }
   }
 
   template <class F>
-  void draw(const Outcomes& outcomes, const F& to_state) const {
-    constexpr bool callable = requires { (*this)(to_state(0)); };
-    static_assert(callable,
-                  "probdp: next.draw needs a function from the outcome, an int, to a State");
-    if constexpr (callable) {
+  void draw(const Outcomes& outcomes, F&& to_state) const {
+    if constexpr (requires {
+                    { to_state(0) } -> std::convertible_to<State>;
+                  }) {
       for (const auto& [value, chance] : outcomes) {
         chance.kind() == Given::Kind::ratio ? (*this)(to_state(value), chance.ratio())
                                             : (*this)(to_state(value), chance);
       }
+    } else {
+      report_misuse<State, Misuse::draw_function>();
     }
+  }
+
+  // The rest catch wrong calls.
+
+  template <NotA<State> Wrong>
+  void operator()(const Wrong& /*state*/, const auto&... /*rest*/) const {
+    report_misuse<State, Misuse::state>();
+  }
+  template <NotA<State> Wrong>
+  void otherwise(const Wrong& /*state*/, const auto&... /*rest*/) const {
+    report_misuse<State, Misuse::state>();
+  }
+  template <class Table = AnyArgument, class... Rest>
+    requires(NotA<Table, Outcomes> || sizeof...(Rest) != 1)
+  void draw(const Table& /*table*/, const Rest&... /*rest*/) const {
+    report_misuse<State, Misuse::draw_table>();
   }
 
  private:

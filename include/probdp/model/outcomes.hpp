@@ -40,14 +40,15 @@ Outcomes binomial_of(int trials, double p);
 Outcomes dice(int count, int faces);
 
 /// The successes in `trials` independent trials of chance `p`: a Ratio, a Rational or a double.
-template <class P>
-  requires std::integral<P> || std::same_as<P, Ratio> || std::same_as<P, Rational> ||
-           std::same_as<P, double>
+template <detail::NumberArgument P>
 Outcomes binomial(int trials, const P& p) {
-  if constexpr (detail::check_chance<P>()) {
+  if constexpr (std::same_as<P, Ratio> || std::same_as<P, Rational> || std::same_as<P, double>) {
     return detail::binomial_of(trials, p);
   } else {
-    return detail::binomial_of(trials, Ratio());
+    static_assert(detail::never<P>,
+                  "probdp: give binomial its chance as a Ratio, a Rational or a double. Write "
+                  "Ratio{1, 6}, since 1/6 is 0 in C++");
+    return dice(0, 1);
   }
 }
 

@@ -20,17 +20,33 @@ inline constexpr bool is_optional = false;
 template <class T>
 inline constexpr bool is_optional<std::optional<T>> = true;
 
+/// The standard containers declare == even if their items have none.
 template <class T>
+inline constexpr bool has_equality = std::equality_comparable<T>;
+template <class T>
+inline constexpr bool has_equality<std::vector<T>> = has_equality<T>;
+template <class T, std::size_t N>
+inline constexpr bool has_equality<std::array<T, N>> = has_equality<T>;
+template <class A, class B>
+inline constexpr bool has_equality<std::pair<A, B>> = has_equality<A> && has_equality<B>;
+template <class... T>
+inline constexpr bool has_equality<std::tuple<T...>> = (has_equality<T> && ...);
+
+/// `Outer` are the types that hold a T. It may be among them, as in a tree.
+template <class T, class... Outer>
 consteval bool hashable() {
-  if constexpr (Scalar<T> || StdHashed<T> || std::same_as<T, Ratio> || HoldsCArray<T>) {
+  constexpr bool is_being_checked = (std::same_as<T, Outer> || ...);
+  if constexpr (is_being_checked || Scalar<T> || StdHashed<T> || std::same_as<T, Ratio> ||
+                HoldsCArray<T>) {
     return true;
   } else if constexpr (is_optional<T>) {
-    return hashable<typename T::value_type>();
+    return hashable<typename T::value_type, Outer...>();
   } else if constexpr (std::ranges::range<T>) {
-    return !requires { typename T::hasher; } && hashable<std::ranges::range_value_t<T>>();
+    return !requires { typename T::hasher; } &&
+           hashable<std::ranges::range_value_t<T>, T, Outer...>();
   } else if constexpr (Record<T>) {
     return []<class... Field>(std::type_identity<std::tuple<Field&...>>) {
-      return (hashable<std::remove_const_t<Field>>() && ...);
+      return (hashable<std::remove_const_t<Field>, T, Outer...>() && ...);
     }(std::type_identity<decltype(fields(std::declval<T&>()))>());
   } else {
     return false;

@@ -123,30 +123,11 @@ class Balls {
   static void clear(Value& x) { x = {}; }
   static void negate(Value& x) { x.mid = -x.mid; }
 
-  static void add(Value& sum, const Value& x) {
-    if (is_zero(x)) return;
-    const bool first = sum.mid == 0;
-    sum.mid = sum.mid + x.mid;
-    sum.rad = (sum.rad + x.rad + (first ? T() : unit * size_of(sum.mid)) + tiny) * grow;
-  }
-
+  static void add(Value& sum, const Value& x) { operate<add_here>(sum, x); }
   static void add_product(Value& sum, const Value& a, const Value& b) {
-    if (is_zero(b) || is_zero(a)) return;
-    const T term = a.mid * b.mid;
-    const T mid = sum.mid + term;
-    const T carried = size_of(a.mid) * b.rad + a.rad * (size_of(b.mid) + b.rad);
-    const T made = (a.mid == 1 ? T() : size_of(term)) + (sum.mid == 0 ? T() : size_of(mid));
-    sum = {mid, (sum.rad + (carried + (unit * made + tiny))) * grow};
+    operate<add_product_here>(sum, a, b);
   }
-
-  static void divide(Value& x, const Value& by) {
-    if (is_zero(x)) return;
-    const T size = size_of(by.mid);
-    x.mid = x.mid / by.mid;
-    const T carried = (x.rad + size_of(x.mid) * by.rad + tiny) / (size - by.rad);
-    x.rad = 2 * by.rad < size ? (carried + unit * size_of(x.mid) + tiny) * grow
-                              : T(std::numeric_limits<double>::infinity());
-  }
+  static void divide(Value& x, const Value& by) { operate<divide_here>(x, by); }
 
   static void settle(Value& x) {
     if (size_of(x.mid) < tiny && x.mid != 0) x = {0, (x.rad + tiny) * grow};
@@ -181,6 +162,46 @@ class Balls {
   }
 
  private:
+  /// An operation on balls of Extended is hundreds of instructions. So a call costs it little, and
+  /// a copy in every loop would double the time to compile the solvers.
+  template <auto Operation>
+  static void operate(Value& into, const auto&... operands) {
+    if constexpr (std::same_as<T, double>) {
+      Operation(into, operands...);
+    } else {
+      operate_apart<Operation>(into, operands...);
+    }
+  }
+  template <auto Operation>
+  [[gnu::noinline, gnu::flatten]] static void operate_apart(Value& into, const auto&... operands) {
+    Operation(into, operands...);
+  }
+
+  static void add_here(Value& sum, const Value& x) {
+    if (is_zero(x)) return;
+    const bool first = sum.mid == 0;
+    sum.mid = sum.mid + x.mid;
+    sum.rad = (sum.rad + x.rad + (first ? T() : unit * size_of(sum.mid)) + tiny) * grow;
+  }
+
+  static void add_product_here(Value& sum, const Value& a, const Value& b) {
+    if (is_zero(b) || is_zero(a)) return;
+    const T term = a.mid * b.mid;
+    const T mid = sum.mid + term;
+    const T carried = size_of(a.mid) * b.rad + a.rad * (size_of(b.mid) + b.rad);
+    const T made = (a.mid == 1 ? T() : size_of(term)) + (sum.mid == 0 ? T() : size_of(mid));
+    sum = {mid, (sum.rad + (carried + (unit * made + tiny))) * grow};
+  }
+
+  static void divide_here(Value& x, const Value& by) {
+    if (is_zero(x)) return;
+    const T size = size_of(by.mid);
+    x.mid = x.mid / by.mid;
+    const T carried = (x.rad + size_of(x.mid) * by.rad + tiny) / (size - by.rad);
+    x.rad = 2 * by.rad < size ? (carried + unit * size_of(x.mid) + tiny) * grow
+                              : T(std::numeric_limits<double>::infinity());
+  }
+
   static T size_of(T x) {
     using std::abs;
     return abs(x);

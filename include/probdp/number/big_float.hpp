@@ -28,4 +28,23 @@ concept FloatingNumber = std::same_as<T, double> || std::same_as<T, long double>
 template <class T>
 concept Number = detail::FloatingNumber<T> || std::same_as<T, Rational> || detail::prime_of<T> != 0;
 
+namespace detail {
+
+/// What entry points accept as a number type. It is checked inside, where the error can be short.
+template <class T>
+concept NumberArgument = std::is_object_v<T>;
+
+template <class T>
+consteval bool check_number() {
+  static_assert(Number<T>,
+                "probdp: an answer cannot have this number type. Ask for double, long double, "
+                "probdp::BigFloat<50>, probdp::Rational or probdp::Modular<998244353>");
+  return Number<T>;
+}
+
+/// Stands in for a type that was already reported as wrong, so that nothing else is.
+template <class T>
+using NumberOr = std::conditional_t<Number<T>, T, double>;
+
+}  // namespace detail
 }  // namespace probdp

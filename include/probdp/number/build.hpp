@@ -4,11 +4,12 @@
 #include <limits>
 
 // Marks a definition in an .ipp file. With PROBDP_PREBUILT, which the CMake target defines, only
-// the library compiles those files. Without it, probdp.hpp includes them all.
+// the library compiles those files. Without it, probdp.hpp includes them all. None is ever inlined,
+// so the loops that call one come out the same whichever file they share with it.
 #ifdef PROBDP_PREBUILT
-#define PROBDP_COMPILED_ONCE
+#define PROBDP_COMPILED_ONCE [[gnu::noinline]]
 #else
-#define PROBDP_COMPILED_ONCE inline
+#define PROBDP_COMPILED_ONCE [[gnu::noinline]] inline
 #endif
 
 #include "probdp/number/error.hpp"
@@ -39,5 +40,12 @@ inline bool fast_math_in_program = false;
     !keeps_ieee_arithmetic() && (fast_math_in_program = true);
 
 void require_ieee_arithmetic();
+
+// _GLIBCXX_DEBUG changes the layout of the containers that a file shares with the library. This has
+// the linker refuse the pair, by name, unless the library was built with it too.
+#if defined(_GLIBCXX_DEBUG) && defined(PROBDP_PREBUILT)
+bool library_built_with_GLIBCXX_DEBUG() noexcept;
+[[maybe_unused]] static const bool library_matches = library_built_with_GLIBCXX_DEBUG();
+#endif
 
 }  // namespace probdp::detail

@@ -11,4 +11,8 @@ PROBDP_COMPILED_ONCE void require_ieee_arithmetic() {
       "file that includes probdp without them, or put the pragma after the #include");
 }
 
+#if defined(_GLIBCXX_DEBUG) && defined(PROBDP_PREBUILT)
+bool library_built_with_GLIBCXX_DEBUG() noexcept { return true; }
+#endif
+
 }  // namespace probdp::detail

@@ -22,10 +22,8 @@ class Fractions {
  public:
   using Value = Fraction;
 
-  static Value from(const Rational& x) { return {numerator(x), denominator(x)}; }
-  static Rational to_rational(const Value& x) {
-    return is_zero(x) ? Rational() : Rational(x.num, x.den);
-  }
+  static Value from(const Rational& x);
+  static Rational to_rational(const Value& x);
 
   /// Within four roundings, if a double can hold it; `x` is not zero.
   static double approximate(const Value& x) {
@@ -44,32 +42,13 @@ class Fractions {
   }
   static void negate(Value& x) { mpz_neg(raw(x.num), raw(x.num)); }
 
-  void add(Value& sum, const Value& x) const {
-    if (is_zero(x)) return;
-    term_ = x;
-    add_term(sum);
-  }
+  void add(Value& sum, const Value& x) const;
 
-  void add_product(Value& sum, const Value& a, const Value& b) const {
-    if (is_zero(b) || is_zero(a)) return;
-    mpz_mul(raw(term_.num), raw(a.num), raw(b.num));
-    mpz_mul(raw(term_.den), raw(a.den), raw(b.den));
-    term_.patience = std::max(a.patience, b.patience);
-    add_term(sum);
-  }
+  void add_product(Value& sum, const Value& a, const Value& b) const;
 
-  static void divide(Value& x, const Value& by) {
-    if (is_zero(x)) return;
-    x.num *= by.den;
-    x.den *= abs(by.num);
-    if (sign(by) < 0) negate(x);
-  }
+  static void divide(Value& x, const Value& by);
 
-  void settle(Value& x) const {
-    if (is_zero(x) || mpz_size(raw(x.den)) <= x.patience) return;
-    cancel(x.num, x.den);
-    x.patience = 2 * mpz_size(raw(x.den)) + 1;
-  }
+  void settle(Value& x) const;
 
   static std::size_t heap_bytes(const Value& x) {
     return (mpz_size(raw(x.num)) + mpz_size(raw(x.den)) + 4) * sizeof(mp_limb_t);
@@ -77,27 +56,9 @@ class Fractions {
   static Answer answer(const Value& x) { return to_rational(x); }
 
  private:
-  void cancel(Integer& a, Integer& b) const {
-    mpz_gcd(raw(factor_), raw(a), raw(b));
-    mpz_divexact(raw(a), raw(a), raw(factor_));
-    mpz_divexact(raw(b), raw(b), raw(factor_));
-  }
+  void cancel(Integer& a, Integer& b) const;
 
-  void add_term(Value& sum) const {
-    sum.patience = std::max(sum.patience, term_.patience);
-    if (is_zero(sum)) {
-      sum.num = term_.num;
-      sum.den = term_.den;
-    } else if (sum.den == term_.den) {
-      sum.num += term_.num;
-    } else {
-      cofactor_ = sum.den;
-      cancel(cofactor_, term_.den);
-      sum.num *= term_.den;
-      sum.den *= term_.den;
-      mpz_addmul(raw(sum.num), raw(term_.num), raw(cofactor_));
-    }
-  }
+  void add_term(Value& sum) const;
 
   mutable Value term_;
   mutable Integer factor_;

@@ -17,30 +17,18 @@ class Wide {
  public:
   static constexpr long least_bits = std::max(64, std::numeric_limits<long double>::digits);
 
-  Wide() { reset(least_bits); }
+  Wide();
   /// Exact.
-  Wide(double x, long bits = least_bits) {
-    reset(bits);
-    if (x != 0) mpfr_set_d(data_, x, MPFR_RNDN);
-  }
+  Wide(double x, long bits = least_bits);
   /// Exact.
   template <std::same_as<long double> T>
   Wide(T x) : Wide() {
     mpfr_set_ld(data_, x, MPFR_RNDN);
   }
-  Wide(const Rational& x, long bits, mpfr_rnd_t mode) : Wide(0.0, bits) {
-    mpfr_set_q(data_, raw(x), mode);
-  }
-  Wide(const Wide& other) : large_(other.large_) { adopt(other); }
-  Wide(Wide&& other) noexcept : large_(std::move(other.large_)) {
-    adopt(other);
-    if (!large_.empty()) other.reset(least_bits);
-  }
-  Wide& operator=(Wide other) noexcept {
-    large_ = std::move(other.large_);
-    adopt(other);
-    return *this;
-  }
+  Wide(const Rational& x, long bits, mpfr_rnd_t mode);
+  Wide(const Wide& other);
+  Wide(Wide&& other) noexcept;
+  Wide& operator=(Wide other) noexcept;
   ~Wide() = default;
 
   /// Not for mpfr_set_prec, mpfr_prec_round or mpfr_swap: the limbs are not MPFR's to move.
@@ -56,19 +44,11 @@ class Wide {
     if (bits() < to_bits) *this = rounded(to_bits, MPFR_RNDN);
   }
 
-  Wide rounded(long to_bits, mpfr_rnd_t mode) const {
-    Wide result(0.0, to_bits);
-    mpfr_set(result.data_, data_, mode);
-    return result;
-  }
+  Wide rounded(long to_bits, mpfr_rnd_t mode) const;
 
   /// `operation` (mpfr_add and its kin) at the larger precision of the two.
   static Wide apply(int (*operation)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t), const Wide& a,
-                    const Wide& b, mpfr_rnd_t mode = MPFR_RNDN) {
-    Wide result(0.0, std::max(a.bits(), b.bits()));
-    operation(result.data_, a.data_, b.data_, mode);
-    return result;
-  }
+                    const Wide& b, mpfr_rnd_t mode = MPFR_RNDN);
 
   friend Wide operator+(const Wide& a, const Wide& b) { return apply(mpfr_add, a, b); }
   friend Wide operator-(const Wide& a, const Wide& b) { return apply(mpfr_sub, a, b); }

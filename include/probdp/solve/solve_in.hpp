@@ -14,17 +14,9 @@ namespace probdp::detail {
 template <Field F>
 Solution solve_in(const F& field, const Problem& problem);
 
-inline Solution solve_in_bits(const Problem& problem, long bits) {
-  if (bits <= Balls<double>::bits()) return solve_in(Balls<double>(), problem);
-  if (bits <= Balls<Extended>::bits()) return solve_in(Balls<Extended>(), problem);
-  return solve_in(WideBalls(bits), problem);
-}
+Solution solve_in_bits(const Problem& problem, long bits);
 
 /// The same problem, for an attempt that is worth only so much work, and reads every state.
-inline Problem within_budget(Problem problem, double work) {
-  problem.budget = std::min(problem.budget, work);
-  problem.shortcuts = false;
-  return problem;
-}
+Problem within_budget(Problem problem, double work);
 
 }  // namespace probdp::detail

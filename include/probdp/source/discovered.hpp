@@ -26,7 +26,8 @@ class HashedStates {
     return place == entries_.end() ? no_node : place->number;
   }
 
-  Node insert(const State& state) {
+  /// A call costs little beside the lookup, which would otherwise be compiled into every reader.
+  [[gnu::noinline, gnu::flatten]] Node insert(const State& state) {
     const Query query{&state, hash_state(state)};
     if (const auto place = entries_.find(query); place != entries_.end()) return place->number;
     const auto number = static_cast<Node>(size());

@@ -4,7 +4,6 @@
 #include <concepts>
 #include <cstddef>
 #include <functional>
-#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -40,13 +39,37 @@ class Pulse {
   const Pulse* outer_;
 };
 
-/// The numbers from 0 to below `count`, for a loop that keeps the pulse.
+/// The numbers from 0 to below a count, for a loop that keeps the pulse. A std::views::transform
+/// would add a twentieth to the time that every model takes to compile.
 template <std::integral Index>
-auto paced(Index count) {
-  return std::views::iota(Index{0}, count) | std::views::transform([](Index turn) {
-           Pulse::at(static_cast<std::size_t>(turn));
-           return turn;
-         });
+struct Paced {
+  struct Iterator {
+    using value_type = Index;
+    using difference_type = std::ptrdiff_t;
+
+    Index turn = 0;
+
+    Index operator*() const {
+      Pulse::at(static_cast<std::size_t>(turn));
+      return turn;
+    }
+    Iterator& operator++() {
+      ++turn;
+      return *this;
+    }
+    Iterator operator++(int) { return {turn++}; }
+    bool operator==(const Iterator&) const = default;
+  };
+
+  Index count;
+
+  Iterator begin() const { return {}; }
+  Iterator end() const { return {count}; }
+};
+
+template <std::integral Index>
+Paced<Index> paced(Index count) {
+  return {count};
 }
 
 /// For a vector that may be so large that it takes seconds to fill.

@@ -33,7 +33,7 @@ class PathCounter {
 
   std::span<const Node> targets_of(Node node) { return context_.targets_of(node); }
 
-  std::optional<std::span<const Node>> waits_of(Node node) {
+  [[gnu::noinline]] std::optional<std::span<const Node>> waits_of(Node node) {
     if (const std::span<const Node> targets = targets_of(node); !targets.empty()) return targets;
     counts_->set(node, context_.payoff(node));
     signs_[node] = context_.view.constants().signs(context_.view.payoff(node));
@@ -41,7 +41,7 @@ class PathCounter {
   }
 
   /// A path can go round a cycle any number of times, which matters if it can then be paid.
-  void solve(const Members& component) {
+  [[gnu::noinline]] void solve(const Members& component) {
     Count count;
     std::uint64_t edges = 0;
     for (const Node node : component.nodes) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "probdp/solve/absorbing/system.hpp"
+#include "probdp/solve/context.hpp"
 
 namespace probdp::detail {
 

@@ -2,6 +2,7 @@
 // digit in that base, reconstruct the fractions, and check them against the equations.
 #pragma once
 
+#include "probdp/number/fractions.hpp"
 #include "probdp/solve/absorbing/elimination.hpp"
 
 namespace probdp::detail {

@@ -3,6 +3,7 @@
 // numbers, and every bound on a cycle rests on it.
 #pragma once
 
+#include "probdp/number/fractions.hpp"
 #include "probdp/solve/absorbing/system.hpp"
 #include "probdp/source/chance_sum.hpp"
 

@@ -63,7 +63,7 @@ class ComponentSearch {
     } else {
       hold_back(node, waits, most);
     }
-    if (targets_.size() >= no_node) throw LimitError("over 2^32 transitions would be held at once");
+    if (targets_.size() >= no_node) reject_edge_count();
     return {first, static_cast<std::uint32_t>(targets_.size())};
   }
 

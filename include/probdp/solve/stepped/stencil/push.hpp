@@ -2,6 +2,7 @@
 // total.
 #pragma once
 
+#include "probdp/solve/arrivals.hpp"
 #include "probdp/solve/context.hpp"
 #include "probdp/solve/stepped/stencil/layers.hpp"
 

@@ -1,4 +1,4 @@
-#include "probdp/library/sources.ipp"
+#include "probdp/library/common.ipp"
 
 namespace probdp::detail {
 

@@ -1,4 +1,0 @@
-// What is built on Eigen.
-#pragma once
-
-#include "probdp/solve/absorbing/eigen.ipp"

@@ -1,5 +1,0 @@
-// Reading files.
-#pragma once
-
-#include "probdp/file/formats.ipp"
-#include "probdp/file/load.ipp"
