@@ -1,5 +1,6 @@
 // The solvers in the other fields whose arithmetic is done in machine words.
 #include "probdp/solve/methods.hpp"
+#include "probdp/solve/stepped/residue_kernel.ipp"
 
 namespace probdp::detail {
 

@@ -241,7 +241,8 @@ TEST_CASE("value iteration is not given up before news has crossed a grid", "[la
   CHECK(solved.lower() <= iterated.upper());
 }
 
-TEST_CASE("multigrid takes the same work for each state, with or without a drift", "[large]") {
+TEST_CASE("multigrid takes the same work for each state, with or without a drift",
+          "[large][slow]") {
   constexpr double work_per_state = 3000;
   for (const Square& model : {Square{150, 0}, Square{450, 0}, Square{150, 2}, Square{450, 2}}) {
     const Record record;

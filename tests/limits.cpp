@@ -99,7 +99,7 @@ TEST_CASE("a refusal says what is needed, and its advice fits the number type", 
   CHECK_THROWS_WITH(pull<BigFloat<50>>(walk, {.max_bytes = 300'000}), mentions("fewer digits"));
 }
 
-TEST_CASE("a box that would be filled is refused from a sample, and no other", "[limits]") {
+TEST_CASE("a box that would be filled is refused from a sample, and no other", "[limits][slow]") {
   const Record record;
   detail::tuning.forecast_states = 20'000;
   std::uint64_t checks = 0;

@@ -333,7 +333,7 @@ TEST_CASE("a restart solves every state, and the variance has all their means", 
   }
 }
 
-TEST_CASE("dense rows take no memory for their edges, in either order", "[methods]") {
+TEST_CASE("dense rows take no memory for their edges, in either order", "[methods][slow]") {
   constexpr int top = 2000;  // two million edges
   Rational harmonic = 0;
   for (int i = 1; i <= top; ++i) harmonic += Rational(1, i);

@@ -1,4 +1,10 @@
-# The tests that compile the solvers again, or a program of their own.
+# The tests that take long to run, or that compile the solvers again or a program of their own.
+
+add_test(NAME slow COMMAND probdp_tests [slow])
+
+set_source_files_properties(net/optimised.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
+add_test(NAME whole-net COMMAND net 0 5000 --every-method)
+set_tests_properties(slow whole-net PROPERTIES COST 100)
 
 # A slice of the net under the sanitizers. It uses the headers alone, with no OpenMP.
 add_executable(sanitized net/main.cpp)

@@ -49,7 +49,7 @@ struct Walk {
 
 }  // namespace
 
-TEST_CASE("results do not depend on the thread count", "[stencil]") {
+TEST_CASE("results do not depend on the thread count", "[stencil][slow]") {
   compare_thread_counts<2>(330, 90);
   compare_thread_counts<3>(55, 14);
   const problems::Knight knight{501, 150, {190, 211}};

@@ -59,7 +59,8 @@ struct Wait {
 template <class S>
 void check_state(const S& a, const S& b, const std::string& name) {
   CHECK(pull<Rational>(expected_steps(Wait<S>{a, b})).at(a) == 4);
-  CHECK_THROWS_WITH(pull(Wait<S>{a, b, Ratio{1, 2}}), mentions("state " + name + ":"));
+  CHECK_THROWS_WITH(pull(expected_steps(Wait<S>{a, b, Ratio{1, 2}})),
+                    mentions("state " + name + ":"));
 }
 
 /// One step from 0, however `row` writes it.
@@ -210,8 +211,11 @@ TEST_CASE("mass that underflows still meets its payoff", "[trait]") {
   check_tight(push(Petersburg{}, {.steps = 2000}), 2001);
 }
 
-TEST_CASE("depth needs no recursion, and push holds two layers", "[trait]") {
+TEST_CASE("depth needs no recursion", "[trait][slow]") {
   check_tight(pull(Line{10'000'000}, {.tolerance = 1e-8}), 10'000'000);
+}
+
+TEST_CASE("push holds two layers", "[trait]") {
   const Options little{.steps = 1'000'000, .max_states = 10, .max_bytes = 1'000'000};
   CHECK(push<Mod>(Line{-1}, little).value() == 1'000'000);
   CHECK(pull<Rational>(Line{5}, {.steps = 1'000'000'000'000'000'000}).value() == 5);

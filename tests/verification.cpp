@@ -76,8 +76,11 @@ TEST_CASE("verify compares each engine with the exact value", "[verification]") 
   CHECK((report.simulation->low < 8.0 / 9 && 8.0 / 9 < report.simulation->high));
   CHECK(report.every_state->states == 5);
   CHECK(report.every_state->error.relative > 0);
-  CHECK_THAT(verify(Soup{1'000'000'000}).source, mentions("BigFloat"));
   CHECK(verify(Pig{10, 2}).checks.back().engine == "push");
+}
+
+TEST_CASE("where fractions cost too much, the reference is a BigFloat", "[verification][slow]") {
+  CHECK_THAT(verify(Soup{1'000'000'000}).source, mentions("BigFloat"));
 }
 
 TEST_CASE("bounds that miss are caught", "[verification]") {

@@ -22,6 +22,9 @@ install(FILES ${PROJECT_BINARY_DIR}/probdpConfig.cmake
 file(RELATIVE_PATH pc_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
 file(RELATIVE_PATH pc_includedir ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 file(RELATIVE_PATH pc_libdir ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_LIBDIR})
+if(PROBDP_BUILD_COMMAND)
+  set(pc_command_flag -DPROBDP_PREBUILT_COMMAND)
+endif()
 configure_file(tools/cmake/probdp.pc.in probdp.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/probdp.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 

@@ -64,6 +64,12 @@ struct Accuracy {
 };
 
 struct Solution {
+  // As the compiler would write them, but compiled once.
+  Solution();
+  Solution(Solution&& other) noexcept;
+  Solution& operator=(Solution&& other) noexcept;
+  ~Solution();
+
   Answer value;
   bool tight = true;
   bool has_value = true;

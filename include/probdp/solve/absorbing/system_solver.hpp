@@ -41,16 +41,17 @@ class SystemSolver {
     if constexpr (std::same_as<F, Fractions>) {
       if (system_.has_choices()) guess_best(context_.monitor, cycle_);
       const bool lifts = system_.size() > tuning.tiny_system;
-      cycle_.x = iterate_policy(
-          context_.field, system_, cycle_.sides, cycle_.strategy, [&](const Strategy& strategy) {
-            Vector<F> x;
-            for (const Local node : system_.nodes())
-              x.push_back(system_.gains[row_of(strategy, node)]);
-            if (lifts)
-              return Lifting(context_.monitor, system_, strategy, orderings_, direction).solve(x);
-            eliminate(strategy, direction, x);
-            return x;
-          });
+      cycle_.x = iterate_policy(context_.field, system_, cycle_.sides, cycle_.strategy,
+                                [&](const Strategy& strategy) {
+                                  Vector<F> x;
+                                  for (const Local node : system_.nodes())
+                                    x.push_back(system_.gains[row_of(strategy, node)]);
+                                  if (lifts)
+                                    return solve_by_lifting(context_.monitor, system_, strategy,
+                                                            orderings_, direction, x);
+                                  eliminate(strategy, direction, x);
+                                  return x;
+                                });
       return lifts ? Method::lifting : Method::elimination;
     } else {
       std::swap(cycle_.x, cycle_.system.gains);

@@ -88,7 +88,7 @@ class PullSteps {
   template <class Plan>
   bool skips_to_first_step([[maybe_unused]] const Plan& plan) {
     if constexpr (std::same_as<F, Balls<double>> && std::same_as<Plan, SteadyPlan>)
-      return !context_.problem.absolute && PackedRows::pull(context_, plan, known_);
+      return !context_.problem.absolute && pull_packed(context_, plan, known_);
     return false;
   }
 

@@ -51,6 +51,10 @@ Solution leap(Context<F>& context, const SteadyPlan& plan) {
   return solution;
 }
 
+/// Every floating-point field leaps in wide balls.
+Solution leap_in_bits(const Problem& problem, View& view, Monitor& monitor, const SteadyPlan& plan,
+                      long bits);
+
 /// No run from a state that can be reached is longer than the longest from a start.
 template <Field F>
 void cut_steps(Context<F>& context, const SteadyPlan& plan) {
@@ -117,8 +121,7 @@ std::optional<Solution> leap_or_cut_steps(Context<F>& context) {
   if constexpr (BallField<F>) {
     // Each squaring doubles the error, so the guard bits are one for each, and some for the sums.
     const long bits = context.field.bits() + static_cast<long>(rounds + std::log2(all + 2)) + 4;
-    Context<WideBalls> guarded(context.problem, context.view, monitor, WideBalls(bits));
-    return leap(guarded, *plan);
+    return leap_in_bits(context.problem, context.view, monitor, *plan, bits);
   } else {
     return leap(context, *plan);
   }

@@ -1,1 +1,0 @@
-#include "probdp/library/output.ipp"
