@@ -8,7 +8,6 @@ namespace probdp {
 namespace detail {
 
 void require_value(bool has_value);
-
 Answer zero_in(Arithmetic::Kind kind);
 
 /// `digits` is 0 for a double.

@@ -15,7 +15,6 @@ struct Route {
 };
 
 Route find_route(const Problem& problem, bool shortest);
-
 Shared<Solution> solve_count(Problem problem, const Arithmetic& arithmetic);
 
 struct Distance {

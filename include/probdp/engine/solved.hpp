@@ -17,7 +17,6 @@ std::size_t column_for(const Solution& solution, std::int64_t step);
 
 [[noreturn]] void reject_unsolved(const Solution& solution, const std::string& state,
                                   std::int64_t step);
-
 [[noreturn]] void reject_undecided(const Solution& solution, const std::string& state);
 
 /// With its bounds. `no_node` stands for a state with no entry, which has the number 0.

@@ -88,21 +88,16 @@ class LoadedStates {
       const std::function<void(State, const Chance&, const Chance* reward)>& visit) const;
 
   std::vector<std::uint8_t> mark_states(const Query& query) const;
-
   bool has_paid_link(State s) const;
-
   bool is_stuck_with_reward(State s) const;
 
   /// Those that a run can reach, nearest first.
   std::vector<State> stuck_with_rewards() const;
 
   Notes write_notes() const;
-
   static std::optional<Ratio> quotient(std::optional<RatioParts> part,
                                        std::optional<RatioParts> whole);
-
   bool has_way_out(State s) const;
-
   State find_start(const std::string& given) const;
 
   Shared<Network> network_;

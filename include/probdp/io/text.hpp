@@ -48,9 +48,7 @@ std::string as_spelt(std::string_view text);
 std::string in_quotes(std::string_view text);
 
 std::string padded(std::string text, std::size_t width);
-
 std::string lower_case(std::string_view text);
-
 std::string replaced(std::string text, std::string_view from, std::string_view to);
 
 /// Without spaces, tabs and no-break spaces at its ends.

@@ -6,7 +6,6 @@
 #include "probdp/engine/problems.ipp"
 #include "probdp/engine/result.ipp"
 #include "probdp/engine/routes.ipp"
-#include "probdp/engine/simulate.ipp"
 #include "probdp/engine/solved.ipp"
 #include "probdp/engine/totals.ipp"
 #include "probdp/file/formats.ipp"

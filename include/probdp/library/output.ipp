@@ -1,7 +1,8 @@
-// Verification, pictures and all else that is written. Their speed matters less.
+// Verification, simulation, pictures and all else that is written. None is quicker at -O2.
 #pragma once
 
 #include "probdp/command/arguments.ipp"
+#include "probdp/engine/simulate.ipp"
 #include "probdp/file/save.ipp"
 #include "probdp/io/write_file.ipp"
 #include "probdp/picture/diagram.ipp"

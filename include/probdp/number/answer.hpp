@@ -16,7 +16,6 @@ struct Estimate {
   Wide upper;
 
   static Estimate around(const Wide& mid, const Wide& radius);
-
   static Estimate of(const Rational& x, long bits);
 
   Wide width() const;

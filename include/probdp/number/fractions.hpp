@@ -43,11 +43,8 @@ class Fractions {
   static void negate(Value& x) { mpz_neg(raw(x.num), raw(x.num)); }
 
   void add(Value& sum, const Value& x) const;
-
   void add_product(Value& sum, const Value& a, const Value& b) const;
-
   static void divide(Value& x, const Value& by);
-
   void settle(Value& x) const;
 
   static std::size_t heap_bytes(const Value& x) {
@@ -57,7 +54,6 @@ class Fractions {
 
  private:
   void cancel(Integer& a, Integer& b) const;
-
   void add_term(Value& sum) const;
 
   mutable Value term_;

@@ -28,7 +28,6 @@ inline mpq_ptr raw(Rational& x) { return x.backend().data(); }
 inline mpq_srcptr raw(const Rational& x) { return x.backend().data(); }
 
 Rational to_rational(const Decimal& decimal);
-
 Rational to_rational(const Numeral& numeral);
 
 /// A fraction for a message: whole if it is short, else its leading digits.

@@ -22,9 +22,7 @@ class WideBalls {
   static void negate(Value& x) { mpfr_neg(x.mid.get(), x.mid.get(), MPFR_RNDN); }
 
   void add(Value& sum, const Value& x) const;
-
   void add_product(Value& sum, const Value& a, const Value& b) const;
-
   void divide(Value& x, const Value& by) const;
 
   static void settle(Value& /*x*/) {}

@@ -36,7 +36,6 @@ class Explorer {
   const Rows& start();
 
   const Rows& read(std::uint32_t i);
-
   const Rows& expand(std::uint32_t i);
 
   /// The other entry of a state that is listed twice. The first call adds it.
@@ -50,7 +49,6 @@ class Explorer {
 
  private:
   const Rows& reach(std::uint32_t parent, std::int64_t step);
-
   void tick(std::uint64_t work);
 
   View& view_;

@@ -45,9 +45,7 @@ class LayeredSearch {
   void expand(std::size_t last, std::int64_t step);
 
   void expand_exactly(Node state, std::int64_t step);
-
   void add_targets();
-
   void drop_expanded();
 
   View& view_;

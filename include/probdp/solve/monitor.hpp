@@ -99,7 +99,6 @@ class Monitor {
   Pulse pulse() const { return pulse_for(*options_, progress_); }
 
   bool fits(double solver_bytes) const;
-
   void reserve(double solver_bytes) const;
 
   /// Refuses a job whose remaining `work` would take days.

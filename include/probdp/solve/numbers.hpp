@@ -53,7 +53,6 @@ inline Ball<double> ball_of(RatioParts x) {
 }
 
 Ball<Extended> convert(const Balls<Extended>& field, const Constants& constants, Id id);
-
 Ball<double> convert(const Balls<double>& field, const Constants& constants, Id id);
 
 template <Field F>

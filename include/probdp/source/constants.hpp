@@ -75,9 +75,14 @@ class Constants {
   /// A residue that is not zero counts as positive.
   Signs signs(Id id) const { return signs_[id]; }
 
+  /// The commonest kind, so it is looked for without first making a Constant.
   Id ratio(RatioParts x) {
     if (x.num == 0) return zero;
-    return intern({Kind::ratio, {word(x.num), word(x.den)}});
+    Id& recent = recent_[mix(word(x.num) << 32U, word(x.den)) % recent_.size()];
+    const Constant& known = all_[recent];
+    if (known.kind != Kind::ratio || known.whole(0) != x.num || known.whole(1) != x.den)
+      recent = insert({Kind::ratio, {word(x.num), word(x.den)}});
+    return recent;
   }
   Id real(double x) { return x == 0 ? zero : intern({Kind::real, {word(x)}}); }
   Id share(double x, double high, double low, std::uint64_t width) {
@@ -94,7 +99,6 @@ class Constants {
   Id given(const Given& x);
 
   Rational exact(Id id) const;
-
   std::uint64_t residue_modulo(Id id, std::uint64_t prime) const;
 
  private:
@@ -113,7 +117,6 @@ class Constants {
   }
 
   Id insert(const Constant& x);
-
   Signs signs_of(const Constant& x) const;
 
   std::vector<Constant> all_;

@@ -90,8 +90,9 @@ class ExactRow {
   }
 
   Id chance_id(const auto& chance, const State& target) {
-    const auto [id, is_negative] = view_.intern_chance(chance);
-    if (is_negative) view_.reject_negative(id, state_name(source_.model(), target));
+    const Id id = view_.intern_chance(chance);
+    if (view_.constants().signs(id).negative)
+      view_.reject_negative(id, state_name(source_.model(), target));
     return id;
   }
 

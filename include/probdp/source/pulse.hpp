@@ -22,7 +22,6 @@ class Pulse {
   static constexpr std::size_t turns_between_beats = 1U << 14U;
 
   static bool is_heard();
-
   [[gnu::cold]] static void beat();
 
   /// For each turn of a loop that counts up or down.

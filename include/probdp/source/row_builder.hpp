@@ -60,9 +60,7 @@ class RowBuilder {
   void note_dust();
 
   void spread_ranges();
-
   bool settle_ratios(const Tally& tally, Id& left);
-
   bool settle_reals(const Tally& tally, Id& left);
 
   /// Any mix of types, and every row that is wrong.

@@ -60,7 +60,6 @@ class SumNodes {
   struct Index;
 
   static bool starts_aligned(const Run& run);
-
   Node number_of(const Page& page);
 
   std::array<Node, 3> recent_{};  // the last page of each kind

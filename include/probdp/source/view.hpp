@@ -155,14 +155,10 @@ class View {
   void note_reward(Signs signs) { reward_signs_ |= signs; }
   RowBuilder& builder() { return exact().builder; }
 
-  /// A chance as a constant. Its caller knows the target, and so reports one that is negative.
-  struct InternedChance {
-    Id id;
-    bool is_negative;
-  };
-  InternedChance intern_chance(Ratio x);
-  InternedChance intern_chance(const Given& x);
-  InternedChance intern_chance(const auto& x) { return intern_chance(as_given(x)); }
+  /// Its caller knows the target, and so reports a chance that is negative.
+  Id intern_chance(Ratio x) { return noting_zero(constants().ratio(unreduced_parts(x))); }
+  Id intern_chance(const Given& x);
+  Id intern_chance(const auto& x) { return intern_chance(as_given(x)); }
 
   Id intern_payoff(const Given& x);
   Id intern_reward(const Given& x);
@@ -176,9 +172,7 @@ class View {
   std::optional<Moves> intern_moves(const Place& extent, std::span<const Move<Place>> moves);
 
   [[noreturn]] void reject_negative(Id chance, const std::string& target);
-
   [[noreturn]] void reject_width() const;
-
   void begin_row(Rows& rows);
 
   /// Checks the chances of the row, and returns what they leave for otherwise().
@@ -214,14 +208,14 @@ class View {
   }
 
   Id frontier_worth(Node state);
-
   [[noreturn]] void reject_decision(Node state, Decision decision) const;
-
   std::array<Node, 2> find_children(Node sum);
-
   Id intern(const Given& x, const char* what);
 
-  InternedChance checked_chance(Id id);
+  Id noting_zero(Id chance) {
+    if (chance == Constants::zero) builder().add_zero();
+    return chance;
+  }
 
   static Id intern_truth(bool x, Signs& noted) {
     noted.positive = noted.positive || x;
@@ -229,9 +223,7 @@ class View {
   }
 
   Id intern_amount(const Given& x, const char* what, Signs& noted);
-
   Signs signs_of_reward(Id id);
-
   Node node_of(const Run& run);
 
   template <class Weight>

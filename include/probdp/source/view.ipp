@@ -94,12 +94,8 @@ PROBDP_COMPILED_ONCE std::size_t View::bytes() const {
          children_.bytes();
 }
 
-PROBDP_COMPILED_ONCE View::InternedChance View::intern_chance(Ratio x) {
-  return checked_chance(constants().ratio(unreduced_parts(x)));
-}
-
-PROBDP_COMPILED_ONCE View::InternedChance View::intern_chance(const Given& x) {
-  return checked_chance(intern(x, "a chance"));
+PROBDP_COMPILED_ONCE Id View::intern_chance(const Given& x) {
+  return noting_zero(intern(x, "a chance"));
 }
 
 PROBDP_COMPILED_ONCE Id View::intern_payoff(const Given& x) {
@@ -115,8 +111,8 @@ PROBDP_COMPILED_ONCE std::optional<Moves> View::intern_moves(const Place& extent
   Rows rows;
   begin_row(rows);
   for (std::size_t i = 0; i < moves.size(); ++i) {
-    const auto [chance, is_negative] = intern_chance(moves[i].chance);
-    if (is_negative) return std::nullopt;
+    const Id chance = intern_chance(moves[i].chance);
+    if (constants().signs(chance).negative) return std::nullopt;
     if (chance != Constants::zero) rows.add_edge(static_cast<Node>(i), chance);
   }
   settle_row();
@@ -200,11 +196,6 @@ inline Id View::intern(const Given& x, const char* what) {
   if (x.kind() == Given::Kind::not_finite)
     throw Fault(std::string(what) + " is NaN or infinite; give a finite number");
   return constants().given(x);
-}
-
-inline View::InternedChance View::checked_chance(Id id) {
-  if (id == Constants::zero) builder().add_zero();
-  return {id, constants().signs(id).negative};
 }
 
 inline Id View::intern_amount(const Given& x, const char* what, Signs& noted) {

@@ -34,7 +34,6 @@ struct ModelCheck {
 };
 
 std::ostream& operator<<(std::ostream& out, const Finding& finding);
-
 std::ostream& operator<<(std::ostream& out, const ModelCheck& check);
 
 namespace detail {

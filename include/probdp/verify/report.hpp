@@ -59,15 +59,12 @@ struct Verification {
 namespace detail {
 
 std::ostream& field(std::ostream& out, std::string label);
-
 std::string discrepancy_text(const Discrepancy& error);
-
 AnswerText simulation_text(const Simulation& run);
 
 }  // namespace detail
 
 std::ostream& operator<<(std::ostream& out, const Simulation& simulation);
-
 std::ostream& operator<<(std::ostream& out, const Verification& report);
 
 }  // namespace probdp

@@ -26,7 +26,6 @@ struct Inquiry {
 };
 
 void describe_reference(Verification& report, const Answer& reference);
-
 Verification verify_problem(Problem problem, const Inquiry& inquiry);
 
 }  // namespace detail

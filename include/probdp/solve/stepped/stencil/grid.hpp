@@ -114,7 +114,6 @@ class StencilGrid {
 
   bool lay_out(View& view, const Monitor& monitor, Engine engine, bool whole_box,
                double number_bytes, double entry_bytes);
-
   void record(std::int64_t cell, const Cell& found, Kind unless_absorbing);
 
   /// Asks about a cell of the padding only if it is outside the box and a live cell moves there.
