@@ -111,7 +111,7 @@ class Buffer {
   /// that is done here, where a solve can be cancelled meanwhile.
   [[gnu::noinline, gnu::cold]] void grow_and_touch(std::size_t count) {
     grow(count);
-    touch_pages(last_, (count - size()) * sizeof(T));
+    touch_pages(static_cast<void*>(last_), (count - size()) * sizeof(T));
   }
 
   T* first_ = nullptr;

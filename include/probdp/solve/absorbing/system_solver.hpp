@@ -46,9 +46,10 @@ class SystemSolver {
                                   Vector<F> x;
                                   for (const Local node : system_.nodes())
                                     x.push_back(system_.gains[row_of(strategy, node)]);
-                                  if (lifts)
+                                  if (lifts) {
                                     return solve_by_lifting(context_.monitor, system_, strategy,
                                                             orderings_, direction, x);
+                                  }
                                   eliminate(strategy, direction, x);
                                   return x;
                                 });
