@@ -44,5 +44,5 @@ command -v dpkg-shlibdeps >/dev/null || exit 0
 (cd "$build" && cpack -B "$scratch/deb" >/dev/null)
 dpkg-deb --extract "$scratch"/deb/probdp_*.deb "$scratch/root"
 dpkg-deb --field "$scratch"/deb/probdp_*.deb Depends | grep -q mpfr
-"$scratch/root/usr/bin/probdp-c++" --showme | grep -qF -- "-L$scratch/root/usr/lib"
+"$scratch/root/usr/bin/probdp-c++" --showme | grep -qF "$scratch/root/usr/lib"
 "$scratch/root/usr/bin/probdp" run new21 --n 3 --k 2 --w 3 --exact | grep -q 8/9

@@ -90,6 +90,13 @@ struct Titled {
   bool operator==(const Titled&) const = default;
 };
 
+/// It has no std::hash, though its field with a union does.
+struct Holder {
+  Overlaid inner;
+  int hp;
+  bool operator==(const Holder&) const = default;
+};
+
 template <class S>
 struct Heal {
   using State = std::pair<S, int>;
@@ -154,6 +161,7 @@ TEST_CASE("a class with == and std::hash may have bases, bit-fields, arrays and 
   CHECK(pull<Rational>(Heal<Padded>{}).at({}) == 6);
   check_tight(pull(Heal<Worded>{}), 6);
   check_tight(pull(Heal<Overlaid>{}), 6);
+  CHECK(pull<Rational>(Heal<Holder>{}).value() == 6);
   CHECK(name_of(Heal<Titled>{}, {{"imp", 1, 2}, 3}) == "((\"imp\", 1, 2), 3)");
 }
 

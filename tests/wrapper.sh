@@ -37,6 +37,7 @@ int main() { std::cout << probdp::version << '\n'; }
 END
 "$wrapper" version.cpp -Winvalid-pch -Werror -MD -o version
 grep -q model/trait.hpp version.d
+grep -q "probdp-.*hpp:$" version.d
 "$wrapper" --showme version.cpp | grep -q -- -include
 (($(header_count) == 1))
 
@@ -51,7 +52,7 @@ touch -r date "$headers/version.hpp"
 PROBDP_CACHE=$scratch/date/cache "$wrapper" version.cpp -o version 2>errors
 ./version | grep -q '^X'
 grep -q 'cannot write' errors
-"$build/probdp-c++" --showme version.cpp | grep -qF -- "-lprobdp"
+"$build/probdp-c++" --showme version.cpp | grep -qF libprobdp.a
 
 # The rest is quicker with a stand-in, which notes how it was called and precompiles nothing.
 cat >stand-in <<END
@@ -80,8 +81,10 @@ grep -qF "[version.cpp][-o][other name][-Wextra][-lm]" called
 builds 1 version.cpp -O0
 builds 1 version.cpp -D 'NAME=a b'
 builds 0 version.cpp -O0 -c
-fails grep -qF -- -lprobdp called
+fails grep -qF libprobdp.a called
 mkdir -p libraries/boost
+builds 1 version.cpp -Ilibraries
+touch libraries/boost/new.hpp
 builds 1 version.cpp -Ilibraries
 echo 2 >its-version
 builds 1 version.cpp
@@ -93,15 +96,24 @@ ln -s "$(sh -c 'echo $$')" "${list%.list}.lock"
 builds 1 version.cpp
 
 # Old headers go once there are too many.
-(($(header_count) == 5))
+(($(header_count) == 6))
 find other -name '*.size' -exec touch -t 200001010000 {} +
 builds 1 version.cpp -O1
 (($(header_count) == 4))
 
 echo 'int main() {}' >plain.cpp
-{ echo '#define _GLIBCXX_ASSERTIONS' && cat version.cpp; } >configured.cpp
 goes_without_header plain.cpp
-goes_without_header configured.cpp
+mkdir own
+echo '#define _GLIBCXX_ASSERTIONS' >own/settings.hpp
+for line in '#define NDEBUG' '#pragma GCC optimize("Ofast")' '#include "settings.hpp"' '#include SETTINGS'; do
+  cat - version.cpp <<<"$line" >before.cpp
+  goes_without_header before.cpp -Iown
+  cat version.cpp - <<<"$line" >after.cpp
+  builds 0 after.cpp -Iown -O1
+done
+printf '#include "../own/model.hpp"\n#include <probdp/probdp.hpp>\n' >own/model.hpp
+printf '#define rep(i, n)\n#include "own/model.hpp"' >indirect.cpp
+builds 0 indirect.cpp -O1
 goes_without_header version.cpp -include plain.cpp
 PROBDP_CACHE=off "$wrapper" version.cpp
 fails grep -qF '[-include]' called

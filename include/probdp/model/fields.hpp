@@ -55,10 +55,13 @@ struct AnyUnhashedUnion {
 /// Only a field that can be made from anything at all can be made from this.
 struct Unrelated {};
 
+/// Braces also reach a union inside a field, which matters only if T is to be hashed whole.
 template <class T, std::size_t... Before>
 consteval bool has_union_after(std::index_sequence<Before...> /*fields*/) {
-  return requires { T{AnyField<Before>()..., AnyUnhashedUnion()}; } &&
-         !requires { T{AnyField<Before>()..., Unrelated()}; };
+  const bool is_reached = requires { T{AnyField<Before>()..., AnyUnhashedUnion()}; } &&
+                          !requires { T{AnyField<Before>()..., Unrelated()}; };
+  return is_reached &&
+         (StdHashed<T> || std::is_constructible_v<T, AnyField<Before>..., AnyUnhashedUnion>);
 }
 
 template <class T, std::size_t... Place>

@@ -27,7 +27,7 @@ consteval void report_misuse() {
 }
 
 template <class T, class Wanted>
-concept NotA = !std::convertible_to<const T&, const Wanted&>;
+concept NotA = !std::convertible_to<T, const Wanted&>;
 
 /// Can be made from any braced list, so that a call with one has an overload to report it.
 struct AnyArgument {
@@ -89,15 +89,15 @@ class Next {
   // The rest catch wrong calls.
 
   template <NotA<State> Wrong>
-  void operator()(const Wrong& /*state*/, const auto&... /*rest*/) const {
+  void operator()(Wrong&& /*state*/, const auto&... /*rest*/) const {
     report_misuse<State, Misuse::state>();
   }
   template <NotA<State> Wrong>
-  void otherwise(const Wrong& /*state*/, const auto&... /*rest*/) const {
+  void otherwise(Wrong&& /*state*/, const auto&... /*rest*/) const {
     report_misuse<State, Misuse::state>();
   }
   template <class Table = AnyArgument, class... Rest>
-    requires(NotA<Table, Outcomes> || sizeof...(Rest) != 1)
+    requires(NotA<const Table&, Outcomes> || sizeof...(Rest) != 1)
   void draw(const Table& /*table*/, const Rest&... /*rest*/) const {
     report_misuse<State, Misuse::draw_table>();
   }

@@ -9,6 +9,6 @@ PROBDP_COMPILED_ONCE TextStream::TextStream() { out_.imbue(std::locale::classic(
 
 PROBDP_COMPILED_ONCE std::string TextStream::text() const { return out_.str(); }
 
-PROBDP_COMPILED_ONCE TextStream::~TextStream() = default;
+PROBDP_DEFAULTED_ONCE TextStream::~TextStream() = default;
 
 }  // namespace probdp::detail

@@ -5,11 +5,14 @@
 
 // Marks a definition in an .ipp file. With PROBDP_PREBUILT, which the CMake target defines, only
 // the library compiles those files. Without it, probdp.hpp includes them all. None is ever inlined,
-// so the loops that call one come out the same whichever file they share with it.
+// so the loops that call one come out the same whichever file they share with it. The second macro
+// is for `= default`, where g++ warns of that attribute.
 #ifdef PROBDP_PREBUILT
 #define PROBDP_COMPILED_ONCE [[gnu::noinline]]
+#define PROBDP_DEFAULTED_ONCE
 #else
 #define PROBDP_COMPILED_ONCE [[gnu::noinline]] inline
+#define PROBDP_DEFAULTED_ONCE inline
 #endif
 
 #include "probdp/number/error.hpp"

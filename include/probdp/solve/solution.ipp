@@ -7,9 +7,9 @@ namespace probdp::detail {
 
 PROBDP_COMPILED_ONCE Wide most_flushed() { return ldexp(Wide(1.0), -1330); }
 
-PROBDP_COMPILED_ONCE Solution::Solution() = default;
-PROBDP_COMPILED_ONCE Solution::Solution(Solution&& other) noexcept = default;
-PROBDP_COMPILED_ONCE Solution& Solution::operator=(Solution&& other) noexcept = default;
-PROBDP_COMPILED_ONCE Solution::~Solution() = default;
+PROBDP_DEFAULTED_ONCE Solution::Solution() = default;
+PROBDP_DEFAULTED_ONCE Solution::Solution(Solution&& other) noexcept = default;
+PROBDP_DEFAULTED_ONCE Solution& Solution::operator=(Solution&& other) noexcept = default;
+PROBDP_DEFAULTED_ONCE Solution::~Solution() = default;
 
 }  // namespace probdp::detail

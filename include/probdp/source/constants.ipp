@@ -18,7 +18,7 @@ struct Constants::Index {
   boost::unordered_flat_map<Rational, std::size_t, Hash> big_numbers;
 };
 
-PROBDP_COMPILED_ONCE Constants::~Constants() = default;
+PROBDP_DEFAULTED_ONCE Constants::~Constants() = default;
 
 PROBDP_COMPILED_ONCE Constants::Constants() : index_(std::make_unique<Index>()) {
   insert({Kind::ratio, {0, 1}});

@@ -18,8 +18,8 @@ struct SumNodes::Index {
   boost::unordered_flat_map<Page, Node, Hash> numbers;
 };
 
-PROBDP_COMPILED_ONCE SumNodes::SumNodes() = default;
-PROBDP_COMPILED_ONCE SumNodes::~SumNodes() = default;
+PROBDP_DEFAULTED_ONCE SumNodes::SumNodes() = default;
+PROBDP_DEFAULTED_ONCE SumNodes::~SumNodes() = default;
 
 PROBDP_COMPILED_ONCE void SumNodes::clear() {
   recent_ = {};

@@ -29,7 +29,7 @@ void View::add_run(RowsOf<Weight>& rows, const Run& run, Weight chance) {
   }
 }
 
-PROBDP_COMPILED_ONCE View::~View() = default;
+PROBDP_DEFAULTED_ONCE View::~View() = default;
 
 PROBDP_COMPILED_ONCE View::View(const Source& source, ViewRules rules)
     : source_(source), rules_(std::move(rules)) {}
