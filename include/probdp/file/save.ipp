@@ -1,6 +1,8 @@
 // Writes a finite model as CSV or DRN, exactly.
 #pragma once
 
+#include <boost/unordered/unordered_flat_set.hpp>
+
 #include "probdp/file/network.hpp"
 #include "probdp/file/save.hpp"
 #include "probdp/file/unfolding.hpp"

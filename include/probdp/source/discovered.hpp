@@ -1,71 +1,49 @@
 // Numbers states in the order they are met.
 #pragma once
 
-#include <boost/unordered/unordered_flat_set.hpp>
-#include <memory>
 #include <vector>
 
 #include "probdp/model/coordinates.hpp"
 #include "probdp/source/buffer.hpp"
+#include "probdp/source/hash_index.hpp"
 #include "probdp/source/table.hpp"
 #include "probdp/source/tile_numbers.hpp"
 
 namespace probdp::detail {
 
-/// Any state. The set holds numbers only and looks the states up in the list.
+/// Any state.
 template <class State>
 class HashedStates {
  public:
-  std::size_t size() const { return states_->size(); }
-  State state(Node number) const { return (*states_)[number]; }
-  std::size_t bytes() const { return vector_bytes(*states_) + size() * 24 + heap_bytes_; }
+  std::size_t size() const { return states_.size(); }
+  State state(Node number) const { return states_[number]; }
+  std::size_t bytes() const { return vector_bytes(states_) + size() * 24 + heap_bytes_; }
   static bool are_scattered() { return true; }
 
-  Node find(const State& state) const {
-    const auto place = entries_.find(Query{&state, hash_state(state)});
-    return place == entries_.end() ? no_node : place->number;
-  }
+  Node find(const State& state) const { return index_.find(query_for(state)); }
 
   /// A call costs little beside the lookup, which would otherwise be compiled into every reader.
-  [[gnu::noinline, gnu::flatten]] Node insert(const State& state) {
-    const Query query{&state, hash_state(state)};
-    if (const auto place = entries_.find(query); place != entries_.end()) return place->number;
+  [[gnu::noinline]] Node insert(const State& state) {
+    const HashIndex::Query query = query_for(state);
+    if (const Node known = index_.find(query); known != no_node) return known;
     const auto number = static_cast<Node>(size());
-    states_->push_back(state);
-    entries_.insert({number, static_cast<std::uint32_t>(query.hash)});
+    states_.push_back(state);
+    index_.add(number, query.hash);
     heap_bytes_ += state_heap_bytes(state);
     return number;
   }
 
  private:
-  struct Entry {
-    Node number;
-    std::uint32_t hash;
-  };
-  struct Query {
-    const State* state;
-    std::uint64_t hash;
-  };
-  struct Hash {
-    using is_transparent = void;
-    using is_avalanching = void;
-    std::size_t operator()(const auto& key) const {
-      return mix(0, static_cast<std::uint32_t>(key.hash));
-    }
-  };
-  struct Equal {
-    using is_transparent = void;
-    const std::vector<State>* states = nullptr;
+  HashIndex::Query query_for(const State& state) const {
+    return {static_cast<std::uint32_t>(hash_state(state)), &state, &states_, is_at};
+  }
+  static bool is_at(const void* state, const void* states, Node number) {
+    return *static_cast<const State*>(state) ==
+           (*static_cast<const std::vector<State>*>(states))[number];
+  }
 
-    bool operator()(Entry a, Entry b) const { return a.number == b.number; }
-    bool operator()(Query a, Entry b) const {
-      return static_cast<std::uint32_t>(a.hash) == b.hash && *a.state == (*states)[b.number];
-    }
-    bool operator()(Entry a, Query b) const { return (*this)(b, a); }
-  };
-
-  std::unique_ptr<std::vector<State>> states_ = std::make_unique<std::vector<State>>();
-  boost::unordered_flat_set<Entry, Hash, Equal> entries_{0, Hash{}, Equal{states_.get()}};
+  std::vector<State> states_;
+  HashIndex index_;
   std::size_t heap_bytes_ = 0;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "probdp/model/trait.hpp"
+#include "probdp/number/shared.hpp"
 #include "probdp/source/exact_row.hpp"
 #include "probdp/source/memory.hpp"
 #include "probdp/source/state_store.hpp"
@@ -19,7 +20,7 @@ class ModelSource final : public Source {
   /// A box that is too large for `max_bytes` is only checked, and its states are discovered.
   ModelSource(std::shared_ptr<const M> model, const QuickReaders& quick,
               [[maybe_unused]] std::uint64_t max_bytes)
-      : Source(quick), owner_(std::move(model)), model_(*owner_) {
+      : Source(quick), model_(*model), owner_(std::move(model)) {
     shape_ = {.timed = Timed<M>,
               .choices = HasAction<M>,
               .shortcut = HasBounds<M>,
@@ -284,8 +285,8 @@ class ModelSource final : public Source {
   template <Lattice S>
   struct BoxType<S> : std::type_identity<Box<S>> {};
 
-  std::shared_ptr<const M> owner_;
   const M& model_;
+  Owner owner_;
   std::shared_ptr<StateStore<State>> store_;
   std::optional<typename BoxType<State>::type> box_;
   BoxCells<State> declared_;

@@ -124,10 +124,14 @@ class QuickRow {
                                                                   : stay(share);
     }
     if constexpr (in_doubles) faint_ |= weight < least_clear_chance;
-    if (distance >= tuning.widest_listed_range)
-      return add_range(reading_.source.range_of(first, last, distance + 1, &from_), weight);
-    for (std::uint64_t i = 0; i <= distance; ++i)
-      add_edge(along(first, static_cast<std::int64_t>(i)), weight, {});
+    // Each call that adds an edge is inlined, so a narrow and a wide range share one.
+    const bool is_wide = distance >= tuning.widest_listed_range;
+    if (is_wide && add_range(reading_.source.range_of(first, last, distance + 1, &from_), weight))
+      return;
+    const State first_listed = is_wide ? from_ : first;
+    const std::uint64_t listed = is_wide ? 1 : distance + 1;
+    for (std::uint64_t i = 0; i < listed; ++i)
+      add_edge(along(first_listed, static_cast<std::int64_t>(i)), weight, {});
   }
 
  private:
@@ -147,7 +151,8 @@ class QuickRow {
     give_edge(row_, reading_.node_of(target), chance, its_reward);
   }
 
-  void add_range(const Range& range, Weight chance) {
+  /// False if it left out the row's own state, which a sum must take as an edge.
+  bool add_range(const Range& range, Weight chance) {
     if constexpr (stores) {
       row_.add_range(range, chance);
     } else if (!sums || range.own_place >= range.run.width) {
@@ -157,8 +162,9 @@ class QuickRow {
       for (const Run& part : {before, rest.split(1)[1]}) {
         if (part.width != 0) row_.add_range(part, chance);
       }
-      add_edge(from_, chance, {});
+      return false;
     }
+    return true;
   }
 
   /// The weight of a reward, if it counts.

@@ -40,7 +40,7 @@ class RowBuilder {
   void expect_rest();
 
   /// With their chances for each state, once the row is settled. The caller adds their edges.
-  std::span<const RangeEdge> ranges() const { return ranges_; }
+  std::span<const RangeEdge> ranges() const;
 
   /// Returns the chance that is left for otherwise().
   Id settle(bool exact_only);

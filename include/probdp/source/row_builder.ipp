@@ -162,4 +162,8 @@ inline Id RowBuilder::settle_residues(std::uint64_t prime) {
   return constants_.residue(left, prime);
 }
 
+PROBDP_COMPILED_ONCE std::span<const RowBuilder::RangeEdge> RowBuilder::ranges() const {
+  return ranges_;
+}
+
 }  // namespace probdp::detail
