@@ -58,6 +58,20 @@ expect 0 '"value": "4\.2[0-9]*".*"confidence": 0\.999, +"runs": 50000' run rerol
 expect 0 'bounds +\[0, [0-9.]+e-.*truncated' run ruin --start 1 --goal 1e9 --p 0.4 --negligible 1e-20 --value-range 0:1
 expect 0 'claim +0\.88889 is accepted' verify new21 --n 3 --k 2 --w 3 --claim 0.88889 --tolerance 1e-5
 expect 1 'is WRONG.*FAILED' verify new21 --n 3 --k 2 --w 3 --claim 0.88889
+expect 0 'residue +935854081 modulo 998244353.*exact +1/16 .*is accepted' verify knight --n 3 --k 2 --mod 998244353 --claim 935854081
+expect 1 'is WRONG +remark .*873463809 stands for 1/8, and 935854081 stands for 1/16 ' verify knight --n 3 --k 2 --mod 998244353 --claim 873463809
+expect 1 '"value": "935854081", +"residue": \{ +"prime": "998244353".*"accepted": false, +"remark": "[^"]*not reduced' \
+  verify knight --n 3 --k 2 --mod 998244353 --claim -62390272 --json
+expect 1 'it is the value modulo 998244353' verify knight --n 3 --k 2 --claim 935854081
+expect 0 'residue +4 modulo 7 .*verified' verify knight --n 3 --k 2 --mod 7
+expect 0 'inf is accepted' verify ladders --jumps 1:0,2:0,3:0,4:0,5:0,6:0 --mod 7 --claim inf
+expect 1 '3 is WRONG' verify ladders --jumps 1:0,2:0,3:0,4:0,5:0,6:0 --exact --claim 3
+expect 0 '8/9 is accepted' verify new21 --n 3 --k 2 --w 3 --exact --claim 16/18 --every-state
+expect 1 'is WRONG +error +8\.9e-31' verify new21 --n 3 --k 2 --w 3 --exact --claim 0.888888888888888888888888888888
+expect 0 'is accepted' verify boundary-paths --m 8 --n 50 --max-move 23 --row 5 --col 26 --mod 1000000007 --claim 914783380
+expect 1 'is WRONG' verify boundary-paths --m 8 --n 50 --max-move 23 --row 5 --col 26 --mod 1000000007 --claim 914783381
+expect 2 'whole number under --mod' verify knight --n 3 --k 2 --mod 7 --claim 0.5
+expect 2 'excludes' verify knight --n 3 --k 2 --exact --claim 1/16 --tolerance 1e-3
 expect 1 '"accepted": false' verify knight --n 3 --k 99 --claim 0 --relative --json
 expect 0 'in all [0-9]+, the bounds hold +worst' verify ruin --start 3 --goal 9 --p 0.3 --every-state
 

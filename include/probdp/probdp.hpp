@@ -24,6 +24,7 @@
 #include "probdp/picture/diagram.hpp"
 #include "probdp/picture/picture.hpp"
 #include "probdp/verify/verify.hpp"
+#include "probdp/verify/verify_function.hpp"
 #include "probdp/version.hpp"
 
 // Released programs may count on having these through this header.

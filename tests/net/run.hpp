@@ -6,6 +6,7 @@
 #include <iostream>
 #include <probdp/solve/stepped/stencil/vector_kernel.hpp>
 
+#include "check_claims.hpp"
 #include "check_command.hpp"
 #include "check_paths.hpp"
 #include "check_pull.hpp"
@@ -42,6 +43,7 @@ inline void check_seed(unsigned seed, const std::vector<Variant>& variants, Tall
       paths.check_findings();
     }
     if (type == for_command) CommandCheck(judge, random, subject).run();
+    if (random.one_in(3)) ClaimsCheck(judge, random, subject).run();
   }
 }
 

@@ -143,10 +143,17 @@ class CommandLine {
   void add_verify_flags(CLI::App& app) {
     auto* claim =
         add_value(app, "claim", "X", "Judge this number; the exit status is 1 if it is off");
+    auto* exact = add_switch(app, "exact", "The claim is a fraction, and must be exactly right");
+    auto* mod =
+        add_value(app, "mod", "P", "The claim is a residue modulo the prime P")->excludes(exact);
     add_value(app, "tolerance", "T", "The absolute or relative error allowed in the claim (1e-9)")
-        ->needs(claim);
-    add_switch(app, "relative", "Allow the claim a relative error only")->needs(claim);
-    add_switch(app, "every-state", "Check the value of every state, and name the worst");
+        ->needs(claim)
+        ->excludes(exact, mod);
+    add_switch(app, "relative", "Allow the claim a relative error only")
+        ->needs(claim)
+        ->excludes(exact, mod);
+    add_switch(app, "every-state", "Check the value of every state, and name the worst")
+        ->excludes(mod);
     add_twin_flags(app);
   }
 

@@ -95,6 +95,12 @@ inline Json to_json(const Verification& report) {
                           report.checks.empty() ? AnswerText{} : text(report.checks.front()));
   if (report.checks.empty() && !report.source.empty())
     json["value"] = report.exact ? report.exact->str() : report.reference;
+  if (const auto& residue = report.residue) {
+    json["value"] = residue->value;
+    json["residue"] = {{"prime", std::to_string(residue->prime)},
+                       {"method", residue->method},
+                       {"holds", residue->holds}};
+  }
   if (report.exact) json["exact"] = report.exact->str();
   if (!report.source.empty()) {
     json.update({{"reference", report.reference}, {"source", report.source}});
@@ -115,8 +121,9 @@ inline Json to_json(const Verification& report) {
                            {"error", to_json(all->error)}};
   }
   if (const auto& claim = report.claim) {
-    json["claim"] = {
-        {"value", claim->claim}, {"accepted", claim->accepted}, {"error", to_json(claim->error)}};
+    json["claim"] = {{"value", claim->claim}, {"accepted", claim->accepted}};
+    if (!report.residue) json["claim"]["error"] = to_json(claim->error);
+    if (!claim->remark.empty()) json["claim"]["remark"] = claim->remark;
   }
   for (const Finding& finding : report.findings) {
     json["findings"].push_back({{"message", finding.message},

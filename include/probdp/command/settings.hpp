@@ -104,15 +104,20 @@ inline void read_engine(const Arguments& given, Settings& settings) {
     throw Error("--table, --plot and --trace need push or pull");
 }
 
-inline void read_inquiry(const Arguments& given, Inquiry& inquiry) {
+inline Item read_claim(const Arguments& given, Arithmetic::Kind kind) {
+  const std::string& text = given.text("claim");
+  if (text == "inf" || text == "-inf") return {.number = Infinity{text == "inf" ? 1 : -1}};
+  const Rational claim = given.number("claim");
+  if (kind == Arithmetic::Kind::floating) return {Item::Kind::decimal, claim};
+  if (kind == Arithmetic::Kind::exact) return fraction_item(claim);
+  if (denominator(claim) != 1) given.reject("claim", "a whole number under --mod");
+  return whole_item(claim);
+}
+
+inline void read_inquiry(const Arguments& given, const Arithmetic& arithmetic, Inquiry& inquiry) {
   inquiry.every_state = given.has("every-state");
-  if (given.has("claim")) {
-    const std::string& text = given.text("claim");
-    const double infinity =
-        (text.starts_with('-') ? -1 : 1) * std::numeric_limits<double>::infinity();
-    inquiry.claim = text == "inf" || text == "-inf" ? Wide(infinity)
-                                                    : Wide(given.number("claim"), 256, MPFR_RNDN);
-  }
+  inquiry.arithmetic = arithmetic;
+  if (given.has("claim")) inquiry.claim = read_claim(given, arithmetic.kind);
   const Rational tolerance = given.has("tolerance") ? given.number("tolerance") : Rational(1e-9);
   if (tolerance < 0) given.reject("tolerance", "0 or more, such as 1e-6");
   inquiry.tolerance = Tolerance::as_judges(tolerance.convert_to<double>());
@@ -155,10 +160,10 @@ inline Settings read_settings(const Arguments& given, Twin twin) {
   read_output(given, settings);
   read_limits(given, settings.problem.options);
   read_arithmetic(given, settings);
+  read_inquiry(given, settings.problem.arithmetic, settings.inquiry);
   read_query(given, settings);
   read_engine(given, settings);
   read_twin(given, settings);
-  read_inquiry(given, settings.inquiry);
   if (settings.inexact()) require_ieee_arithmetic();
   return settings;
 }

@@ -52,15 +52,18 @@ inline Verification verify_whole(const CatalogEntry& entry, const Arguments& par
     throw Error("this asks for a table; give the parameters of one number to verify");
   Verification report;
   const bool endless = value.ends_with("inf");
-  const Answer truth = endless ? Answer(Infinity{value == "inf" ? 1 : -1}) : Rational(value);
-  describe_reference(report, truth);
-  if (const std::optional<Wide>& claim = settings.inquiry.claim) {
-    const bool equal = claim->finite() ? !endless && flags.number("claim") == Rational(value)
-                                       : flags.text("claim") == value;
-    report.claim = {
-        flags.text("claim"),
-        flags.has("tolerance") ? accepts(settings.inquiry.tolerance, *claim, truth) : equal,
-        discrepancy(*claim, truth)};
+  const std::uint64_t prime = settings.problem.arithmetic.prime;
+  Item truth{flags.has("tolerance") ? Item::Kind::decimal : Item::Kind::whole,
+             endless ? Answer(Infinity{value == "inf" ? 1 : -1}) : Rational(value)};
+  if (prime == 0) {
+    describe_reference(report, truth.number);
+  } else {
+    report.residue = {prime, value, reply.method};
+    if (!endless) truth = residue_item(std::stoull(value), prime);
+  }
+  if (const std::optional<Item>& claim = settings.inquiry.claim) {
+    report.claim = check_claim(*claim, truth, {settings.inquiry.tolerance});
+    report.claim->claim = flags.text("claim");
   }
   return report;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "probdp/engine/closer.hpp"
 #include "probdp/engine/problems.hpp"
 #include "probdp/number/build.hpp"
 
@@ -7,8 +8,10 @@ namespace probdp::detail {
 
 PROBDP_COMPILED_ONCE Problem pose(std::shared_ptr<const Source> source, const Options& options,
                                   Engine engine, const Arithmetic& arithmetic) {
-  return {
+  Problem problem{
       .source = std::move(source), .engine = engine, .arithmetic = arithmetic, .options = options};
+  CloserSolves::apply(problem);
+  return problem;
 }
 
 PROBDP_COMPILED_ONCE Shared<Solution> solve_source(std::shared_ptr<const Source> source,

@@ -65,6 +65,8 @@ class Result {
   explicit Result(const detail::Shared<detail::Solution>& solution) : solution_(solution) {}
 
  private:
+  friend const detail::Solution& solution_of(const Result& result) { return *result.solution_; }
+
   T read(mpfr_rnd_t mode) const {
     detail::require_value(solution_->has_value);
     if (mode != MPFR_RNDN) detail::require_ieee_arithmetic();

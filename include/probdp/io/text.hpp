@@ -47,6 +47,9 @@ std::string as_spelt(std::string_view text);
 /// A user's text in a message.
 std::string in_quotes(std::string_view text);
 
+/// "1 test" or "3 tests".
+std::string count_of(std::size_t count, std::string_view noun);
+
 std::string padded(std::string text, std::size_t width);
 std::string lower_case(std::string_view text);
 std::string replaced(std::string text, std::string_view from, std::string_view to);

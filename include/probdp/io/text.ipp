@@ -32,6 +32,10 @@ PROBDP_COMPILED_ONCE std::string in_quotes(std::string_view text) {
   return "'" + printable(text, 60) + "'";
 }
 
+PROBDP_COMPILED_ONCE std::string count_of(std::size_t count, std::string_view noun) {
+  return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
+
 PROBDP_COMPILED_ONCE std::string padded(std::string text, std::size_t width) {
   return text.append(width - std::min(width, character_count(text)), ' ');
 }

@@ -1,6 +1,7 @@
 // What depends on neither a model nor a field, and whose speed matters.
 #pragma once
 
+#include "probdp/engine/closer.ipp"
 #include "probdp/engine/distribution.ipp"
 #include "probdp/engine/histogram.ipp"
 #include "probdp/engine/problems.ipp"

@@ -1,8 +1,9 @@
-// The truth that a double is compared with.
+// The truth that a number is compared with.
 #pragma once
 
 #include "probdp/engine/problems.hpp"
 #include "probdp/io/decimal.hpp"
+#include "probdp/verify/item.hpp"
 
 namespace probdp {
 
@@ -26,20 +27,38 @@ struct Tolerance {
 namespace detail {
 
 inline constexpr long reference_digits = 50;
+/// Of a reference, in a report.
+inline constexpr long shown_digits = 40;
+/// A fraction is rounded to so many before it is held to a tolerance.
+inline constexpr long bits_for_fractions = 256;
 
-/// Exact if that takes no more than some seconds, else floating point with bounds of its own.
+inline constexpr Discrepancy infinite_discrepancy{std::numeric_limits<double>::infinity(),
+                                                  std::numeric_limits<double>::infinity(),
+                                                  std::numeric_limits<double>::infinity(), 0};
+
+/// Nothing if it takes more than some seconds.
+std::optional<Solution> solve_if_quick_in_fractions(const Problem& problem);
+
+/// That, or else floating point with bounds of its own.
 Solution solve_reference(const Problem& problem);
 
+/// The value as a fraction or a residue, whatever that costs.
+Item solve_for_item(Problem problem, const Arithmetic& arithmetic);
+
 Estimate as_estimate(const Answer& answer);
+
+/// "the value is only known to lie from ... to ..."
+std::string range_text(const Estimate& estimate);
 
 /// Whether the reference leaves it possible that the truth lies from `lower` to `upper`.
 bool may_enclose(const Wide& lower, const Wide& upper, const Answer& reference);
 
 Discrepancy discrepancy(const Wide& x, const Answer& reference);
+Discrepancy discrepancy(const Rational& x, const Rational& truth);
 
-/// Throws if the reference is too wide to tell, which takes a truncated model or a tolerance near
-/// 0.
-bool accepts(const Tolerance& tolerance, const Wide& claim, const Answer& reference);
+/// Nothing if the reference is too wide to tell.
+std::optional<bool> is_within(const Tolerance& tolerance, const Wide& claim,
+                              const Answer& reference);
 
 }  // namespace detail
 }  // namespace probdp

@@ -33,7 +33,18 @@ struct StatesCheck {
 struct ClaimCheck {
   std::string claim;
   bool accepted = false;
-  Discrepancy error;
+  Discrepancy error;  ///< Infinite for a wrong residue.
+  /// For a wrong residue, the small fraction that each side stands for. Often empty.
+  std::string remark = {};
+};
+
+/// The value modulo a prime.
+struct ResidueCheck {
+  std::uint64_t prime = 0;
+  std::string value;  ///< Or "inf" or "-inf".
+  std::string method;
+  /// False if exact arithmetic was affordable, and gave a fraction with another residue.
+  bool holds = true;
 };
 
 /// What `verify` found. Print it with `<<`.
@@ -51,6 +62,8 @@ struct Verification {
   std::optional<ClaimCheck> claim;
   /// From the model check. After a fatal one nothing is solved.
   std::vector<Finding> findings;
+  /// For a claim modulo a prime, in place of `checks`.
+  std::optional<ResidueCheck> residue = std::nullopt;
 
   /// Whether the model is sound, all bounds hold, and any claim is accepted.
   bool ok() const;

@@ -8,7 +8,8 @@ namespace probdp {
 PROBDP_COMPILED_ONCE bool Verification::ok() const {
   return std::ranges::none_of(findings, &Finding::fatal) &&
          std::ranges::all_of(checks, &EngineCheck::bounds_hold) &&
-         (!every_state || every_state->bounds_hold) && (!claim || claim->accepted);
+         (!every_state || every_state->bounds_hold) && (!claim || claim->accepted) &&
+         (!residue || residue->holds);
 }
 
 }  // namespace probdp
@@ -53,6 +54,11 @@ PROBDP_COMPILED_ONCE std::ostream& operator<<(std::ostream& out, const Verificat
                            << holds_text(check.bounds_hold) << '\n';
     field(out, "  error") << discrepancy_text(check.error) << '\n';
   }
+  if (const auto& residue = report.residue) {
+    field(out, "residue") << residue->value << " modulo " << residue->prime << " ("
+                          << residue->method << ')'
+                          << (residue->holds ? "\n" : " DIFFERS from that of the exact value\n");
+  }
   if (report.simulation) field(out, "simulation") << *report.simulation << '\n';
   if (const auto& all = report.every_state) {
     field(out, "states") << "in all " << all->states << ", the bounds "
@@ -66,7 +72,8 @@ PROBDP_COMPILED_ONCE std::ostream& operator<<(std::ostream& out, const Verificat
   if (report.claim) {
     field(out, "claim") << report.claim->claim
                         << (report.claim->accepted ? " is accepted\n" : " is WRONG\n");
-    field(out, "  error") << discrepancy_text(report.claim->error) << '\n';
+    if (!report.residue) field(out, "  error") << discrepancy_text(report.claim->error) << '\n';
+    if (!report.claim->remark.empty()) field(out, "  remark") << report.claim->remark << '\n';
   }
   return field(out, "verdict") << (report.ok() ? "verified" : "FAILED") << '\n';
 }

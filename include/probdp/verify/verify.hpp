@@ -1,8 +1,8 @@
+// Verifies one model, and a number that is claimed for it.
 #pragma once
 
-#include <ranges>
-
 #include "probdp/engine/engines.hpp"
+#include "probdp/verify/comparison.hpp"
 #include "probdp/verify/report.hpp"
 
 namespace probdp {
@@ -18,14 +18,40 @@ struct Checks {
 
 namespace detail {
 
-/// `Checks`, with a claim of any size and precision.
-struct Inquiry {
-  std::optional<Wide> claim = std::nullopt;
-  Tolerance tolerance = {};
-  bool every_state = false;
+/// Nothing else converts to it, so the type of `.claim` in braces picks the overload of `verify`.
+struct ExactClaim {
+  template <class T>
+    requires(std::same_as<T, Rational> || std::same_as<T, Ratio> || prime_of<T> != 0)
+  ExactClaim(const T& x) : item(item_of(x)) {}
+
+  Item item;
 };
 
+}  // namespace detail
+
+/// In place of `Checks`, for a claim that must be exactly right.
+struct ExactChecks {
+  /// A Rational, a Ratio or a Modular.
+  detail::ExactClaim claim;
+};
+
+namespace detail {
+
+/// Either kind of checks, with a claim of any size and precision.
+struct Inquiry {
+  std::optional<Item> claim = std::nullopt;
+  Tolerance tolerance = {};
+  bool every_state = false;
+  /// Exact asks for a reference in fractions, whatever it costs. Modular checks a residue in place
+  /// of the doubles.
+  Arithmetic arithmetic = {};
+};
+
+Inquiry inquiry_for(const Checks& checks);
+Inquiry inquiry_for(const ExactChecks& checks);
+
 void describe_reference(Verification& report, const Answer& reference);
+ClaimCheck check_claim(const Item& claim, const Item& truth, const Leniency& leniency);
 Verification verify_problem(Problem problem, const Inquiry& inquiry);
 
 }  // namespace detail
@@ -35,62 +61,23 @@ Verification verify_problem(Problem problem, const Inquiry& inquiry);
 template <detail::ModelClass M>
 Verification verify(const M& model, const Options& options = {}, const Checks& checks = {}) {
   if constexpr (detail::check_trait<M>()) {
-    detail::Inquiry inquiry{.tolerance = checks.tolerance, .every_state = checks.every_state};
-    if (checks.claim) inquiry.claim = *checks.claim;
-    return detail::verify_problem(detail::problem_in_doubles(model, options), inquiry);
+    return detail::verify_problem(detail::problem_in_doubles(model, options),
+                                  detail::inquiry_for(checks));
   } else {
     return {};
   }
 }
 
-/// How to judge a function.
-struct Trial {
-  Tolerance tolerance = {};
-  /// Try every parameter and return the largest relative error, in place of the first disagreement.
-  bool worst = false;
-  Options options = {};
-};
-
-/// A parameter at which a function is wrong. Print it with `<<`.
-template <class Parameter>
-struct Disagreement {
-  Parameter parameter;
-  double claim = 0;
-  std::string reference;  ///< The true value, to 40 digits.
-  Discrepancy error;
-
-  friend std::ostream& operator<<(std::ostream& out, const Disagreement& found) {
-    return out << "at " << detail::describe(found.parameter) << " the function gives "
-               << detail::shortest_decimal(found.claim) << ", but the value is " << found.reference
-               << ": off by " << detail::discrepancy_text(found.error);
+/// The same for `{.claim = fraction}`, with a reference that is always exact. For `{.claim =
+/// residue}` it solves modulo that prime, and not in double.
+template <detail::ModelClass M>
+Verification verify(const M& model, const Options& options, const ExactChecks& checks) {
+  if constexpr (detail::check_trait<M>()) {
+    return detail::verify_problem(detail::problem_in_doubles(model, options),
+                                  detail::inquiry_for(checks));
+  } else {
+    return {};
   }
-};
-
-/// Compares `function(p)` with the value of `model_for(p)` for each p. Nothing if they all agree.
-template <std::ranges::input_range Parameters, class ModelFor, class Function,
-          class Parameter = std::ranges::range_value_t<Parameters>>
-  requires std::invocable<ModelFor&, const Parameter&> &&
-           std::invocable<Function&, const Parameter&>
-std::optional<Disagreement<Parameter>> verify(const Parameters& parameters, ModelFor model_for,
-                                              Function function, const Trial& trial = {}) {
-  std::optional<Disagreement<Parameter>> found;
-  if constexpr (detail::check_trait<std::invoke_result_t<ModelFor&, const Parameter&>>()) {
-    for (const Parameter& parameter : parameters) {
-      const auto model = model_for(parameter);
-      detail::Problem problem = detail::problem_in_doubles(model, trial.options);
-      problem.engine = problem.usual_engine();
-      const detail::Solution truth = detail::solve_reference(problem);
-      detail::require_value(truth.has_value);
-      const auto claim = static_cast<double>(function(parameter));
-      const Discrepancy error = detail::discrepancy(claim, truth.value);
-      if (detail::accepts(trial.tolerance, claim, truth.value)) continue;
-      if (found && error.relative <= found->error.relative) continue;
-      found = {parameter, claim, detail::decimal(detail::as_estimate(truth.value).value, 40),
-               error};
-      if (!trial.worst) break;
-    }
-  }
-  return found;
 }
 
 }  // namespace probdp

@@ -77,7 +77,7 @@ inline void check_other_engines(Problem& problem, Verification& report, const An
 }
 
 PROBDP_COMPILED_ONCE void describe_reference(Verification& report, const Answer& reference) {
-  report.reference = decimal(as_estimate(reference).value, 40);
+  report.reference = decimal(as_estimate(reference).value, shown_digits);
   report.source = "exact arithmetic";
   if (const auto* exact = std::get_if<Rational>(&reference)) report.exact = *exact;
   if (const auto* estimate = std::get_if<Estimate>(&reference)) {
@@ -86,18 +86,32 @@ PROBDP_COMPILED_ONCE void describe_reference(Verification& report, const Answer&
   }
 }
 
-PROBDP_COMPILED_ONCE Verification verify_problem(Problem problem, const Inquiry& inquiry) {
-  require_ieee_arithmetic();
-  Verification report;
-  report.findings = check_problem(problem, 200'000).findings;
-  if (!report.ok()) return report;
-  if (problem.source->shape().shortcut || problem.options.negligible > 0) {
-    std::erase_if(report.findings,
-                  [](const Finding& f) { return f.kind == Finding::Kind::keeps_growing; });
-  }
+PROBDP_COMPILED_ONCE Inquiry inquiry_for(const Checks& checks) {
+  Inquiry inquiry{.tolerance = checks.tolerance, .every_state = checks.every_state};
+  if (checks.claim) inquiry.claim = bare_item(*checks.claim);
+  return inquiry;
+}
 
+PROBDP_COMPILED_ONCE Inquiry inquiry_for(const ExactChecks& checks) {
+  const Item& claim = checks.claim.item;
+  const auto kind = claim.prime != 0 ? Arithmetic::Kind::modular : Arithmetic::Kind::exact;
+  return {.claim = claim, .arithmetic = {.kind = kind, .prime = claim.prime}};
+}
+
+PROBDP_COMPILED_ONCE ClaimCheck check_claim(const Item& claim, const Item& truth,
+                                            const Leniency& leniency) {
+  const Comparison comparison = decide(claim, truth, leniency);
+  return {item_text(claim, shown_digits), comparison.accepted, error_of(comparison),
+          comparison.remark};
+}
+
+/// Returns the true value.
+inline Item check_doubles(Problem problem, const Inquiry& inquiry, Verification& report) {
+  require_ieee_arithmetic();
   problem.engine = inquiry.every_state ? Engine::pull : problem.usual_engine();
-  const Solution reference = solve_reference(problem);
+  Problem exact = problem;
+  exact.arithmetic = inquiry.arithmetic;
+  const Solution reference = exact.is_floating() ? solve_reference(problem) : solve(exact);
   require_value(reference.has_value);
   describe_reference(report, reference.value);
   problem.engine = Engine::pull;
@@ -107,12 +121,40 @@ PROBDP_COMPILED_ONCE Verification verify_problem(Problem problem, const Inquiry&
     report.every_state = check_states(*problem.source, pulled, reference);
   }
   check_other_engines(problem, report, reference.value);
-  if (inquiry.claim) {
-    report.claim = {
-        inquiry.claim->bits() > 64 ? decimal(*inquiry.claim, 40) : shortest_decimal(*inquiry.claim),
-        accepts(inquiry.tolerance, *inquiry.claim, reference.value),
-        discrepancy(*inquiry.claim, reference.value)};
+  return {exact.is_floating() ? Item::Kind::decimal : Item::Kind::fraction, reference.value};
+}
+
+/// The same for a residue.
+inline Item check_residue(Problem problem, const Arithmetic& modular, Verification& report) {
+  problem.engine = problem.usual_engine();
+  problem.arithmetic = modular;
+  const Solution solution = solve(problem);
+  Item residue = solved_item(solution, modular.kind, modular.prime);
+  report.residue = {modular.prime, item_text(residue, 0), solution.method};
+  try {
+    if (const std::optional<Solution> exact = solve_if_quick_in_fractions(problem)) {
+      describe_reference(report, exact->value);
+      report.residue->holds = decide(residue, {Item::Kind::fraction, exact->value}, {}).accepted;
+    }
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): chances that are residues have no other
   }
+  return residue;
+}
+
+PROBDP_COMPILED_ONCE Verification verify_problem(Problem problem, const Inquiry& inquiry) {
+  const bool is_modular = inquiry.arithmetic.kind == Arithmetic::Kind::modular;
+  Verification report;
+  report.findings = check_problem(problem, 200'000).findings;
+  if (!report.ok()) return report;
+  if (problem.source->shape().shortcut || problem.options.negligible > 0) {
+    std::erase_if(report.findings,
+                  [](const Finding& f) { return f.kind == Finding::Kind::keeps_growing; });
+  }
+  const Item truth = is_modular ? check_residue(problem, inquiry.arithmetic, report)
+                                : check_doubles(problem, inquiry, report);
+  if (inquiry.claim) report.claim = check_claim(*inquiry.claim, truth, {inquiry.tolerance});
   return report;
 }
 

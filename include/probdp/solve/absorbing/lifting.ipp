@@ -1,23 +1,9 @@
 #pragma once
 
+#include "probdp/number/small_fraction.hpp"
 #include "probdp/solve/absorbing/lifting.hpp"
 
 namespace probdp::detail {
-
-/// The least denominator, at most `bound`, that turns `x` into a residue of size at most `bound`;
-/// 0 if there is none.
-inline Integer reconstruct_denominator(Integer x, Integer modulus, const Integer& bound) {
-  Integer factor = 1;
-  Integer previous = 0;
-  Integer quotient;
-  while (x > bound) {
-    mpz_fdiv_qr(raw(quotient), raw(modulus), raw(modulus), raw(x));
-    mpz_submul(raw(previous), raw(quotient), raw(factor));
-    modulus.swap(x);
-    previous.swap(factor);
-  }
-  return abs(factor) <= bound ? abs(factor) : Integer();
-}
 
 class Lifting {
  public:
