@@ -1,11 +1,24 @@
 # The docs quote these programs and what they print.
-foreach(example first judge knight_ways own_command pitfalls tutorial)
-  add_executable(example_${example} ${example}.cpp)
-  set_target_properties(example_${example} PROPERTIES OUTPUT_NAME ${example})
-  target_link_libraries(example_${example} PRIVATE probdp_problems)
-  probdp_warnings(example_${example})
-  if(NOT example STREQUAL knight_ways) # the only one that is timed
-    target_compile_options(example_${example} PRIVATE -O0)
-    target_precompile_headers(example_${example} REUSE_FROM no_mistake)
+function(add_example source)
+  get_filename_component(name ${source} NAME)
+  add_executable(example_${name} ${source}.cpp)
+  set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
+  probdp_warnings(example_${name})
+  if(NOT name STREQUAL knight_ways) # the only one that is timed
+    target_compile_options(example_${name} PRIVATE -O0)
   endif()
+endfunction()
+
+foreach(source first knight_ways own_command pitfalls tutorial window judge/new21_judge judge/streaks_judge)
+  add_example(${source})
+  get_filename_component(name ${source} NAME)
+  target_link_libraries(example_${name} PRIVATE probdp_problems)
+  if(NOT name STREQUAL knight_ways)
+    target_precompile_headers(example_${name} REUSE_FROM no_mistake)
+  endif()
+endforeach()
+
+# Contest solutions, which know nothing of probdp.
+foreach(source judge/new21_right judge/new21_wrong judge/streaks_solution)
+  add_example(${source})
 endforeach()

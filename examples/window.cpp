@@ -29,6 +29,6 @@ double sliding_window(int k) {  // the usual solution
 
 int main() {
   const auto model_for = [](int k) { return Bust{k}; };
-  const auto found = probdp::verify(std::vector{10, 50, 500}, model_for, sliding_window);
+  const auto found = probdp::verify({10, 50, 500}, model_for, sliding_window);
   if (found) std::cout << *found << '\n';
 }

@@ -1,5 +1,6 @@
 // What spends its time in GMP, MPFR, division or printing, so that optimising it further would
 // only slow the build.
+#include "probdp/library/judge.ipp"
 #include "probdp/library/output.ipp"
 #include "probdp/solve/absorbing/lifting.ipp"
 #include "probdp/solve/methods.hpp"

@@ -18,7 +18,7 @@ target_precompile_headers(no_mistake PRIVATE <probdp/probdp.hpp> catch.hpp)
 set_target_properties(no_mistake PROPERTIES EXPORT_COMPILE_COMMANDS ON)
 
 set(groups numbers trait states seams stencil problems cycles choices questions endless
-           verification methods large limits routes pictures tables exchange interface proofs)
+           verification claims methods large limits routes pictures tables exchange interface proofs)
 list(TRANSFORM groups APPEND .cpp OUTPUT_VARIABLE sources)
 add_executable(probdp_tests ${sources})
 target_link_libraries(probdp_tests PRIVATE probdp_problems)
@@ -59,6 +59,21 @@ if(PROBDP_OPENMP AND OpenMP_CXX_FOUND)
 endif()
 add_test(NAME net COMMAND net 0 1000)
 set_tests_properties(net PROPERTIES COST 100) # the longest start first
+
+# The judge, on real child programs.
+add_executable(test_judge judge/problems.cpp)
+leave_unoptimised(test_judge)
+target_precompile_headers(test_judge REUSE_FROM no_mistake)
+target_link_libraries(test_judge PRIVATE probdp_problems)
+probdp_warnings(test_judge)
+add_executable(test_solution judge/solution.cpp)
+target_compile_options(test_solution PRIVATE -O0)
+probdp_warnings(test_solution)
+foreach(part verdicts children files)
+  add_test(NAME judge-${part} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/judge/${part}.sh
+                                      $<TARGET_FILE:test_judge> $<TARGET_FILE:test_solution>)
+  set_tests_properties(judge-${part} PROPERTIES TIMEOUT 300)
+endforeach()
 
 add_test(NAME layers COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)
 

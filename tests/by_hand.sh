@@ -16,11 +16,14 @@ if [[ $way == library ]]; then
   # With no PROBDP_PREBUILT_COMMAND, the flags of run_command come from the headers.
   "$compiler" -std=c++20 -DPROBDP_PREBUILT -Iinclude examples/own_command.cpp "${link[@]}" -o "$scratch/siege"
   check_siege
+  "$compiler" -std=c++20 -DPROBDP_PREBUILT -Iinclude examples/judge/new21_judge.cpp "${link[@]}" -o "$scratch/judge"
+  "$scratch/judge" --tests 5 "$build/examples/new21_right"
   # Its containers would not be laid out as the library's are.
   "$compiler" -std=c++20 -DPROBDP_PREBUILT -D_GLIBCXX_DEBUG -Iinclude examples/first.cpp "${link[@]}" \
     -o "$scratch/debug" 2>&1 | grep -q library_built_with_GLIBCXX_DEBUG
 else
-  "$compiler" -std=c++20 -Wall -Wextra -Werror -Iinclude -c examples/own_command.cpp -o "$scratch/siege.o"
+  "$compiler" -std=c++20 -Wall -Wextra -Werror -Iinclude -include probdp/judge.hpp -c examples/own_command.cpp \
+    -o "$scratch/siege.o"
   # A second file could not be linked beside this one if the headers gave either a strong symbol.
   if nm -C "$scratch/siege.o" | grep -E ' [TDB] .*probdp'; then exit 1; fi
   "$compiler" "$scratch/siege.o" -lmpfr -lgmp -o "$scratch/siege"

@@ -2,6 +2,7 @@
 // A change that breaks this file breaks users: add to it, and never edit what is here to suit a
 // change.
 #include <future>
+#include <probdp/judge.hpp>
 
 #include "scratch.hpp"
 
@@ -195,4 +196,28 @@ TEST_CASE("entries with bounds of their own", "[interface]") {
   CHECK(pull<Rational>(
             load_chain(scratch.path("m.drn"), {.ask = Query::Ask::total, .reward = "total"}))
             .value() == 2);
+}
+
+TEST_CASE("exact claims", "[interface]") {
+  const Verification report = verify(Gambler{}, {}, ExactChecks{.claim = Modular<7>(5)});
+  const ResidueCheck& residue = *report.residue;
+  CHECK((report.ok() && residue.prime == 7 && residue.value == "5" && residue.holds &&
+         !residue.method.empty() && report.claim->remark.empty()));
+  CHECK(verify(Gambler{}, {}, {.claim = Rational(1, 3)}).ok());
+  const auto found = verify<Modular<7>>(
+      {1, 2}, [](int /*p*/) { return std::vector<Gambler>(2); },
+      [](int p) { return std::vector{5, 4 + p}; });
+  CHECK((found->parameter == 2 && found->index == 1 && !found->message.empty()));
+}
+
+TEST_CASE("the judge", "[interface]") {
+  struct Problem {
+    int generate(std::mt19937_64& /*random*/, int size) const { return size; }
+    void write(std::ostream& input, const int& test) const { input << test << '\n'; }
+    auto answer(const int& test) const { return std::vector{test}; }
+  };
+  const std::array argv{"judge",  "--tests", "2",           "--max-size", "5",
+                        "--seed", "3",       "--tolerance", "1e-6",       "--seconds",
+                        "60",     "--jobs",  "1",           "--",         "cat"};
+  CHECK(run_judge(Problem{}, static_cast<int>(argv.size()), argv.data()) == 0);
 }

@@ -1,6 +1,6 @@
 // A model with one mistake for each value of MISTAKE, and with none for 0. Each must give exactly
 // one compile error, holding the words after "says:". mistakes.cmake reads those from this file.
-#include <probdp/probdp.hpp>
+#include <probdp/judge.hpp>
 
 #ifndef MISTAKE
 #define MISTAKE 0
@@ -96,6 +96,18 @@ struct Subject {
 #endif
 };
 
+struct Contest {
+#if MISTAKE == 28  // 28 says: Test generate(std::mt19937_64& random, int size) const
+  int generate(std::mt19937& random, int size) const;
+#else
+  int generate(std::mt19937_64& random, int size) const;
+#endif
+#if MISTAKE != 29  // 29 says: void write(std::ostream& input, const Test&) const
+  void write(std::ostream& input, int test) const;
+#endif
+  std::vector<Subject> answer(int test) const;  // 30 says: a result such as pull(model)
+};
+
 int main() try {
 #if MISTAKE == 25  // 25 says: Ask for double
   probdp::pull<float>(Subject{}).value();
@@ -103,6 +115,8 @@ int main() try {
   probdp::stopping_time<Ratio>(Subject{}).chance(1);
 #elif MISTAKE == 27  // 27 says: Ask for double
   probdp::expected_visits<int>(Subject{}).at(1);
+#elif MISTAKE >= 28
+  probdp::run_judge(Contest{}, 0, nullptr);
 #endif
   return probdp::push(Subject{}, {.steps = 1}).chance(6) == 1 ? 0 : 1;
 } catch (...) {

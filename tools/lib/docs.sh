@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # Keeps code, output and pictures in the docs true. A fenced block that follows one of
 #   <!-- file: PATH [PART] -->   <!-- output: examples/NAME [ARGUMENTS] -->   <!-- command: ARGUMENTS -->
-# must hold that file (or its lines between two `// [PART]`), or what that example or the command
-# prints. After <!-- plot: FILE ARGUMENTS -->, the file must be what the command draws.
+#   <!-- judge: ./NAME ARGUMENTS -->
+# must hold that file (or its lines between two `// [PART]`), or what that example, the command or
+# that judge prints among the examples. After <!-- plot: FILE ARGUMENTS -->, the file must be what the command draws.
 # Usage: docs.sh BUILD_FOLDER [--fix]
 set -eu
 build=$(cd "$1" && pwd)
@@ -23,6 +24,7 @@ content() {
       "$build/${words[0]}" "${words[@]:1}"
       ;;
     command) echo "\$ probdp $2" && { "$build/probdp" "${words[@]}" 2>&1 || true; } ;;
+    judge) echo "\$ $2" && { (cd "$build/examples" && "${words[@]}" 2>&1) || true; } ;;
   esac
 }
 
@@ -41,7 +43,7 @@ refresh() {
     printf '%s\n' "$line"
     if $inside; then
       inside=false kind=''
-    elif [[ $line =~ ^\<!--\ (file|output|command):\ (.*)\ --\>$ ]]; then
+    elif [[ $line =~ ^\<!--\ (file|output|command|judge):\ (.*)\ --\>$ ]]; then
       kind=${BASH_REMATCH[1]} argument=${BASH_REMATCH[2]}
     elif [[ $line =~ ^\<!--\ plot:\ (.*)\ --\>$ ]]; then
       plot "${BASH_REMATCH[1]}" </dev/null

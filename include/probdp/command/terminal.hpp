@@ -20,11 +20,22 @@ class ProgressLine {
   ~ProgressLine() { clear(); }
 
   void follow(Options& options) {
-    if (isatty(STDERR_FILENO) == 0) return;
+    if (!is_terminal_) return;
     options.progress = [this](const Progress& progress) {
-      show(progress);
+      show([&] { return text_of(progress); });
       return true;
     };
+  }
+
+  /// `describe()` gives the words, and is called only when the line is due.
+  void show(std::invocable auto describe) {
+    const double seconds = std::chrono::duration<double>(Clock::now() - begun_).count();
+    if (!is_terminal_ || seconds < due_) return;
+    due_ = seconds + 0.2;
+    shown_ = true;
+    std::cerr << '\r' + std::to_string(std::lround(seconds)) + " s, " + describe() +
+                     "; Ctrl-C stops\033[K"
+              << std::flush;
   }
 
   void clear() {
@@ -34,18 +45,14 @@ class ProgressLine {
  private:
   using Clock = std::chrono::steady_clock;
 
-  void show(const Progress& progress) {
-    const double seconds = std::chrono::duration<double>(Clock::now() - begun_).count();
-    if (seconds < due_) return;
-    due_ = seconds + 0.2;
-    shown_ = true;
-    std::string line = "\r" + std::to_string(std::lround(seconds)) + " s, " +
-                       std::to_string(progress.states) + " states";
+  static std::string text_of(const Progress& progress) {
+    std::string text = std::to_string(progress.states) + " states";
     if (progress.steps > 0)
-      line += ", step " + std::to_string(progress.step) + " of " + std::to_string(progress.steps);
-    std::cerr << line + "; Ctrl-C stops\033[K" << std::flush;
+      text += ", step " + std::to_string(progress.step) + " of " + std::to_string(progress.steps);
+    return text;
   }
 
+  bool is_terminal_ = isatty(STDERR_FILENO) != 0;
   Clock::time_point begun_ = Clock::now();
   double due_ = 0.5;
   bool shown_ = false;

@@ -1,0 +1,107 @@
+// After a failure: looks for a smaller one, and for a pattern in the errors. A test may be of any
+// type, so the only way to a smaller one is to draw more, at smaller sizes.
+#pragma once
+
+#include <set>
+
+#include "probdp/judge/patterns.hpp"
+#include "probdp/judge/workers.hpp"
+
+namespace probdp::detail::judge {
+
+/// Sizes below `limit`, rising. They lie close near 1, where a rare fault may show, and near the
+/// limit, so that a fault that begins at some size is closed in on as by bisection.
+inline std::set<int> sizes_below(int limit) {
+  std::set<int> sizes;
+  for (int gap = 1; gap <= limit / 2; gap += 1 + gap / 3) sizes.insert({gap, limit - gap});
+  return sizes;
+}
+
+class Inquest {
+ public:
+  Inquest(const Settings& settings, const Work& work, const Outcome& failure)
+      : settings_(settings), work_(work), smallest_(failure), failures_{failure} {}
+
+  void run() {
+    shrink();
+    const bool is_of_decimals = smallest_.verdict == Verdict::wrong_answer && smallest_.error;
+    if (is_of_decimals) survey();
+  }
+
+  const Outcome& smallest() const { return smallest_; }
+
+  std::vector<std::string> hints() const {
+    std::vector<std::string> all;
+    if (!smallest_.remark.empty()) all.push_back(smallest_.remark);
+    if (smallest_.verdict != Verdict::wrong_answer) return all;
+    const std::string pattern = prints_too_few_digits(failures_)
+                                    ? digits_hint(settings_)
+                                    : growth_hint(surveyed_, settings_);
+    if (!pattern.empty()) all.push_back(pattern);
+    return all;
+  }
+
+ private:
+  static constexpr int tries_for_each_size = 40;
+  static constexpr int surveyed_tests = 60;
+  static constexpr double seconds_to_shrink = 10;
+  static constexpr double seconds_to_survey = 5;
+
+  void shrink() {
+    // A smaller time-out takes as long to show as the first did.
+    const double to_wait = smallest_.verdict == Verdict::time_out ? settings_.seconds : 0;
+    Workers workers(settings_, work_, "a test failed; looking for a smaller one, try",
+                    seconds_to_shrink + to_wait);
+    std::set<int> tried;
+    for (int limit = 0; limit != smallest_.test.size;) {
+      limit = smallest_.test.size;
+      for (const int size : sizes_below(limit)) {
+        if (!tried.insert(size).second) continue;
+        workers.run(tries_at(size), [&](const Outcome& outcome) { return !note(outcome); });
+        if (smallest_.test.size < limit) break;
+      }
+    }
+    if (smallest_.verdict == Verdict::time_out) return;  // a shorter input is not worth the wait
+    workers.run(tries_at(smallest_.test.size), [&](const Outcome& outcome) {
+      note(outcome);
+      return outcome.verdict != Verdict::time_out;
+    });
+  }
+
+  /// The first failure ended the run, so the larger sizes are still unseen.
+  void survey() {
+    Workers(settings_, work_, "a test failed; looking for a pattern, try", seconds_to_survey)
+        .run(growing_tests(surveyed_tests, settings_.max_size, ~settings_.seed),
+             [&](const Outcome& outcome) {
+               surveyed_.push_back(outcome);
+               note(outcome);
+               return true;
+             });
+  }
+
+  std::vector<TestId> tries_at(int size) const {
+    const std::uint64_t series = settings_.seed ^ static_cast<std::uint64_t>(size) << 32U;
+    std::vector<TestId> tests = growing_tests(tries_for_each_size, size, series);
+    for (TestId& test : tests) test.size = size;
+    return tests;
+  }
+
+  /// Returns whether it is a failure.
+  bool note(const Outcome& outcome) {
+    if (outcome.verdict == Verdict::passed || outcome.verdict == Verdict::unjudged) return false;
+    failures_.push_back(outcome);
+    const auto bulk = [](const Outcome& x) {
+      return std::tie(x.test.size, x.input_bytes, x.input);
+    };
+    if (bulk(outcome) < bulk(smallest_)) smallest_ = outcome;
+    return true;
+  }
+
+  const Settings& settings_;
+  const Work& work_;
+  Outcome smallest_;
+  std::vector<Measures> failures_;
+  std::vector<Measures> surveyed_;
+};
+
+}  // namespace probdp::detail::judge

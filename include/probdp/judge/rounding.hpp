@@ -1,0 +1,78 @@
+// An answer to a fixed number of decimal places, with every digit proven.
+#pragma once
+
+#include "probdp/verify/truth.hpp"
+
+namespace probdp::detail::judge {
+
+/// The bounds of a number in units of its last decimal place, plus a half. So rounding it is taking
+/// the floor, a half goes away from zero, and each rounding boundary is a whole number.
+class Rounding {
+ public:
+  Rounding(const Answer& number, int decimals) : decimals_(decimals) {
+    const Rational scale = pow(Integer(10), static_cast<unsigned>(decimals));
+    if (const auto* exact = std::get_if<Rational>(&number)) {
+      is_negative_ = *exact < 0;
+      lower_ = upper_ = abs(*exact) * scale + Rational(1, 2);
+      return;
+    }
+    const auto& estimate = std::get<Estimate>(number);
+    is_negative_ = estimate.value < 0.0;
+    // As a fraction, a bound such as 1e-9999999 would be huge, and it rounds as 0 does.
+    const Wide negligible = ldexp(Wide(1.0), -4L * decimals - 128);
+    const Wide least = estimate.least_size();
+    lower_ = (least < negligible ? Wide() : least).to_rational() * scale + Rational(1, 2);
+    upper_ = std::max(estimate.greatest_size(), negligible).to_rational() * scale + Rational(1, 2);
+  }
+
+  /// Whether all numbers within the bounds round alike. One that lies on a boundary never gets that
+  /// far, so bounds that cling to a boundary count as that very number.
+  bool is_decided() const {
+    const Rational clinging(Integer(1), Integer(1) << 64U);
+    return floor_of(lower_) == floor_of(upper_) || upper_ - lower_ < clinging;
+  }
+
+  std::string text() const { return text_of(floor_of(upper_)); }
+
+  /// The two ways that a program could round it, if it lies so near a boundary. Such a program may
+  /// be off by a thousand roundings of a double, or stop five places beyond those that it prints.
+  std::optional<std::array<std::string, 2>> close_call() const {
+    const Rational margin = std::max(upper_ / Rational(10'000'000'000'000), Rational(1, 100'000));
+    const Integer below = floor_of(lower_ - margin);
+    const Integer above = floor_of(upper_ + margin);
+    if (below == above) return std::nullopt;
+    return std::array{text_of(below), text_of(above)};
+  }
+
+ private:
+  /// Of a number above 0.
+  static Integer floor_of(const Rational& x) { return numerator(x) / denominator(x); }
+
+  std::string text_of(const Integer& units) const {
+    const auto places = static_cast<std::size_t>(decimals_);
+    std::string text = units.str();
+    if (text.size() <= places) text.insert(0, places + 1 - text.size(), '0');
+    if (places > 0) text.insert(text.size() - places, 1, '.');
+    return is_negative_ && units != 0 ? '-' + text : text;
+  }
+
+  int decimals_;
+  bool is_negative_ = false;
+  Rational lower_;
+  Rational upper_;
+};
+
+/// Solves again until the digits are decided. The item is a finite decimal or fraction.
+inline Rounding proven_rounding(Truth& truth, std::size_t place, int decimals) {
+  if (truth[place].is_bare) truth.narrow(place);
+  do {
+    if (!as_estimate(truth[place].number).width().finite()) continue;
+    if (Rounding rounding(truth[place].number, decimals); rounding.is_decided()) return rounding;
+  } while (truth.narrow(place));
+  throw Error(range_text(as_estimate(truth[place].number)) + ", which does not prove " +
+              std::to_string(decimals) +
+              " decimals; give fewer --decimals. For a truncated model, lower negligible and give "
+              "value_range or bounds()");
+}
+
+}  // namespace probdp::detail::judge

@@ -1,0 +1,27 @@
+// One test: its input and its answer.
+#pragma once
+
+#include <sstream>
+
+#include "probdp/judge/main.hpp"
+#include "probdp/judge/settings.hpp"
+#include "probdp/verify/truth.hpp"
+
+namespace probdp::detail::judge {
+
+struct Test {
+  std::string input;
+  Truth truth;
+};
+
+inline Test make_test(const Generator& generate, TestId id) {
+  std::mt19937_64 random(id.seed);
+  std::ostringstream input;
+  input.imbue(std::locale::classic());
+  // With the usual six digits, a solution would read another number than the model has.
+  input.precision(std::numeric_limits<double>::digits10);
+  std::function<Items()> answer = generate(random, id.size, input);
+  return {input.str(), Truth(std::move(answer))};
+}
+
+}  // namespace probdp::detail::judge
