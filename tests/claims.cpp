@@ -69,6 +69,12 @@ TEST_CASE("plain integers are residues once a prime is named", "[claims]") {
   const auto negative = [](int /*goal*/) { return 332748118LL - 998244353; };
   CHECK_THAT(shown(*verify<Mod>({3}, fair_walk, negative)), mentions("not reduced"));
 
+  const auto exact = [](int goal) { return std::vector{pull<Rational>(fair_walk(goal))}; };
+  CHECK_FALSE(verify<Mod>({3}, exact, third));
+  CHECK_THROWS_WITH(verify<Mod>(
+                        {3}, [](int goal) { return pull(fair_walk(goal)); }, third),
+                    mentions("floating point"));
+
   const auto residue = [](int goal) { return Mod(1) / goal; };
   CHECK_THROWS_WITH(verify<Modular<7>>({3}, fair_walk, residue), mentions("one prime"));
   CHECK_THROWS_WITH(verify(
@@ -81,7 +87,8 @@ TEST_CASE("a function's fractions are judged exactly", "[claims]") {
   const auto nearly = [](int goal) { return Rational(1, goal) + hair(); };
   const auto found = verify({7}, fair_walk, nearly);
   REQUIRE(found);
-  CHECK(found->reference == "1/7");
+  CHECK(found->reference.starts_with("0.142857142857"));
+  CHECK_THAT(shown(*found), mentions("the value is 1/7"));
   CHECK(std::abs(found->error.absolute / 1e-200 - 1) < 1e-9);
   CHECK_FALSE(verify({7}, fair_walk, nearly, {.tolerance = Tolerance::as_judges(1e-12)}));
 
@@ -110,6 +117,17 @@ TEMPLATE_TEST_CASE("a vector is judged number by number", "[claims]", double, Ra
   };
   check(fair_walks);
   check(entries);
+}
+
+TEST_CASE("an answer is flattened in order", "[claims]") {
+  const std::map<char, std::variant<Mod, std::array<float, 2>>> parts{
+      {'a', Mod(-1)}, {'b', std::array{0.5F, 2.0F}}};
+  std::string text;
+  for (const detail::Item& item :
+       detail::items_of(std::tuple(" Case #1:\n", parts, Ratio{2, 4}, std::vector{true})))
+    text += detail::item_text(item, 9) + '|';
+  CHECK(text == "Case|#1:|a|998244352|b|0.5|2|1/2|1|");
+  static_assert(!detail::has_items<std::vector<New21>> && !detail::has_items<Point<2>>);
 }
 
 TEST_CASE("parameters may be any list", "[claims]") {

@@ -49,6 +49,10 @@ rm ids
 expect 1 '^time-out' "${one[@]}" --seconds 1 ./sol children-hang ids
 holds 'they ended with the time-out' all_ended
 
+rm ids
+expect 2 'signal 9.*memory ran out' "${one[@]}" --seconds 100 ./sol children-of-killed ids
+holds "they ended though their test's process was killed" all_ended
+
 # Three programs that never end can all have started only if they run at once.
 for signal in INT:130 TERM:143 HUP:129 KILL:137; do
   rm ids
@@ -66,12 +70,13 @@ for signal in INT:130 TERM:143 HUP:129 KILL:137; do
 done
 
 # The same while the setter's own code is at work, which leaves no folder either.
+rm ids
 PROBLEM=hangs ./judge --write set 2>said &
-has_drafts() { compgen -G 'set/.probdp-*/001.ans' >/dev/null; }
-holds 'it has begun' eventually has_drafts
+holds 'it has begun' eventually has_recorded 2
 kill -s INT $!
 wait $!
 holds 'Ctrl-C ends a solve' test $? = 130 -a ! -e set
+holds 'and what that started' all_ended
 
 # script(1) gives it a terminal.
 output=$(script -qec './judge --tests 1 --max-size 1 --seconds 1.5 ./sol hang' /dev/null </dev/null)

@@ -44,14 +44,27 @@ for name in '' fraction; do
     read -r start _ <tie/001.in
     holds 'a half rounds up' all_right tie 6
     if ((start % 2 == 1)); then
-      holds 'a tie is warned of' says "^warning: 001.ans is near a rounding boundary: to 6 decimals, correct programs could print 0\.[0-9]{6} or $(<tie/001.ans)~"
+      holds 'a tie is warned of' says "^warning: 001.ans is near a rounding boundary: to 6 decimals, correct programs could print 0\.[0-9]{6} or $(<tie/001.ans)"
     else
       holds 'no other is' never_says warning
     fi
   done
 done
-PROBLEM=table expect 0 'to 2 decimals, .* 0\.12 or 0\.13 on line 1~' --write table --size 7 --tolerance 0.01
+PROBLEM=table expect 0 '001.ans at line 1 is near .* to 2 decimals, .* 0\.12 or 0\.13~' --write table --size 7 --tolerance 0.01
 holds 'each number has a line' test "$(xargs <table/001.ans)" = '0.12500 0.25000 0.37500 0.50000 0.62500 0.75000 0.87500'
+
+PROBLEM=eighth expect 0 '0\.12 or 0\.13~' --write near --size 300 --decimals 2
+holds '1/8 less 2^-304 rounds down' test "$(<near/001.ans)" = 0.12
+PROBLEM=eighth expect 0 'taken to lie on it' --write near --size 3000 --decimals 2
+PROBLEM=large expect 0 '^wrote' --write large --tests 10 --max-size 3000
+read -r start goal <large/010.in
+holds 'a large answer has all its digits' test "$(<large/010.ans)" = "$((start * (goal - start))).000000000000"
+
+PROBLEM=long expect 0 '^wrote' --write huge --size 1
+PROBLEM=long expect 0 '^passed' --size 1 cat huge/001.ans
+PROBLEM=rand expect 0 '^wrote' --write rand --tests 3
+holds 'rand() differs between tests' test "$(sort -u rand/*.ans | wc -l)" = 3
+PROBLEM=rand expect 1 'give --tolerance' --size 1 ./sol print 1e3
 
 for pair in fraction:1/2 residue:499122177 'mixed:Yes 0.500000000000' infinite:inf; do
   PROBLEM=${pair%:*} expect 0 '^wrote 1 test' --write kinds --size 1

@@ -27,6 +27,16 @@ struct Endless {
   probdp::Ratio payoff(State /*tails*/) const { return {walk.start, walk.goal}; }
 };
 
+/// Pays 1/8, unless `tosses` coins all show tails.
+struct NearlyAnEighth {
+  using State = int;
+  int tosses;
+  static State start() { return 0; }
+  static void transitions(State tails, auto& next) { Endless::transitions(tails, next); }
+  bool absorbing(State tails) const { return tails < 0 || tails == tosses; }
+  static probdp::Ratio payoff(State tails) { return {tails < 0 ? 1 : 0, 8}; }
+};
+
 template <class Answer>
 struct Problem {
   Answer answer;
@@ -60,13 +70,20 @@ auto loose(Walk walk) {
   return probdp::pull(Endless{walk}, {.negligible = 1e-3, .value_range = probdp::Bounds{0, 1}});
 }
 
+/// Both write their ids to a file.
+[[noreturn]] void hang_with_child() {
+  fork();
+  std::ofstream("ids", std::ios::app) << getpid() << '\n';
+  for (;;) pause();
+}
+
 /// Fails at size 7, in the way that `how` names.
 double failing(Walk walk, std::string_view how) {
   if (walk.goal == 8) {
     if (how == "throws") throw std::domain_error("the setter's own error");
     if (how == "dies") std::raise(SIGSEGV);
     if (how == "nan") return std::nan("");
-    while (how == "hangs") pause();
+    if (how == "hangs") hang_with_child();
   }
   return 1.0 * walk.start / walk.goal;
 }
@@ -92,6 +109,14 @@ int main(int argc, char** argv) try {
   if (name == "bare") return judge([](Walk walk) { return loose(walk).value(); });
   if (name == "unbounded")
     return judge([](Walk w) { return pull(Endless{w}, {.negligible = 1e-3}); });
+  if (name == "eighth") return judge([](Walk walk) { return pull(NearlyAnEighth{walk.goal}); });
+  if (name == "large")
+    return judge([](Walk w) { return pull(probdp::expected_steps(model_of(w))); });
+  if (name == "rand") return judge([](Walk /*w*/) { return std::rand(); });
+  if (name == "long")
+    return judge([](Walk /*w*/) {
+      return probdp::parse_rational("1e100000") * probdp::parse_rational(std::string(999'999, '7'));
+    });
   if (name == "infinite") return judge([](Walk /*w*/) { return HUGE_VAL; });
   return judge([&](Walk walk) { return failing(walk, name); });
 } catch (...) {

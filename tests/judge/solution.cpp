@@ -71,13 +71,14 @@ void print_decimals(std::string_view way, const char* argument, int start, int g
   const double number =
       std::atof(argument);  // NOLINT(bugprone-unchecked-string-to-number-conversion)
   if (way == "off") chance += number;
+  if (way == "float") chance = static_cast<float>(chance);
   if (way == "drift") chance += number * goal * goal;
   if (way == "from" && goal >= number) chance += 0.001 * (start % 7 + 1);
   if (way == "rare" && (start + goal) % 29 == 0) chance += 0.25;
   if (way == "mixed") std::puts(start % 2 == 1 ? "Yes" : "No");
   if (way == "mixed" && start % 2 == 0) chance = -1;
   if (way != "table") {
-    std::printf(way == "format" ? argument : "%.17g\n", chance);
+    std::printf(way == "format" || way == "float" ? argument : "%.17g\n", chance);
     return;
   }
   for (int i = 1; i < goal; ++i) std::printf("%.12f ", i == number ? 0.0 : 1.0 * i / goal);
@@ -93,7 +94,9 @@ int main(int argc, char** argv) {
   if (way == "closes") close(STDOUT_FILENO), close(STDERR_FILENO);
   if (way == "stops") std::raise(SIGSTOP);
   if (way.starts_with("children")) leave_children(argument);
-  if (way == "hang" || way == "closes" || way == "children-hang") hang();
+  if (way == "children-of-killed") kill(getppid(), SIGKILL);  // as for a lack of memory
+  if (way == "hang" || way == "children-of-killed" || way == "closes" || way == "children-hang")
+    hang();
 
   int start = 0;
   int goal = 0;

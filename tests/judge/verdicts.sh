@@ -5,7 +5,7 @@ source "$(dirname "$0")/common.sh"
 few=(--tests 12 --max-size 12)
 one=(--size 1 --seed 1) # its input is "1 2"
 
-expect 0 '^passed 200 tests, up to size 100~  error +at most [0-9.]+e-1[3-7]~' ./sol
+expect 0 '^passed 200 tests, up to size 100~  variety +19[0-9] different inputs, with 1[7-9][0-9] different answers~  error +at most [0-9.]+e-1[3-7]~' ./sol
 for format in '  %.12f \r\n\n' '%+.12E' '%.300f'; do
   expect 0 passed "${few[@]}" -- ./sol format "$(printf %b "$format")"
 done
@@ -31,16 +31,18 @@ for word in inf -Infinity +Inf; do expect 1 '^inf in' "${one[@]}" ./sol print "$
 for word in 0,5 50% 0.5x 0x1p-1 1/0 1.0/2 . - $'\xff'; do
   expect 1 '^output that is no number' "${one[@]}" ./sol print "$word"
 done
-expect 1 'a decimal is expected' "${one[@]}" ./sol print 1/2
+expect 1 'no fraction is expected' "${one[@]}" ./sol print 1/2
 PROBLEM=infinite expect 0 passed "${one[@]}" ./sol print Infinity
 PROBLEM=infinite expect 1 '^wrong answer' "${one[@]}" ./sol print -inf
-PROBLEM=infinite expect 1 '^wrong answer' "${one[@]}" ./sol print 1e308
+PROBLEM=infinite expect 1 '^wrong answer.*return that mark' "${one[@]}" ./sol print -1
+expect 1 'it is the value modulo 998244353' "${one[@]}" ./sol residue
 
 # Patterns.
 for format in %.6f %g; do
   expect 1 'hint +too few digits.*Print 12 decimals' "${few[@]}" ./sol format $format
 done
 expect 0 passed --tolerance 1e-6 "${few[@]}" ./sol format %.6f
+expect 1 'hint +each wrong number is a float' "${few[@]}" ./sol float %.12f
 expect 1 'hint +the error grows with the size' ./sol drift 1e-12
 expect 1 wrong ./sol off 1e-8
 holds 'no pattern is claimed for a constant error' never_says hint
@@ -64,7 +66,7 @@ export PROBLEM=fraction
 expect 0 passed "${few[@]}" ./sol fraction
 expect 1 'input~2 4~.*expected +1/2~got +2/4~hint +.*lowest terms' "${few[@]}" ./sol unreduced
 expect 1 '^wrong answer: off by 2\.5e-31~' "${one[@]}" --tolerance 1e-6 ./sol near-fraction
-expect 1 'to allow decimals, give --tolerance' "${few[@]}" ./sol
+expect 1 'to allow decimals, give --tolerance' "${one[@]}" ./sol
 expect 0 passed "${few[@]}" --tolerance 1e-9 ./sol
 
 export PROBLEM=residue
@@ -72,6 +74,8 @@ expect 0 passed ./sol residue
 expect 1 'input~1 5~.*hint +modulo 998244353, 166374059 stands for 1/6, and 598946612 stands for 1/5~' ./sol other-residue
 expect 1 'was not reduced' "${one[@]}" ./sol negative
 expect 1 wrong "${one[@]}" --tolerance 0.1 ./sol print 499122178
+expect 1 'look for an overflow' "${one[@]}" ./sol print -534074707
+expect 1 'it is the value modulo 1000000007' "${one[@]}" ./sol print 500000004
 expect 1 'a residue is a whole number' "${one[@]}" ./sol print 499122177.0
 
 PROBLEM=table expect 0 passed "${few[@]}" ./sol table
@@ -93,6 +97,7 @@ expect 2 "--max-size: 'big' is not a number" --max-size=big ./sol
 expect 2 '--seconds must be above 0' --seconds 0 ./sol
 expect 2 '--tolerance must be from 0' --tolerance -1 ./sol
 expect 2 'leave out --tests' --size 3 --tests 2 ./sol
+expect 2 "--write must be a folder, not '--tests'" --write --tests 5
 expect 2 '--decimals needs --write' --decimals 3 ./sol
 expect 0 'note: --tests goes to the program' "${one[@]}" ./sol right --tests
 finish

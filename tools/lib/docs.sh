@@ -10,6 +10,15 @@ build=$(cd "$1" && pwd)
 fix=${2:-}
 cd "$(dirname "$0")/../.."
 
+# In a fresh folder, since a judge may write files.
+run_among_examples() {
+  local folder
+  folder=$(mktemp -d)
+  ln -s "$build"/examples/* "$folder"
+  (cd "$folder" && "$@" 2>&1) || true
+  rm -rf "$folder"
+}
+
 content() {
   local words
   read -ra words <<<"$2"
@@ -24,7 +33,7 @@ content() {
       "$build/${words[0]}" "${words[@]:1}"
       ;;
     command) echo "\$ probdp $2" && { "$build/probdp" "${words[@]}" 2>&1 || true; } ;;
-    judge) echo "\$ $2" && { (cd "$build/examples" && "${words[@]}" 2>&1) || true; } ;;
+    judge) echo "\$ $2" && run_among_examples "${words[@]}" ;;
   esac
 }
 

@@ -68,9 +68,10 @@ inline void note_misplaced_flag(const std::vector<std::string>& solution) {
 inline CommandLine split_command_line(std::vector<std::string> words) {
   std::vector<option> options;
   options.reserve(all_flags.size() + 1);
-  for (const Flag& flag : all_flags)
-    options.push_back(
-        {flag.name, flag.value.empty() ? no_argument : required_argument, nullptr, 0});
+  for (const Flag& flag : all_flags) {
+    const int takes = flag.value.empty() ? no_argument : required_argument;
+    options.push_back({flag.name, takes, nullptr, 0});
+  }
   options.push_back({});
 
   const std::vector<char*> argv = as_argv(words);
@@ -134,7 +135,8 @@ inline void read_task(const Arguments& given, Settings& settings) {
   constexpr int most_decimals = 300;
   if (given.has("write")) settings.folder = given.text("write");
   if (given.has("decimals")) settings.decimals = given.whole("decimals", 0, most_decimals);
-  if (settings.folder && settings.folder->empty()) given.reject("write", "a folder");
+  if (settings.folder && (settings.folder->empty() || settings.folder->starts_with("--")))
+    given.reject("write", "a folder");
   if (settings.folder && !settings.solution.empty())
     throw Error("--write runs no program; leave out " + in_quotes(settings.solution[0]));
   if (settings.folder) return;

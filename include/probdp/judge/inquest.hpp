@@ -20,7 +20,7 @@ inline std::set<int> sizes_below(int limit) {
 class Inquest {
  public:
   Inquest(const Settings& settings, const Work& work, const Outcome& failure)
-      : settings_(settings), work_(work), smallest_(failure), failures_{failure} {}
+      : settings_(settings), work_(work), smallest_(failure), clues_(failure.clues) {}
 
   void run() {
     shrink();
@@ -31,13 +31,13 @@ class Inquest {
   const Outcome& smallest() const { return smallest_; }
 
   std::vector<std::string> hints() const {
-    std::vector<std::string> all;
-    if (!smallest_.remark.empty()) all.push_back(smallest_.remark);
-    if (smallest_.verdict != Verdict::wrong_answer) return all;
-    const std::string pattern = prints_too_few_digits(failures_)
-                                    ? digits_hint(settings_)
-                                    : growth_hint(surveyed_, settings_);
-    if (!pattern.empty()) all.push_back(pattern);
+    std::vector<std::string> all{smallest_.remark};
+    if (smallest_.verdict == Verdict::wrong_answer) {
+      all.push_back(precision_hint(clues_, settings_));
+      // Digits that are cut off explain the whole error, however it grows.
+      if (!clues_.cut_short.fits) all.push_back(growth_hint(surveyed_, settings_));
+    }
+    std::erase(all, "");
     return all;
   }
 
@@ -89,7 +89,7 @@ class Inquest {
   /// Returns whether it is a failure.
   bool note(const Outcome& outcome) {
     if (outcome.verdict == Verdict::passed || outcome.verdict == Verdict::unjudged) return false;
-    failures_.push_back(outcome);
+    clues_ += outcome.clues;
     const auto bulk = [](const Outcome& x) {
       return std::tie(x.test.size, x.input_bytes, x.input);
     };
@@ -100,7 +100,7 @@ class Inquest {
   const Settings& settings_;
   const Work& work_;
   Outcome smallest_;
-  std::vector<Measures> failures_;
+  Clues clues_;  // from every failure
   std::vector<Measures> surveyed_;
 };
 

@@ -21,18 +21,43 @@ enum class Verdict : std::uint8_t {
   unjudged,  // the fault is not the solution's
 };
 
+/// What some wrong tokens say of one explanation for them.
+struct Evidence {
+  bool fits = true;
+  /// About how many digits fit that would not by chance.
+  long digits = 0;
+
+  Evidence& operator+=(const Evidence& more) {
+    fits = fits && more.fits;
+    digits += more.digits;
+    return *this;
+  }
+};
+
+struct Clues {
+  /// Each is right as far as it goes.
+  Evidence cut_short = {};
+  /// Each is a number that a float can hold.
+  Evidence single_precision = {};
+
+  Clues& operator+=(const Clues& more) {
+    cut_short += more.cut_short;
+    single_precision += more.single_precision;
+    return *this;
+  }
+};
+
 /// The part of an outcome that can be sent as bytes.
 struct Measures {
   TestId test = {};
   Verdict verdict = Verdict::passed;
   double seconds = 0;
   std::size_t input_bytes = 0;
+  std::size_t input_hash = 0;
+  std::size_t answer_hash = 0;  // of its first tokens
   /// The greatest error of a decimal, as the tolerance measures it; absent if there was none.
   std::optional<double> error = std::nullopt;
-  /// Each wrong token is a decimal that is right as far as it goes.
-  bool is_only_cut_short = true;
-  /// How many digits those tokens have after their first, which could be right by chance.
-  long digits_before_cut = 0;
+  Clues clues = {};
   /// The answer had a floating-point number with no bounds.
   bool has_bare_number = false;
 };

@@ -7,21 +7,17 @@
 
 namespace probdp::detail::judge {
 
-/// Every wrong number is right as far as it goes, in more digits than chance would give.
-inline bool prints_too_few_digits(std::span<const Measures> tests) {
+/// Empty unless one explanation fits every wrong token, in more digits than chance would give.
+inline std::string precision_hint(const Clues& clues, const Settings& settings) {
   constexpr long fewest_digits = 3;
-  long digits = 0;
-  for (const Measures& test : tests) {
-    if (!test.is_only_cut_short) return false;
-    digits += test.digits_before_cut;
+  const auto is_plain = [](const Evidence& x) { return x.fits && x.digits >= fewest_digits; };
+  if (is_plain(clues.cut_short)) {
+    return "too few digits are printed: each wrong number is right as far as it goes. Print " +
+           std::to_string(settings.ample_decimals()) +
+           " decimals or, if the problem allows a larger error, give --tolerance";
   }
-  return digits >= fewest_digits;
-}
-
-inline std::string digits_hint(const Settings& settings) {
-  return "too few digits are printed: each wrong number is right as far as it goes. Print " +
-         std::to_string(settings.ample_decimals()) +
-         " decimals or, if the problem allows a larger error, give --tolerance";
+  if (!is_plain(clues.single_precision)) return {};
+  return "each wrong number is a float, which holds only 7 digits; use double";
 }
 
 /// Kendall's rank correlation of the errors with the order of the tests: 1 if they always rise,
@@ -42,7 +38,7 @@ inline double tendency_to_rise(std::span<const Measures> tests) {
 inline double median_error(std::span<const Measures> tests) {
   std::vector<double> errors;
   for (const Measures& test : tests) errors.push_back(*test.error);
-  std::sort(errors.begin(), errors.end());
+  std::ranges::sort(errors);
   return errors[errors.size() / 2];
 }
 

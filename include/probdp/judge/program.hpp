@@ -1,5 +1,4 @@
-// Runs a program that may do anything, within limits, and leaves nothing of it running. It ends
-// every child of the calling process, which must therefore be one test's own.
+// Runs a program that may do anything, within limits, and leaves nothing of it running.
 #pragma once
 
 #include <spawn.h>
@@ -7,12 +6,12 @@
 
 #include <cstdio>
 #include <filesystem>
-#include <memory>
+#include <optional>
 
 #include "probdp/io/text.hpp"
+#include "probdp/judge/orphans.hpp"
 #include "probdp/judge/posix.hpp"
 #include "probdp/judge/signals.hpp"
-#include "probdp/platform/processes.hpp"
 
 extern "C" char** environ;  // NOLINT(readability-redundant-declaration): POSIX leaves it to us
 
@@ -51,7 +50,8 @@ class NotStarted : public Error {
   static std::string remedy(const std::string& program, int failure) {
     std::error_code ignored;
     const bool is_file = std::filesystem::is_regular_file(program, ignored);
-    if (is_file && failure == ENOENT && program.find('/') == std::string::npos)
+    const bool is_off_the_path = failure == ENOENT && program.find('/') == std::string::npos;
+    if (is_file && is_off_the_path && access(program.c_str(), X_OK) == 0)
       return "write ./" + printable(program) + " for the file in this folder";
     if (is_file) return "compile it, or name its interpreter, as in `-- python3 solution.py`";
     if (program.find(' ') != std::string::npos)
@@ -88,27 +88,11 @@ inline pid_t spawn(std::vector<std::string> words, const std::array<int, 3>& str
   return child;
 }
 
-/// Ends the processes that were adopted. Their own children are adopted in turn, so this goes on
-/// until there are none, or none that may be ended.
-inline void end_orphans() {
-  for (bool ended_any = true; ended_any;) {
-    pid_t reaped = 0;
-    while ((reaped = waitpid(-1, nullptr, WNOHANG)) > 0) {
-    }
-    if (reaped < 0) return;
-    std::vector<pid_t> orphans = own_children();
-    std::erase_if(orphans, [](pid_t orphan) { return kill(orphan, SIGKILL) != 0; });
-    for (const pid_t orphan : orphans) reap(orphan);
-    ended_any = !orphans.empty();
-  }
-}
-
 class Program {
  public:
   Program(const std::vector<std::string>& words, std::string_view input) {
     const rlimit no_core_files{};
     setrlimit(RLIMIT_CORE, &no_core_files);
-    adopt_orphans();
     const Descriptor file = file_holding(input);
     child_ = spawn(words, {file.number(), output_.writing.number(), errors_.writing.number()});
     output_.writing = {};
@@ -163,9 +147,10 @@ class Program {
     kill(-child_, SIGKILL);
     kill(child_, SIGKILL);  // it may have left its group
     run_.status = reap(std::exchange(child_, 0));
-    end_orphans();
+    orphans_.reset();
   }
 
+  std::optional<Orphanage> orphans_{std::in_place};
   Pipe output_;
   Pipe errors_;
   pid_t child_ = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <iostream>
+#include <set>
 
 #include "probdp/judge/outcome.hpp"
 #include "probdp/verify/report.hpp"
@@ -13,8 +14,12 @@ struct Summary {
   Measures last = {};
   double most_seconds = 0;
   std::optional<double> greatest_error = std::nullopt;
+  std::set<std::size_t> inputs = {};  // by their hashes
+  std::set<std::size_t> answers = {};
 
   void add(const Measures& test) {
+    inputs.insert(test.input_hash);
+    answers.insert(test.answer_hash);
     last = test;
     most_seconds = std::max(most_seconds, test.seconds);
     greatest_error = std::max(greatest_error, test.error);
@@ -25,9 +30,10 @@ inline void print_success(const Summary& summary) {
   const TestId& last = summary.last.test;
   std::cout << "passed " << count_of(static_cast<std::size_t>(last.number), "test")
             << ", up to size " << last.size << '\n';
-  if (summary.greatest_error)
-    field(std::cout, "  error") << "at most " << decimal(*summary.greatest_error, 2, MPFR_RNDU)
-                                << '\n';
+  field(std::cout, "  variety") << count_of(summary.inputs.size(), "different input") << ", with "
+                                << count_of(summary.answers.size(), "different answer") << '\n';
+  if (const std::optional<double> error = summary.greatest_error)
+    field(std::cout, "  error") << "at most " << decimal(*error, 2, MPFR_RNDU) << '\n';
   field(std::cout, "  slowest") << std::lround(std::ceil(summary.most_seconds * 1000)) << " ms\n";
 }
 

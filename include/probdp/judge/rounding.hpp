@@ -25,19 +25,18 @@ class Rounding {
     upper_ = std::max(estimate.greatest_size(), negligible).to_rational() * scale + Rational(1, 2);
   }
 
-  /// Whether all numbers within the bounds round alike. One that lies on a boundary never gets that
-  /// far, so bounds that cling to a boundary count as that very number.
-  bool is_decided() const {
-    const Rational clinging(Integer(1), Integer(1) << 64U);
-    return floor_of(lower_) == floor_of(upper_) || upper_ - lower_ < clinging;
-  }
+  /// Whether all numbers within the bounds round alike.
+  bool is_decided() const { return floor_of(lower_) == floor_of(upper_); }
+
+  /// Whether the bounds are so close that at most the direction of rounding is in doubt.
+  bool is_sharp() const { return upper_ - lower_ < least_margin(); }
 
   std::string text() const { return text_of(floor_of(upper_)); }
 
-  /// The two ways that a program could round it, if it lies so near a boundary. Such a program may
-  /// be off by a thousand roundings of a double, or stop five places beyond those that it prints.
-  std::optional<std::array<std::string, 2>> close_call() const {
-    const Rational margin = std::max(upper_ / Rational(10'000'000'000'000), Rational(1, 100'000));
+  /// The two ways that a program could round it, if it lies so near a boundary. That program may be
+  /// off by this share of the number.
+  std::optional<std::array<std::string, 2>> close_call(const Rational& relative_error) const {
+    const Rational margin = std::max(upper_ * relative_error, least_margin());
     const Integer below = floor_of(lower_ - margin);
     const Integer above = floor_of(upper_ + margin);
     if (below == above) return std::nullopt;
@@ -45,6 +44,9 @@ class Rounding {
   }
 
  private:
+  /// A correct program may stop refining five places beyond those that it prints.
+  static Rational least_margin() { return {1, 100'000}; }
+
   /// Of a number above 0.
   static Integer floor_of(const Rational& x) { return numerator(x) / denominator(x); }
 
@@ -62,13 +64,17 @@ class Rounding {
   Rational upper_;
 };
 
-/// Solves again until the digits are decided. The item is a finite decimal or fraction.
+/// Solves again until the digits are decided. No bounds can decide them for a number that lies on a
+/// boundary, so in the end it is enough that they are sharp. The item is finite.
 inline Rounding proven_rounding(Truth& truth, std::size_t place, int decimals) {
   if (truth[place].is_bare) truth.narrow(place);
-  do {
-    if (!as_estimate(truth[place].number).width().finite()) continue;
-    if (Rounding rounding(truth[place].number, decimals); rounding.is_decided()) return rounding;
-  } while (truth.narrow(place));
+  while (as_estimate(truth[place].number).width().finite()) {
+    Rounding rounding(truth[place].number, decimals);
+    if (rounding.is_decided()) return rounding;
+    if (truth.narrow(place)) continue;
+    if (rounding.is_sharp()) return rounding;
+    break;
+  }
   throw Error(range_text(as_estimate(truth[place].number)) + ", which does not prove " +
               std::to_string(decimals) +
               " decimals; give fewer --decimals. For a truncated model, lower negligible and give "

@@ -70,11 +70,6 @@ class TestFiles {
   }
 
  private:
-  /// The places that a statement would have programs print.
-  int printed_decimals() const {
-    return settings_.decimals.value_or(settings_.tolerated_decimals());
-  }
-
   std::string stem_of(const TestId& test) const {
     const std::size_t width = std::max<std::size_t>(3, std::to_string(tests_.size()).size());
     const std::string number = std::to_string(test.number);
@@ -102,23 +97,42 @@ class TestFiles {
            (item.kind == Item::Kind::fraction && settings_.decimals);
   }
 
-  /// In the test's own process. The outcome's detail tells of the first close call.
+  /// What follows the name of a file in a warning of this number. Empty if it needs none.
+  std::string warning_of(const Answer& number, const Rounding& written) const {
+    // Under --decimals, outputs may be compared as text, and a sound program is off by up to a
+    // thousand roundings of a double. Else the tolerance, which is relative too, covers that.
+    const Rational program_error(settings_.decimals ? 1 : 0, 10'000'000'000'000);
+    const int decimals = settings_.decimals.value_or(settings_.tolerated_decimals());
+    const auto ways = Rounding(number, decimals).close_call(program_error);
+    if (!ways && written.is_decided()) return {};
+    std::string text = " is near a rounding boundary";
+    if (ways) {
+      text += ": to " + count_of(static_cast<std::size_t>(decimals), "decimal") +
+              ", correct programs could print " + (*ways)[0] + " or " + (*ways)[1];
+    }
+    if (written.is_decided()) return text;
+    return text + "; it was taken to lie on it, which only solving in Rational can prove";
+  }
+
+  /// In the test's own process.
   Outcome write_test(Test test, const fs::path& stem) const {
     Truth& truth = test.truth;
-    Outcome outcome;
+    Outcome outcome{{.input_bytes = test.input.size()}};
     std::string answer;
     for (std::size_t i = 0; i < truth.size(); ++i) {
       if (!is_written_as_decimal(truth[i])) {
         answer += item_text(truth[i], 1) + '\n';
         continue;
       }
-      const int decimals = settings_.decimals.value_or(settings_.ample_decimals());
-      answer += proven_rounding(truth, i, decimals).text() + '\n';
+      const Rounding rounding =
+          proven_rounding(truth, i, settings_.decimals.value_or(settings_.ample_decimals()));
+      answer += rounding.text() + '\n';
       outcome.has_bare_number = outcome.has_bare_number || truth[i].is_bare;
-      const auto ways = proven_rounding(truth, i, printed_decimals()).close_call();
-      if (!ways || !outcome.detail.empty()) continue;
-      outcome.detail = (*ways)[0] + " or " + (*ways)[1];
-      if (truth.size() > 1) outcome.detail += " on line " + std::to_string(i + 1);
+      const std::string warning = warning_of(truth[i].number, rounding);
+      // One warning for a file is enough, and a digit in doubt comes first.
+      if (warning.empty() || (!outcome.detail.empty() && rounding.is_decided())) continue;
+      const std::string line = truth.size() > 1 ? " at line " + std::to_string(i + 1) : "";
+      outcome.detail = stem.filename().string().append(".ans").append(line).append(warning);
     }
     write_file(stem.string() + ".in", test.input);
     write_file(stem.string() + ".ans", answer);
@@ -128,10 +142,8 @@ class TestFiles {
   void note(const Outcome& outcome) {
     if (outcome.verdict == Verdict::unjudged) reject_test(outcome);
     has_bare_number_ = has_bare_number_ || outcome.has_bare_number;
-    if (outcome.detail.empty()) return;
-    close_calls_.push_back(stem_of(outcome.test) + ".ans is near a rounding boundary: to " +
-                           count_of(static_cast<std::size_t>(printed_decimals()), "decimal") +
-                           ", correct programs could print " + outcome.detail);
+    has_empty_input_ = has_empty_input_ || outcome.input_bytes == 0;
+    if (!outcome.detail.empty()) close_calls_.push_back(outcome.detail);
   }
 
   /// Numbered files that this run did not write, which would pass for part of its set.
@@ -154,6 +166,7 @@ class TestFiles {
     std::ranges::for_each(close_calls_, warn);
     if (!close_calls_.empty())
       warn("compare those answers with a tolerance, not as text, or leave those tests out");
+    if (has_empty_input_) warn(empty_input_advice);
     if (has_bare_number_) {
       warn(
           "answer() gave plain floating-point numbers, so their digits are not proven; return the "
@@ -168,6 +181,7 @@ class TestFiles {
   std::vector<TestId> tests_;
   std::vector<std::string> close_calls_;
   bool has_bare_number_ = false;
+  bool has_empty_input_ = false;
 };
 
 }  // namespace probdp::detail::judge

@@ -39,53 +39,63 @@ inline Token read_token(std::string_view text) {
 struct TokenVerdict {
   Verdict verdict = Verdict::passed;
   Comparison comparison = {};
-  /// If it is a wrong decimal that is right as far as it goes: its digits after the first.
-  std::optional<long> digits_before_cut = std::nullopt;
+  /// Only a wrong decimal fits any explanation.
+  Clues clues = {{.fits = false}, {.fits = false}};
 };
 
+inline TokenVerdict wrong_token(std::string remark) {
+  return {Verdict::wrong_answer, {.remark = std::move(remark)}};
+}
+
 /// The fault that a token has whatever its value is, if any.
-inline std::optional<TokenVerdict> fault_of_form(const Token& token, const Item& truth) {
+inline std::optional<TokenVerdict> fault_of_form(const Token& token, const Item& truth,
+                                                 const Leniency& leniency) {
+  using enum Item::Kind;
   const Item& claim = token.claim;
   if (token.is_nan) return TokenVerdict{Verdict::nan};
-  if (claim.kind == Item::Kind::word) return TokenVerdict{Verdict::not_a_number};
-  if (infinite_sign(claim.number) != 0 && infinite_sign(truth.number) == 0)
-    return TokenVerdict{Verdict::inf};
-  if (claim.kind == Item::Kind::fraction && truth.kind == Item::Kind::decimal) {
-    return TokenVerdict{Verdict::wrong_answer,
-                        {.remark = "a decimal is expected; to judge fractions, let answer() solve "
-                                   "in Rational"}};
+  if (claim.kind == word) return TokenVerdict{Verdict::not_a_number};
+  const bool claims_infinity = infinite_sign(claim.number) != 0;
+  if (infinite_sign(truth.number) != 0) {
+    if (claims_infinity) return std::nullopt;
+    return wrong_token(
+        "if the statement marks an infinite answer so, let answer() return that mark");
   }
+  if (claims_infinity) return TokenVerdict{Verdict::inf};
+  if (claim.kind == fraction && (truth.kind == decimal || truth.kind == whole))
+    return wrong_token(
+        "no fraction is expected; to judge fractions, let answer() solve in Rational");
+  const bool is_exact = truth.kind == fraction || truth.kind == whole;
+  if (claim.kind == decimal && is_exact && !leniency.covers_fractions)
+    return wrong_token("an exact number is expected; to allow decimals, give --tolerance");
   return std::nullopt;
 }
 
-inline std::optional<long> digits_before_cut(const Token& token, const Comparison& comparison) {
-  const auto* value = std::get_if<Rational>(&token.claim.number);
-  if (!comparison.is_approximate || value == nullptr) return std::nullopt;
-  if (comparison.error->absolute >= std::pow(10.0, token.place)) return std::nullopt;
-  if (*value == 0) return 0;
-  return Digits::of(as_estimate(*value).value, 1, MPFR_RNDZ).power - token.place;
-}
-
-/// For a decimal that was held to a fraction exactly, which the setter may not have meant.
-inline std::string remark_on_kind(const Item& claim, const Item& truth, const Comparison& found) {
-  const bool is_exact = truth.kind == Item::Kind::fraction && !found.is_approximate;
-  if (claim.kind != Item::Kind::decimal || !is_exact) return {};
-  return "the answer is a fraction, which must be met exactly; to allow decimals, give --tolerance";
+/// For a wrong decimal, which is so far off.
+inline Clues clues_in(const Token& token, double error) {
+  const auto printed = as_estimate(token.claim.number).value.to<double>();
+  const double last_place = std::pow(10.0, token.place);
+  const bool is_in_range =
+      std::isnormal(last_place) && std::abs(printed) < std::numeric_limits<float>::max();
+  if (!is_in_range) return TokenVerdict().clues;
+  const long digits = printed == 0 ? 1 : shortest_digits(printed).power - token.place + 1;
+  const double miss = std::abs(printed - static_cast<float>(printed));
+  // The first digit may be right by chance, and a number such as 0.5000 is a float in any program.
+  const long beyond_float = miss == 0 ? 0 : digits - std::numeric_limits<float>::max_digits10 + 1;
+  return {{error < last_place, digits - 1}, {miss < last_place, std::max(beyond_float, 0L)}};
 }
 
 inline TokenVerdict judge_token(std::string_view text, Truth& truth, std::size_t place,
                                 const Leniency& leniency) {
-  if (truth[place].kind == Item::Kind::word)
-    return {text == truth[place].word ? Verdict::passed : Verdict::wrong_answer};
+  const bool is_too_long_to_read = text.size() > max_numeral_length;
+  if (truth[place].kind == Item::Kind::word || is_too_long_to_read)
+    return {text == item_text(truth[place], 1) ? Verdict::passed : Verdict::wrong_answer};
   const Token token = read_token(text);
-  if (std::optional<TokenVerdict> fault = fault_of_form(token, truth[place])) return *fault;
-  Comparison comparison = truth.judge(token.claim, place, leniency);
+  if (auto fault = fault_of_form(token, truth[place], leniency)) return *fault;
+  const Comparison comparison = truth.judge(token.claim, place, leniency);
   if (comparison.accepted && token.is_in_lowest_terms) return {Verdict::passed, comparison};
-  if (comparison.accepted)
-    return {Verdict::wrong_answer, {.remark = "it has the right value, but not in lowest terms"}};
-  if (comparison.remark.empty())
-    comparison.remark = remark_on_kind(token.claim, truth[place], comparison);
-  return {Verdict::wrong_answer, comparison, digits_before_cut(token, comparison)};
+  if (comparison.accepted) return wrong_token("it has the right value, but not in lowest terms");
+  if (!comparison.is_approximate) return {Verdict::wrong_answer, comparison};
+  return {Verdict::wrong_answer, comparison, clues_in(token, comparison.error->absolute)};
 }
 
 }  // namespace probdp::detail::judge

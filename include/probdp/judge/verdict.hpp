@@ -68,13 +68,12 @@ inline std::size_t judge_tokens(const Words& words, Truth& truth, const Settings
                                 Outcome& outcome) {
   std::size_t first_wrong = 0;
   for (std::size_t i = 0; i < truth.size(); ++i) {
-    const auto [verdict, comparison, digits] =
+    const auto [verdict, comparison, clues] =
         judge_token(words.kept[i], truth, i, settings.leniency);
     if (comparison.is_approximate)
       outcome.error = std::max(outcome.error.value_or(0), tolerated_error(*comparison.error));
     if (verdict == Verdict::passed) continue;
-    outcome.is_only_cut_short = outcome.is_only_cut_short && digits.has_value();
-    outcome.digits_before_cut += digits.value_or(0);
+    outcome.clues += clues;
     if (outcome.verdict != Verdict::passed) continue;
     first_wrong = i;
     outcome.verdict = verdict;
@@ -115,11 +114,17 @@ inline Outcome try_program(Test test, const Settings& settings) {
   judge_run(run, words.count, truth, settings, outcome);
   const std::size_t place =
       outcome.verdict == Verdict::passed ? judge_tokens(words, truth, settings, outcome) : 0;
+  const auto expected = [&](long digits) {
+    return excerpt(truth.size(), place, [&](std::size_t i) { return item_text(truth[i], digits); });
+  };
+  constexpr long digits_that_tell_answers_apart = 8;
+  outcome.input_hash = std::hash<std::string>()(test.input);
+  outcome.answer_hash = std::hash<std::string>()(expected(digits_that_tell_answers_apart));
   if (outcome.verdict == Verdict::passed) return outcome;
 
+  if (test.input.empty()) outcome.remark = empty_input_advice;
   outcome.input = test.input.substr(0, most_shown_input_bytes);
-  outcome.expected = excerpt(truth.size(), place,
-                             [&](std::size_t i) { return item_text(truth[i], most_shown_digits); });
+  outcome.expected = expected(most_shown_digits);
   outcome.got = excerpt(words.count, place, [&](std::size_t i) { return words.kept[i]; });
   outcome.errors = run.errors;
   return outcome;

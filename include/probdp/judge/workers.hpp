@@ -36,7 +36,8 @@ class Worker {
   ~Worker() {
     if (is_done()) return;
     kill(child_, SIGTERM);
-    kill(child_, SIGCONT);  // in case it was stopped
+    kill(-child_, SIGTERM);  // and whatever the setter's own code has started
+    kill(child_, SIGCONT);   // in case it was stopped
     reap(child_);
   }
 
@@ -52,8 +53,10 @@ class Worker {
     from_child_ = {};
     const int status = reap(child_);
     if (outcome_) return;
+    const bool was_killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
     outcome_ = unjudged(test_, "the judge's own process for it ended with " + ending_text(status) +
-                                   "; look at generate(), write() and answer()");
+                                   (was_killed ? "; if memory ran out, lower --max-size or --jobs"
+                                               : "; look at generate(), write() and answer()"));
   }
 
  private:
@@ -113,6 +116,7 @@ class Workers {
   /// Hands `take` each outcome in the order of the tests, so that nothing depends on which process
   /// is quicker, until it returns false.
   void run(std::span<const TestId> tests, const std::function<bool(const Outcome&)>& take) {
+    const Orphanage orphans;     // of a worker that was killed
     std::deque<Worker> started;  // for the tests from `taken` on
     for (std::size_t taken = 0; taken < tests.size() && !is_out_of_time();) {
       StopSignals::check();

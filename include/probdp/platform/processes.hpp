@@ -11,8 +11,8 @@ namespace probdp::detail {
 /// How many cores this process may run on at once.
 int usable_cores();
 
-/// From now on, any descendant whose parent ends becomes a child of this process.
-void adopt_orphans();
+/// While it is on, any descendant whose parent ends becomes a child of this process.
+void adopt_orphans(bool on);
 
 /// This process gets SIGTERM when its parent ends, even by a signal that cannot be caught.
 void end_with_parent();

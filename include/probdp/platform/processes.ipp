@@ -27,7 +27,7 @@ PROBDP_COMPILED_ONCE int usable_cores() {
   return static_cast<int>(std::min(static_cast<double>(cores), own_resources().cores));
 }
 
-PROBDP_COMPILED_ONCE void adopt_orphans() { prctl(PR_SET_CHILD_SUBREAPER, 1UL); }
+PROBDP_COMPILED_ONCE void adopt_orphans(bool on) { prctl(PR_SET_CHILD_SUBREAPER, on ? 1UL : 0UL); }
 
 PROBDP_COMPILED_ONCE void end_with_parent() {
   prctl(PR_SET_PDEATHSIG, static_cast<unsigned long>(SIGTERM));
@@ -58,7 +58,7 @@ PROBDP_COMPILED_ONCE std::vector<pid_t> own_children() {
 namespace probdp::detail {
 
 PROBDP_COMPILED_ONCE int usable_cores() { return static_cast<int>(sysconf(_SC_NPROCESSORS_ONLN)); }
-PROBDP_COMPILED_ONCE void adopt_orphans() {}
+PROBDP_COMPILED_ONCE void adopt_orphans(bool /*on*/) {}
 PROBDP_COMPILED_ONCE void end_with_parent() {}
 PROBDP_COMPILED_ONCE std::vector<pid_t> own_children() { return {}; }
 

@@ -24,6 +24,31 @@ inline Comparison compare_residues(std::uint64_t claim, std::uint64_t truth, std
   return {.remark = "modulo " + std::to_string(prime) + ", " + claimed + joint + wanted};
 }
 
+/// Whether the value has that residue, as far as small fractions show.
+inline bool has_residue(const Item& truth, std::uint64_t residue, std::uint64_t prime) {
+  if (const Rational* exact = exact_in(truth))
+    return denominator(*exact) % prime != 0 && residue_of(*exact, prime) == residue;
+  const std::optional<Rational> fraction = small_fraction(residue, prime);
+  if (!fraction) return false;
+  if (const auto* other = std::get_if<Residue>(&truth.number))
+    return small_fraction(other->value, truth.prime) == fraction;
+  const Estimate bounds = as_estimate(truth.number);
+  return may_enclose(bounds.lower, bounds.upper, *fraction);
+}
+
+/// For a wrong claim that is right modulo a contest's prime, which the judging did not name.
+inline std::string remark_on_other_prime(const Item& claim, const Item& truth) {
+  const Rational* whole = exact_in(claim);
+  if (whole == nullptr || denominator(*whole) != 1 || *whole < 0) return {};
+  for (const std::uint64_t prime : {998'244'353U, 1'000'000'007U}) {
+    if (*whole >= prime || !has_residue(truth, whole->convert_to<std::uint64_t>(), prime)) continue;
+    const std::string text = std::to_string(prime);
+    return "it is the value modulo " + text + "; if that is meant, judge it in Modular<" + text +
+           ">, or with --mod";
+  }
+  return {};
+}
+
 /// A plain integer counts as a residue, but only from 0 to below the prime, as contests ask.
 inline Comparison compare_with_residue(const Item& claim, const Item& truth) {
   const std::uint64_t prime = truth.prime;
@@ -37,9 +62,14 @@ inline Comparison compare_with_residue(const Item& claim, const Item& truth) {
   }
   if (claim.kind != Item::Kind::whole) return {.remark = "a residue is " + range};
   const Rational& whole = *exact_in(claim);
+  if (whole == wanted) return {.accepted = true};
   const std::uint64_t reduced = residue_of(whole, prime);
-  if (reduced == wanted && whole != reduced)
+  if (reduced == wanted)
     return {.remark = "it is right modulo the prime, but was not reduced to " + range};
+  if (std::string remark = remark_on_other_prime(claim, truth); !remark.empty())
+    return {.remark = std::move(remark)};
+  if (whole != reduced)
+    return {.remark = "a residue is " + range + "; look for an overflow, or a missing reduction"};
   return compare_residues(reduced, wanted, prime);
 }
 
@@ -50,17 +80,6 @@ inline Comparison compare_residue_with_real(const Item& claim, const Item& truth
   }
   throw Error("a residue cannot be compared with a value in floating point; solve in Modular<" +
               std::to_string(claim.prime) + ">");
-}
-
-/// For a wrong claim that is the right residue, judged by someone who named no prime.
-inline std::string remark_on_unnamed_prime(const Item& claim, const Item& truth) {
-  if (exact_in(claim) == nullptr || exact_in(truth) == nullptr) return {};
-  for (const std::uint64_t prime : {998'244'353U, 1'000'000'007U}) {
-    const bool has_residue = denominator(*exact_in(truth)) % prime != 0;
-    if (has_residue && *exact_in(claim) == residue_of(*exact_in(truth), prime))
-      return "it is the value modulo " + std::to_string(prime) + "; judge it modulo that prime";
-  }
-  return {};
 }
 
 /// Whether the tolerance applies. Two whole numbers must be equal, as they may be counts.
@@ -93,7 +112,7 @@ inline std::optional<Comparison> compare_reals(const Item& claim, const Item& tr
     found.accepted = both_exact ? *exact_in(claim) == *exact_in(truth)
                                 : point.finite() && point.to_rational() == *exact_in(truth);
   }
-  if (!found.accepted) found.remark = remark_on_unnamed_prime(claim, truth);
+  if (!found.accepted) found.remark = remark_on_other_prime(claim, truth);
   return found;
 }
 

@@ -43,8 +43,8 @@ std::string item_text(const Item& item, long most_digits);
 
 template <class T>
 inline constexpr bool is_variant = false;
-template <class... Kinds>
-inline constexpr bool is_variant<std::variant<Kinds...>> = true;
+template <class... Parts>
+inline constexpr bool is_variant<std::variant<Parts...>> = true;
 
 template <class T>
 concept AnyResult = requires(const T& x) { []<Number N>(const Result<N>&) {}(x); };
@@ -58,19 +58,16 @@ concept Text = std::convertible_to<const T&, std::string_view>;
 
 /// Whether `items_of` takes a T.
 template <class T>
-consteval bool has_items() {
-  if constexpr (OneItem<T> || Text<T>) {
-    return true;
-  } else if constexpr (std::ranges::input_range<const T>) {
-    return has_items<std::ranges::range_value_t<const T>>();
-  } else if constexpr (is_variant<T> || requires { std::tuple_size<T>::value; }) {
-    return []<template <class...> class Holder, class... Parts>(const Holder<Parts...>* /*type*/) {
-      return (has_items<std::remove_cvref_t<Parts>>() && ...);
-    }(static_cast<const T*>(nullptr));
-  } else {
-    return false;
-  }
-}
+inline constexpr bool has_items = OneItem<T> || Text<T>;
+template <class T>
+  requires(std::ranges::input_range<const T> && !Text<T>)
+inline constexpr bool has_items<T> = has_items<std::ranges::range_value_t<const T>>;
+template <class... Parts>
+inline constexpr bool has_items<std::variant<Parts...>> = (has_items<Parts> && ...);
+template <class... Parts>
+inline constexpr bool has_items<std::tuple<Parts...>> = (has_items<std::decay_t<Parts>> && ...);
+template <class First, class Second>
+inline constexpr bool has_items<std::pair<First, Second>> = has_items<std::tuple<First, Second>>;
 
 template <Number T>
 Item result_item(const Result<T>& result) {
@@ -81,6 +78,8 @@ template <OneItem T>
 Item item_of(const T& x) {
   if constexpr (AnyResult<T>) {
     return result_item(x);
+  } else if constexpr (std::same_as<T, char>) {
+    return {.kind = Item::Kind::word, .word = {x}};
   } else if constexpr (std::same_as<T, float>) {
     return bare_item(static_cast<double>(x));
   } else if constexpr (FloatingNumber<T>) {
@@ -95,7 +94,7 @@ Item item_of(const T& x) {
 }
 
 template <class T>
-  requires(has_items<T>())
+  requires has_items<T>
 void add_items(Items& items, const T& x) {
   if constexpr (OneItem<T>) {
     items.push_back(item_of(x));
@@ -111,7 +110,7 @@ void add_items(Items& items, const T& x) {
 }
 
 template <class T>
-  requires(has_items<T>())
+  requires has_items<T>
 Items items_of(const T& x) {
   Items items;
   add_items(items, x);

@@ -21,7 +21,7 @@ template <class Parameter>
 struct Disagreement {
   Parameter parameter;
   double claim = 0;       ///< Rounded, if it is a fraction or a large residue.
-  std::string reference;  ///< The true value: a decimal to 40 digits, a fraction or a residue.
+  std::string reference;  ///< The true value: in decimal, to 40 digits, or its residue.
   Discrepancy error;      ///< Infinite for a residue, or for too few or too many numbers.
   std::size_t index = 0;  ///< Which of several numbers is wrong, from 0.
   std::string message = {};
@@ -41,12 +41,14 @@ std::optional<Mismatch> compare_with_problems(const Items& claims,
                                               std::span<const Problem> problems,
                                               const Arithmetic& asked, const Trial& trial);
 
-std::optional<Mismatch> compare_with_answer(const Items& claims, std::function<Items()> answer,
-                                            const Trial& trial);
+/// Under a modular `asked`, fractions in the answer count as their residues.
+std::optional<Mismatch> compare_with_answer(const Items& claims,
+                                            const std::function<Items()>& answer,
+                                            const Arithmetic& asked, const Trial& trial);
 
 template <class T>
 Items claims_of(const T& x) {
-  if constexpr (has_items<T>()) {
+  if constexpr (has_items<T> && !std::same_as<T, char>) {
     return items_of(x);
   } else {
     return items_of(static_cast<double>(x));
@@ -57,8 +59,9 @@ Items claims_of(const T& x) {
 template <Number T, std::invocable Expected>
 std::optional<Mismatch> compare_with(const Items& claims, Expected expected, const Trial& trial) {
   using Made = std::remove_cvref_t<std::invoke_result_t<Expected>>;
-  if constexpr (!HasState<Made> && has_items<Made>()) {
-    return compare_with_answer(claims, [&] { return items_of(expected()); }, trial);
+  if constexpr (!HasState<Made> && has_items<Made>) {
+    return compare_with_answer(
+        claims, [&] { return items_of(expected()); }, arithmetic_of<T>(), trial);
   } else if constexpr (!HasState<Made> && std::ranges::forward_range<const Made>) {
     if constexpr (check_trait<std::ranges::range_value_t<const Made>>()) {
       const Made& made = expected();

@@ -15,10 +15,12 @@ inline double nearest_double(const Item& item) {
 
 inline Mismatch mismatch_at(std::size_t index, const Items& claims, const Item& truth,
                             const Comparison& comparison) {
-  const std::string reference = item_text(truth, shown_digits);
+  const bool is_fraction = truth.kind == Item::Kind::fraction;
+  const std::string reference =
+      item_text(is_fraction ? Item{.number = truth.number} : truth, shown_digits);
   std::string message = "the function gives " + item_text(claims[index], shown_digits);
   if (claims.size() > 1) message += " at index " + std::to_string(index);
-  message += ", but the value is " + reference;
+  message += ", but the value is " + item_text(truth, shown_digits);
   if (comparison.error) message += ": off by " + discrepancy_text(*comparison.error);
   if (!comparison.remark.empty()) message += "; " + comparison.remark;
   return {{}, nearest_double(claims[index]), reference, error_of(comparison), index, message};
@@ -34,18 +36,17 @@ inline Mismatch mismatch_of_counts(std::size_t claimed, std::size_t wanted) {
                      std::to_string(wanted)};
 }
 
-/// A fraction is held to a tolerance only if the caller chose one.
+/// A fraction is held to a tolerance only if the caller chose another than the usual one.
 inline bool has_own_tolerance(const Trial& trial) {
   constexpr Tolerance usual;
   return trial.tolerance.absolute != usual.absolute || trial.tolerance.relative != usual.relative;
 }
 
-/// Nothing if the model has no exact value, as with chances in floating point.
+/// Nothing if the model has no exact value, as with chances in floating point, or none that the
+/// limits allow.
 inline std::optional<Item> exact_truth(const Problem& problem) {
   try {
     return solve_for_item(problem, {.kind = Arithmetic::Kind::exact});
-  } catch (const LimitError&) {
-    throw;
   } catch (const Cancelled&) {
     throw;
   } catch (const Error&) {  // any other fault of the model comes up again in the reference
@@ -67,10 +68,25 @@ inline Item truth_for(const Item& claim, Problem problem, const Arithmetic& aske
   return {.number = reference.value};
 }
 
-PROBDP_COMPILED_ONCE std::optional<Mismatch> compare_with_answer(const Items& claims,
-                                                                 std::function<Items()> answer,
-                                                                 const Trial& trial) {
-  Truth truth(std::move(answer));
+/// The answer in the arithmetic that the caller named, if that is an exact one.
+inline Items as_asked(Items answer, const Arithmetic& asked) {
+  if (asked.kind == Arithmetic::Kind::floating) return answer;
+  for (Item& item : answer) {
+    if (std::holds_alternative<Estimate>(item.number) && item.kind != Item::Kind::word)
+      throw Error(
+          "a value in floating point cannot judge an exact claim; solve in the type given to "
+          "verify");
+    const auto* exact = std::get_if<Rational>(&item.number);
+    if (exact != nullptr && asked.prime != 0)
+      item = residue_item(residue_of(*exact, asked.prime), asked.prime);
+  }
+  return answer;
+}
+
+PROBDP_COMPILED_ONCE std::optional<Mismatch> compare_with_answer(
+    const Items& claims, const std::function<Items()>& answer, const Arithmetic& asked,
+    const Trial& trial) {
+  Truth truth([&] { return as_asked(answer(), asked); });
   if (claims.size() != truth.size()) return mismatch_of_counts(claims.size(), truth.size());
   std::optional<Mismatch> found;
   for (std::size_t i = 0; i < claims.size() && (trial.worst || !found); ++i) {
@@ -89,7 +105,7 @@ PROBDP_COMPILED_ONCE std::optional<Mismatch> compare_with_problems(
   Items truths;
   for (std::size_t i = 0; i < claims.size(); ++i)
     truths.push_back(truth_for(claims[i], problems[i], asked, trial));
-  return compare_with_answer(claims, [&] { return truths; }, trial);
+  return compare_with_answer(claims, [&] { return truths; }, asked, trial);
 }
 
 }  // namespace probdp::detail
