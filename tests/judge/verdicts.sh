@@ -61,6 +61,7 @@ for name in loose bare; do
   PROBLEM=$name expect 1 wrong "${one[@]}" ./sol off 1e-7
 done
 PROBLEM=unbounded expect 2 'no answer for the test with --size 1 .*only known to lie from -inf' ./sol
+PROBLEM=unbounded expect 2 'cannot judge' "${one[@]}" ./sol print inf
 
 export PROBLEM=fraction
 expect 0 passed "${few[@]}" ./sol fraction

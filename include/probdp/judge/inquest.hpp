@@ -42,7 +42,8 @@ class Inquest {
   }
 
  private:
-  static constexpr int tries_for_each_size = 40;
+  static constexpr int few_tries = 2;
+  static constexpr int many_tries = 40;
   static constexpr int surveyed_tests = 60;
   static constexpr double seconds_to_shrink = 10;
   static constexpr double seconds_to_survey = 5;
@@ -52,20 +53,27 @@ class Inquest {
     const double to_wait = smallest_.verdict == Verdict::time_out ? settings_.seconds : 0;
     Workers workers(settings_, work_, "a test failed; looking for a smaller one, try",
                     seconds_to_shrink + to_wait);
+    // A slow program may use up the time, so a few tries at each size come first.
+    descend(workers, few_tries);
+    descend(workers, many_tries);
+    if (smallest_.verdict == Verdict::time_out) return;  // a shorter input is not worth the wait
+    workers.run(tries_at(smallest_.test.size, many_tries), [&](const Outcome& outcome) {
+      note(outcome);
+      return outcome.verdict != Verdict::time_out;
+    });
+  }
+
+  /// Goes on until none of the sizes below the smallest failure gives another.
+  void descend(Workers& workers, int tries) {
     std::set<int> tried;
     for (int limit = 0; limit != smallest_.test.size;) {
       limit = smallest_.test.size;
       for (const int size : sizes_below(limit)) {
         if (!tried.insert(size).second) continue;
-        workers.run(tries_at(size), [&](const Outcome& outcome) { return !note(outcome); });
+        workers.run(tries_at(size, tries), [&](const Outcome& outcome) { return !note(outcome); });
         if (smallest_.test.size < limit) break;
       }
     }
-    if (smallest_.verdict == Verdict::time_out) return;  // a shorter input is not worth the wait
-    workers.run(tries_at(smallest_.test.size), [&](const Outcome& outcome) {
-      note(outcome);
-      return outcome.verdict != Verdict::time_out;
-    });
   }
 
   /// The first failure ended the run, so the larger sizes are still unseen.
@@ -79,9 +87,9 @@ class Inquest {
              });
   }
 
-  std::vector<TestId> tries_at(int size) const {
+  std::vector<TestId> tries_at(int size, int count) const {
     const std::uint64_t series = settings_.seed ^ static_cast<std::uint64_t>(size) << 32U;
-    std::vector<TestId> tests = growing_tests(tries_for_each_size, size, series);
+    std::vector<TestId> tests = growing_tests(count, size, series);
     for (TestId& test : tests) test.size = size;
     return tests;
   }

@@ -60,7 +60,9 @@ inline std::optional<TokenVerdict> fault_of_form(const Token& token, const Item&
     return wrong_token(
         "if the statement marks an infinite answer so, let answer() return that mark");
   }
-  if (claims_infinity) return TokenVerdict{Verdict::inf};
+  const auto* bounds = std::get_if<Estimate>(&truth.number);
+  const bool may_be_infinite = bounds != nullptr && !bounds->width().finite();
+  if (claims_infinity && !may_be_infinite) return TokenVerdict{Verdict::inf};
   if (claim.kind == fraction && (truth.kind == decimal || truth.kind == whole))
     return wrong_token(
         "no fraction is expected; to judge fractions, let answer() solve in Rational");

@@ -1,6 +1,6 @@
-// All that probdp asks of the system beyond POSIX. On Linux it uses control groups and large pages,
-// and the judge adopts orphans. Elsewhere, or with PROBDP_PORTABLE defined, it does without them,
-// and the answers are the same.
+// What the solvers ask of the system beyond POSIX. On Linux they use control groups and large
+// pages. Elsewhere, or with PROBDP_PORTABLE defined, they do without them, and the answers are the
+// same.
 #pragma once
 
 #include <cstddef>
