@@ -70,6 +70,10 @@ auto loose(Walk walk) {
   return probdp::pull(Endless{walk}, {.negligible = 1e-3, .value_range = probdp::Bounds{0, 1}});
 }
 
+probdp::Rational over_a_million_digits(Walk /*walk*/) {
+  return probdp::parse_rational("1e100000") * probdp::parse_rational(std::string(999'999, '7'));
+}
+
 /// Both write their ids to a file.
 [[noreturn]] void hang_with_child() {
   fork();
@@ -113,10 +117,7 @@ int main(int argc, char** argv) try {
   if (name == "large")
     return judge([](Walk w) { return pull(probdp::expected_steps(model_of(w))); });
   if (name == "rand") return judge([](Walk /*w*/) { return std::rand(); });
-  if (name == "long")
-    return judge([](Walk /*w*/) {
-      return probdp::parse_rational("1e100000") * probdp::parse_rational(std::string(999'999, '7'));
-    });
+  if (name == "long") return judge(over_a_million_digits);
   if (name == "infinite") return judge([](Walk /*w*/) { return HUGE_VAL; });
   return judge([&](Walk walk) { return failing(walk, name); });
 } catch (...) {

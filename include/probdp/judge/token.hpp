@@ -64,8 +64,7 @@ inline std::optional<TokenVerdict> fault_of_form(const Token& token, const Item&
   const bool may_be_infinite = bounds != nullptr && !bounds->width().finite();
   if (claims_infinity && !may_be_infinite) return TokenVerdict{Verdict::inf};
   if (claim.kind == fraction && (truth.kind == decimal || truth.kind == whole))
-    return wrong_token(
-        "no fraction is expected; to judge fractions, let answer() solve in Rational");
+    return wrong_token("no fraction is expected; for one, let answer() solve in Rational");
   const bool is_exact = truth.kind == fraction || truth.kind == whole;
   if (claim.kind == decimal && is_exact && !leniency.covers_fractions)
     return wrong_token("an exact number is expected; to allow decimals, give --tolerance");

@@ -42,9 +42,8 @@ inline std::string remark_on_other_prime(const Item& claim, const Item& truth) {
   if (whole == nullptr || denominator(*whole) != 1 || *whole < 0) return {};
   for (const std::uint64_t prime : {998'244'353U, 1'000'000'007U}) {
     if (*whole >= prime || !has_residue(truth, whole->convert_to<std::uint64_t>(), prime)) continue;
-    const std::string text = std::to_string(prime);
-    return "it is the value modulo " + text + "; if that is meant, judge it in Modular<" + text +
-           ">, or with --mod";
+    return "it is the value modulo " + std::to_string(prime) +
+           "; if that is meant, name that prime, in Modular<P> or --mod P";
   }
   return {};
 }

@@ -73,9 +73,7 @@ inline Items as_asked(Items answer, const Arithmetic& asked) {
   if (asked.kind == Arithmetic::Kind::floating) return answer;
   for (Item& item : answer) {
     if (std::holds_alternative<Estimate>(item.number) && item.kind != Item::Kind::word)
-      throw Error(
-          "a value in floating point cannot judge an exact claim; solve in the type given to "
-          "verify");
+      throw Error("a value in floating point cannot judge an exact claim; solve it exactly");
     const auto* exact = std::get_if<Rational>(&item.number);
     if (exact != nullptr && asked.prime != 0)
       item = residue_item(residue_of(*exact, asked.prime), asked.prime);
