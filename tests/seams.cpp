@@ -2,6 +2,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <probdp/command/quantile.hpp>
+
 #include "galton.hpp"
 #include "knight.hpp"
 #include "ruin.hpp"
@@ -195,6 +197,18 @@ struct Marching {
   }
   static bool absorbing(State s) { return s[0] == 1 && s[1] != 0; }
   static int payoff(State s) { return s[1]; }
+};
+
+/// One run in ten ends at once, and the others after 20000 steps.
+struct LongHall {
+  using State = std::vector<int>;
+  static State start() { return {0}; }
+  static void transitions(const State& s, auto& next) {
+    if (s[0] == 0) next(State{-1}, Ratio{1, 10});
+    next.otherwise(State{s[0] + 1});
+  }
+  static bool absorbing(const State& s) { return s[0] == -1 || s[0] == 20'000; }
+  static int reward(const State& /*s*/) { return 1; }
 };
 
 /// State 1 gains for ever and state 2 loses for ever. The first action draws from a wide range that
@@ -392,6 +406,25 @@ TEST_CASE("a push whose terms cancel keeps its table", "[seams]") {
   check_tight(result, 0);
   check_tight(result.entry({1, 1}), Rational(1, 3));
   check_tight(result.entry({150, 149}), power(Rational(1, 3), 150));
+}
+
+TEST_CASE("a push that would forget states keeps to its frontier", "[seams]") {
+  const LongHall hall{};
+  const auto totals =
+      detail::total_histogram(detail::in_fractions(detail::problem_for_search(hall, {})), 30'000);
+  REQUIRE(totals.bins.size() == 2);
+  CHECK(totals.bins[1].first == 20'000);
+  CHECK(std::get<Rational>(totals.bins[1].second) == Rational(9, 10));
+}
+
+TEST_CASE("a payoff of 0 or 1 is exact however it is written", "[seams]") {
+  for (const std::int64_t top : {0, 1}) {
+    constexpr std::int64_t large = (std::int64_t{1} << 60) + 1;
+    const auto paid = [=](int /*money*/) { return Ratio{top * large, large}; };
+    const auto end = pull(with_payoff(problems::Ruin{1, 3, Rational(1, 3)}, paid)).entry(0);
+    CHECK(end.lower() == static_cast<double>(top));
+    CHECK(end.upper() == static_cast<double>(top));
+  }
 }
 
 // NOLINTBEGIN(bugprone-use-after-move, performance-move-const-arg): that is what is tested

@@ -48,7 +48,10 @@ inline bool is_dyadic(RatioParts x) {
 
 inline Ball<double> ball_of(RatioParts x) {
   const double quotient = static_cast<double>(x.num) / static_cast<double>(x.den);
-  if ((std::abs(x.num) | x.den) >> 53 != 0) return Balls<double>::rounded(quotient, Roundings(3));
+  if ((std::abs(x.num) | x.den) >> 53 != 0) {  // a part is too long for a double
+    const bool is_certain = x.num == 0 || x.num == x.den;
+    return is_certain ? Ball<double>{quotient, 0} : Balls<double>::rounded(quotient, Roundings(3));
+  }
   return is_dyadic(x) ? Ball<double>{quotient, 0} : Balls<double>::rounded(quotient, Roundings(1));
 }
 

@@ -203,10 +203,10 @@ class PushSteps {
     std::swap(now_, next_);
     context_.monitor.hold_states(now_.size());
     context_.monitor.hold_states(stopped_.size());
-    if (context_.source().discovered() >
-            4 * (now_.size() + stopped_.size()) + tuning.spare_states &&
-        !context_.problem.policy)
-      forget_states();
+    const std::size_t worth_keeping = 4 * (now_.size() + stopped_.size()) + tuning.spare_states;
+    // Forgetting gives the states new nodes, and a policy and a frontier go by the old ones.
+    const bool may_renumber = !context_.problem.policy && context_.problem.frontier == nullptr;
+    if (may_renumber && context_.source().discovered() > worth_keeping) forget_states();
     if (context_.view.constant_count() > tuning.most_constants) {
       context_.numbers.forget_constants();
       if constexpr (!HasOwnWeights<F>) rows_.clear();
