@@ -131,7 +131,7 @@ class Simulator {
     starts_.clear();
     numbers_ = {};
     view_.forget_constants();
-    if (view_.rules().policy == nullptr) view_.retain({&state, 1});
+    if (view_.may_renumber()) view_.retain({&state, 1});
     // Where few rows were of use twice, a small cache is quicker.
     constexpr std::size_t smaller = 64;
     const bool was_of_use = steps_ - std::exchange(steps_before_, steps_) > 2 * reads_;

@@ -131,6 +131,9 @@ class View {
   /// Adds the states of a range to a marking.
   void mark(const Run& run, Marking& marking) const { marking.add_range(run, source_); }
 
+  /// A policy and a frontier go by the numbers that the states have, so those must stay.
+  bool may_renumber() const { return rules_.policy == nullptr && rules_.frontier == nullptr; }
+
   /// Forgets every discovered state but these, which get new numbers, and every sum node.
   void retain(std::span<Node> states);
 

@@ -204,9 +204,8 @@ class PushSteps {
     context_.monitor.hold_states(now_.size());
     context_.monitor.hold_states(stopped_.size());
     const std::size_t worth_keeping = 4 * (now_.size() + stopped_.size()) + tuning.spare_states;
-    // Forgetting gives the states new nodes, and a policy and a frontier go by the old ones.
-    const bool may_renumber = !context_.problem.policy && context_.problem.frontier == nullptr;
-    if (may_renumber && context_.source().discovered() > worth_keeping) forget_states();
+    if (context_.view.may_renumber() && context_.source().discovered() > worth_keeping)
+      forget_states();
     if (context_.view.constant_count() > tuning.most_constants) {
       context_.numbers.forget_constants();
       if constexpr (!HasOwnWeights<F>) rows_.clear();
