@@ -26,7 +26,7 @@ PROBDP_COMMAND_COMPILED_ONCE int command_main(int argc, const char* const* argv,
   try {
     const int done = CommandLine(problems, program, respell)
                          .run({all.begin() + (all.empty() ? 0 : 1), all.end()});
-    if (!std::cout.flush()) throw Error("the result could not be written to standard output");
+    finish_output();
     status = done;
   } catch (const std::bad_alloc&) {
     std::cerr << program << ": out of memory; make the job smaller\n";

@@ -214,7 +214,7 @@ inline void print_reply(const Reply& reply, const Settings& settings, const std:
   if (reply.simulation) {
     std::cout << ", " << reply.simulation->runs << " runs, about 99.9% confidence\n";
   } else {
-    std::cout << ", on " << reply.states << (reply.states == 1 ? " state\n" : " states\n");
+    std::cout << ", on " << count_of(reply.states, "state") << '\n';
   }
   if (!reply.path.empty()) print_wrapped("path", reply.path);
   if (reply.policy && !settings.table) print_policy(*reply.policy);

@@ -30,7 +30,7 @@ class TableMarks final : public Marks {
   std::string name(std::size_t i) const override { return table_.key(shown_[i]); }
   double value(std::size_t i) const override {
     const Answer x = as_shown(table_.number(shown_[i]));
-    return std::holds_alternative<Residue>(x) ? 0 : as_estimate(x).value.to<double>();
+    return std::holds_alternative<Residue>(x) ? 0 : nearest_double(x);
   }
   bool are_actions() const override { return chooses_; }
   std::string action(std::size_t i) const override { return table_.action(shown_[i]); }

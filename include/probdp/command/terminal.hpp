@@ -2,10 +2,10 @@
 #pragma once
 
 #include <unistd.h>
-#include <chrono>
 #include <csignal>
 #include <iostream>
 
+#include "probdp/command/stopwatch.hpp"
 #include "probdp/io/write_file.hpp"
 #include "probdp/solve/options.hpp"
 
@@ -29,7 +29,7 @@ class ProgressLine {
 
   /// `describe()` gives the words, and is called only when the line is due.
   void show(std::invocable auto describe) {
-    const double seconds = std::chrono::duration<double>(Clock::now() - begun_).count();
+    const double seconds = clock_.seconds();
     if (!is_terminal_ || seconds < due_) return;
     due_ = seconds + 0.2;
     shown_ = true;
@@ -43,8 +43,6 @@ class ProgressLine {
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   static std::string text_of(const Progress& progress) {
     std::string text = std::to_string(progress.states) + " states";
     if (progress.steps > 0)
@@ -53,10 +51,15 @@ class ProgressLine {
   }
 
   bool is_terminal_ = isatty(STDERR_FILENO) != 0;
-  Clock::time_point begun_ = Clock::now();
+  Stopwatch clock_;
   double due_ = 0.5;
   bool shown_ = false;
 };
+
+/// Throws if the result did not all get through, as to a closed pipe or a full disk.
+inline void finish_output() {
+  if (!std::cout.flush()) throw Error("the result could not be written to standard output");
+}
 
 /// While it lives, an interruption ends the program at once and leaves no half-written file, and a
 /// closed pipe or a file over its size limit is an ordinary failure to write. A lack of memory in

@@ -29,9 +29,9 @@ class RowSums {
     }
     if (verdict.wrong != 0) reject(verdict);
     if (verdict.rounded == 0) return;
-    network_.notes.push_back(
-        "rescaled " + std::to_string(verdict.rounded) + (verdict.rounded == 1 ? " row" : " rows") +
-        " that missed 1 by rounding, by at most " + decimal(verdict.worst, 2, MPFR_RNDU));
+    network_.notes.push_back("rescaled " + count_of(verdict.rounded, "row") +
+                             " that missed 1 by rounding, by at most " +
+                             decimal(verdict.worst, 2, MPFR_RNDU));
   }
 
  private:

@@ -116,14 +116,14 @@ inline void read_limits(const Arguments& given, Settings& settings) {
     const Rational tolerance = given.number("tolerance");
     if (tolerance < 0 || tolerance >= 1)
       given.reject("tolerance", "from 0 to below 1, such as 1e-6");
-    settings.leniency = {Tolerance::as_judges(as_estimate(tolerance).value.to<double>())};
+    settings.leniency = {Tolerance::as_judges(nearest_double(tolerance))};
   }
   if (given.has("seconds")) {
     constexpr int most_seconds = 1'000'000;
     const Rational seconds = given.number("seconds");
     if (seconds <= 0 || seconds > most_seconds)
       given.reject("seconds", "above 0 and at most " + std::to_string(most_seconds));
-    settings.seconds = as_estimate(seconds).value.to<double>();
+    settings.seconds = nearest_double(seconds);
   }
   for (const std::string name : {"tolerance", "seconds"}) {
     if (given.has(name))

@@ -60,7 +60,7 @@ PROBDP_COMPILED_ONCE int judge_main(int argc, const char* const* argv, const Gen
   };
   try {
     const int status = follow_flags(program, std::move(words), generate);
-    if (!std::cout.flush()) throw Error("the result could not be written to standard output");
+    finish_output();
     return status;
   } catch (const Interrupted& stop) {
     complain(stop.what());

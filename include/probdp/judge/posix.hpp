@@ -1,4 +1,4 @@
-// File descriptors, waiting and time, for the judge's processes.
+// File descriptors and waiting, for the judge's processes.
 #pragma once
 
 #include <fcntl.h>
@@ -8,7 +8,6 @@
 
 #include <array>
 #include <cerrno>
-#include <chrono>
 #include <cstring>
 #include <string>
 #include <utility>
@@ -106,15 +105,5 @@ inline std::string ending_text(int status) {
   if (!WIFSIGNALED(status)) return "exit status " + std::to_string(WEXITSTATUS(status));
   return "signal " + std::to_string(WTERMSIG(status)) + " (" + strsignal(WTERMSIG(status)) + ')';
 }
-
-class Stopwatch {
- public:
-  double seconds() const { return std::chrono::duration<double>(Clock::now() - begun_).count(); }
-
- private:
-  using Clock = std::chrono::steady_clock;
-
-  Clock::time_point begun_ = Clock::now();
-};
 
 }  // namespace probdp::detail::judge

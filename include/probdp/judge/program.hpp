@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "probdp/command/stopwatch.hpp"
 #include "probdp/io/text.hpp"
 #include "probdp/judge/orphans.hpp"
 #include "probdp/judge/posix.hpp"

@@ -60,7 +60,7 @@ class TestFiles {
         note(outcome);
         return true;
       });
-      for (const std::string& name : file_names()) fs::rename(drafts.path() / name, folder_ / name);
+      for (const std::string& name : names_) fs::rename(drafts.path() / name, folder_ / name);
     }
     StopSignals::check();
     print_warnings();
@@ -76,7 +76,7 @@ class TestFiles {
     return std::string(width - number.size(), '0') + number;
   }
 
-  std::set<std::string> file_names() const {
+  std::set<std::string> list_names() const {
     std::set<std::string> names;
     for (const TestId& test : tests_) names.insert({stem_of(test) + ".in", stem_of(test) + ".ans"});
     return names;
@@ -84,7 +84,7 @@ class TestFiles {
 
   /// A file can take the place of any other, but not of a folder.
   void require_room() const {
-    for (const std::string& name : file_names()) {
+    for (const std::string& name : names_) {
       if (std::error_code ignored; fs::is_directory(folder_ / name, ignored))
         throw Error(in_quotes((folder_ / name).string()) + " is a folder; move it away");
     }
@@ -148,14 +148,13 @@ class TestFiles {
 
   /// Numbered files that this run did not write, which would pass for part of its set.
   std::set<std::string> stale_files() const {
-    const std::set<std::string> written = file_names();
     std::set<std::string> stale;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
       const fs::path& file = entry.path();
       const bool is_numbered =
           file.stem().string().find_first_not_of("0123456789") == std::string::npos;
       const bool is_test = file.extension() == ".in" || file.extension() == ".ans";
-      if (is_numbered && is_test && !written.contains(file.filename()))
+      if (is_numbered && is_test && !names_.contains(file.filename()))
         stale.insert(file.filename());
     }
     return stale;
@@ -179,6 +178,7 @@ class TestFiles {
   const Settings& settings_;
   fs::path folder_;
   std::vector<TestId> tests_;
+  std::set<std::string> names_ = list_names();  // of the files to write
   std::vector<std::string> close_calls_;
   bool has_bare_number_ = false;
   bool has_empty_input_ = false;

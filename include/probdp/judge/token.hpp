@@ -73,7 +73,7 @@ inline std::optional<TokenVerdict> fault_of_form(const Token& token, const Item&
 
 /// For a wrong decimal, which is so far off.
 inline Clues clues_in(const Token& token, double error) {
-  const auto printed = as_estimate(token.claim.number).value.to<double>();
+  const auto printed = nearest_double(token.claim.number);
   const double last_place = std::pow(10.0, token.place);
   const bool is_in_range =
       std::isnormal(last_place) && std::abs(printed) < std::numeric_limits<float>::max();

@@ -111,8 +111,6 @@ class Workers {
         activity_(std::move(activity)),
         most_seconds_(most_seconds) {}
 
-  bool is_out_of_time() const { return clock_.seconds() > most_seconds_; }
-
   /// Hands `take` each outcome in the order of the tests, so that nothing depends on which process
   /// is quicker, until it returns false.
   void run(std::span<const TestId> tests, const std::function<bool(const Outcome&)>& take) {
@@ -137,6 +135,8 @@ class Workers {
   }
 
  private:
+  bool is_out_of_time() const { return clock_.seconds() > most_seconds_; }
+
   bool has_room(const std::deque<Worker>& started) const {
     constexpr std::size_t most_outcomes_held = 1000;
     return started.size() < most_outcomes_held &&

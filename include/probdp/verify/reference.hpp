@@ -45,7 +45,9 @@ Solution solve_reference(const Problem& problem);
 /// The value as a fraction or a residue, whatever that costs.
 Item solve_for_item(Problem problem, const Arithmetic& arithmetic);
 
+/// Neither of these takes a residue.
 Estimate as_estimate(const Answer& answer);
+double nearest_double(const Answer& answer);
 
 /// "the value is only known to lie from ... to ..."
 std::string range_text(const Estimate& estimate);

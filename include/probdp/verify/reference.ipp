@@ -49,6 +49,10 @@ PROBDP_COMPILED_ONCE Estimate as_estimate(const Answer& answer) {
   return {infinity, infinity, infinity};
 }
 
+PROBDP_COMPILED_ONCE double nearest_double(const Answer& answer) {
+  return as_estimate(answer).value.to<double>();
+}
+
 PROBDP_COMPILED_ONCE bool may_enclose(const Wide& lower, const Wide& upper,
                                       const Answer& reference) {
   if (const auto* exact = std::get_if<Rational>(&reference)) {

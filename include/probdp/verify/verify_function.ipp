@@ -7,10 +7,9 @@
 
 namespace probdp::detail {
 
-inline double nearest_double(const Item& item) {
+inline double claim_as_double(const Item& item) {
   const auto* residue = std::get_if<Residue>(&item.number);
-  return residue != nullptr ? static_cast<double>(residue->value)
-                            : as_estimate(item.number).value.to<double>();
+  return residue != nullptr ? static_cast<double>(residue->value) : nearest_double(item.number);
 }
 
 inline Mismatch mismatch_at(std::size_t index, const Items& claims, const Item& truth,
@@ -23,7 +22,7 @@ inline Mismatch mismatch_at(std::size_t index, const Items& claims, const Item& 
   message += ", but the value is " + item_text(truth, shown_digits);
   if (comparison.error) message += ": off by " + discrepancy_text(*comparison.error);
   if (!comparison.remark.empty()) message += "; " + comparison.remark;
-  return {{}, nearest_double(claims[index]), reference, error_of(comparison), index, message};
+  return {{}, claim_as_double(claims[index]), reference, error_of(comparison), index, message};
 }
 
 inline Mismatch mismatch_of_counts(std::size_t claimed, std::size_t wanted) {
