@@ -18,7 +18,8 @@ target_precompile_headers(no_mistake PRIVATE <probdp/probdp.hpp> catch.hpp)
 set_target_properties(no_mistake PROPERTIES EXPORT_COMPILE_COMMANDS ON)
 
 set(groups numbers trait states seams stencil problems cycles choices questions endless
-           verification claims methods large limits routes pictures tables exchange interface proofs)
+           verification claims methods large limits routes pictures tables exchange interface proofs
+           outlook every_state dice proven yahtzee)
 list(TRANSFORM groups APPEND .cpp OUTPUT_VARIABLE sources)
 add_executable(probdp_tests ${sources})
 target_link_libraries(probdp_tests PRIVATE probdp_problems)
@@ -48,7 +49,8 @@ foreach(mistake RANGE 1 ${mistake_count})
 endforeach()
 
 # Random models against exact oracles. `net FIRST COUNT` runs any seeds.
-add_executable(net net/optimised.cpp net/main.cpp net/chains.cpp net/decision_processes.cpp)
+add_executable(net net/optimised.cpp net/main.cpp net/chains.cpp net/decision_processes.cpp
+                   net/outlooks.cpp)
 leave_unoptimised(net)
 target_precompile_headers(net REUSE_FROM no_mistake)
 target_link_libraries(net PRIVATE probdp::probdp)

@@ -223,5 +223,39 @@ holds 'that refusal names the limit' grep -q memory "$scratch/said"
 "$probdp" run knight-distance --n 200 2>/dev/null | true
 holds 'a closed pipe gives status 2' test "${PIPESTATUS[0]}" = 2
 
+# Conditions, discounts and whole tables.
+expect 0 '^value +5 ' run ruin --start 1 --goal 4 --expect steps --given 4 --exact
+expect 0 '^value +8 ' run ruin --start 1 --goal 4 --expect steps --given goal --variance --exact
+expect 0 '^value +3 ' run ruin --start 1 --goal 4 --expect steps --given 0 --given 4 --exact
+expect 0 '^value +5 ' run ruin --start 1 --goal 4 --expect steps --given goal --quantile 0.75
+expect 2 'impossible' run ruin --start 1 --goal 4 --given 2
+expect 2 'choices' run pig --goal 10 --given goal
+table even from,to,p roll,roll,1/3 roll,six,1/6 roll,odd,1/2
+expect 0 '^value +3/2 ' solve "$scratch/even.csv" --expect steps --given six --exact
+expect 2 'seven' solve "$scratch/even.csv" --expect steps --given seven
+expect 0 '^value +1/56 ' run ruin --start 1 --goal 4 --discount 1/2 --exact
+expect 0 'exact +1/56.*verified' verify ruin --start 1 --goal 4 --discount 50%
+expect 0 '^value +1400/3 ' solve "$scratch/rent.csv" --discount 0.5 --expect reward --exact
+expect 0 '^value +1400/3 ' solve "$scratch/rent.csv" --discount 0.5 --exact
+expect 2 'from 0 to 1' run ruin --start 1 --goal 4 --discount 1.03
+expect 2 'leave out --quantile' run ruin --start 1 --goal 4 --discount 0.9 --quantile 0.5
+expect 0 '"state": "3", +"value": "3/4"' run ruin --start 0 --goal 4 --every-state --exact --json
+expect 0 '"state": "roll", +"value": "1/4"' solve "$scratch/even.csv" --start odd --target six --every-state --exact --json
+expect 0 'step +roll +six +odd +0 +1 +0 +0 +1 +1/3 +1/6 +1/2 +2 +1/9 +2/9 +2/3 ' solve "$scratch/even.csv" --steps 2 --table --exact
+expect 0 '"course": .*"2/9"' solve "$scratch/even.csv" --steps 2 --table --exact --json
+expect 0 '' solve "$scratch/even.csv" --steps 9 --plot "$scratch/course.svg"
+holds 'a time course has a line for each state' test "$(grep -c '<polyline' "$scratch/course.svg")" = 3
+
+# Sweeps.
+expect 0 '^p +value +0\.25 +1/10 +0\.5 +1/2 +0\.75 +9/10 $' run ruin --start 2 --goal 4 --p 0.25:0.9:0.25 --exact
+expect 0 '"parameter": "start".*"at": "3", +"value": "3/4".*"at": "1"' run ruin --start 3:1:-2 --goal 4 --exact --json
+expect 0 '^rolls +variance +1 +35/12 ' run reroll --rolls 1:2:1 --variance --exact
+expect 0 'lower +upper' run ruin --start 2 --goal 4 --p 0:1:1/7 --plot "$scratch/sweep.svg"
+holds 'a sweep is drawn as a curve' grep -q '<polyline' "$scratch/sweep.svg"
+expect 2 'only one parameter' run ruin --start 1:3:1 --goal 4:6:1
+expect 2 'leads from the first to the last' run ruin --start 1:3:0 --goal 4
+expect 2 'at most 10000' run ruin --start 1 --goal 4 --p 0:1:1e-9
+expect 2 'at --start 5:' run ruin --start 1:9:1 --goal 4
+
 echo "$passed passed, $failed failed"
 ((failed == 0))

@@ -221,3 +221,47 @@ TEST_CASE("the judge", "[interface]") {
                         "60",     "--jobs",  "1",           "--",         "cat"};
   CHECK(run_judge(Problem{}, static_cast<int>(argv.size()), argv.data()) == 0);
 }
+
+TEST_CASE("conditions, discounts and whole tables", "[interface]") {
+  const auto wins = given(expected_steps(Gambler{}), [](int stake) { return stake == 3; });
+  CHECK(pull<Rational>(wins).value() == Rational(8, 3));
+  CHECK(pull<Rational>(with_discount(Gambler{}, Ratio{1, 2})).value() == Rational(1, 15));
+  CHECK(pull<Rational>(Gambler{}, {.every_state = true}).at(2) == Rational(2, 3));
+  CHECK(pull<Rational>(Chooser{}).action_value({0, 0}, 0, 0).value() ==
+        pull<Rational>(Chooser{}).value());
+  const auto course = push<Rational>(Gambler{}, {.steps = 2, .keep_steps = true});
+  CHECK((course.chance(2, 1) == Rational(1, 2) && course.entry(3, 2).value() == Rational(1, 4)));
+}
+
+TEST_CASE("numbers with proofs", "[interface]") {
+  Proven<> x = pull(Gambler{});
+  x += Ratio{1, 3};
+  x -= Rational(1, 3);
+  x *= 6;
+  x /= 0.5;
+  const Proven<double> y = max(-x, min(x, 9)) + pull(Gambler{}) * 3 - 1 / x;
+  CHECK((y.lower() <= 4.75 && y.upper() >= 4.75 && std::abs(y.value() - 4.75) < 1e-9));
+  std::ostringstream text;
+  text << Proven<Rational>(pull<Rational>(Gambler{})) << ' ' << Proven<Modular<7>>(9).value();
+  CHECK(text.str() == "1/3 2");
+}
+
+TEST_CASE("tables of dice", "[interface]") {
+  const Outcomes own =
+      outcomes({{0, Ratio{1, 4}}, {1, Ratio{3, 4}}}) + outcomes(std::map<int, double>{{2, 1.0}});
+  CHECK((1 + own - keep_highest(2, 2, 1) - -keep_lowest(2, 2, 1)).size() == 4);
+  CHECK(own.map([](int x) { return x / 9; }).size() == 1);
+  const Rolls pairs = rolls(2, 6);
+  CHECK((pairs.size() == 21 &&
+         pairs.map([](const std::vector<int>& roll) { return roll[0]; }).size() == 6));
+}
+
+TEST_CASE("lines, and pictures with names", "[interface]") {
+  const std::map<int, double> points{{0, 1}, {1, 2}};
+  const std::vector<Series> series{{"a", points}, {"b", {{0, 2}, {1, 1}}}};
+  for (const Picture& picture :
+       {lines(series, {.title = "t"}), lines(points),
+        lines(std::map<std::string, decltype(points)>{{"a", points}}), bars(Gambler{}, points),
+        heat_map(Gambler{}, points), policy_map(Gambler{}, points)})
+    CHECK(!picture.text(60).empty());
+}

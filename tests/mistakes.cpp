@@ -115,6 +115,14 @@ int main() try {
   probdp::stopping_time<Ratio>(Subject{}).chance(1);
 #elif MISTAKE == 27  // 27 says: Ask for double
   probdp::expected_visits<int>(Subject{}).at(1);
+#elif MISTAKE == 31  // 31 says: given needs a function
+  probdp::pull(probdp::given(Subject{}, 6)).value();
+#elif MISTAKE == 32  // 32 says: a factor from 0 to 1
+  probdp::pull(probdp::with_discount(Subject{}, "3%")).value();
+#elif MISTAKE == 33  // 33 says: map needs a function
+  probdp::dice(1, 6).map([](int roll) { return roll / 2.0; });
+#elif MISTAKE == 34  // 34 says: cannot be made from floating point
+  probdp::Proven<probdp::Rational>(0.1).value();
 #elif MISTAKE >= 28
   probdp::run_judge(Contest{}, 0, nullptr);
 #endif

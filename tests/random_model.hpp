@@ -9,7 +9,7 @@
 template <class State, net::Form Has>
 auto random_model(Random& random, auto adjust) {
   net::Recipe recipe = net::random_recipe(random, Has, net::axes_of<State>);
-  recipe.floating = false;
+  recipe.floating = recipe.proven = false;
   adjust(recipe);
   const auto tables = std::make_shared<const net::Tables>(net::random_tables(random, recipe));
   return std::pair(net::ModelOf<State, Has>(tables), tables);

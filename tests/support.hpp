@@ -26,7 +26,7 @@ inline detail::Integer choose(int n, int k) {
 
 template <class R>
 void check_encloses(const R& result, const Rational& truth) {
-  INFO(result.method() << ": " << result.value() << " for " << truth.convert_to<double>());
+  INFO(result << " for " << truth.convert_to<double>());
   CHECK(compare(result.lower(), truth) <= 0);
   CHECK(compare(result.upper(), truth) >= 0);
   CHECK(result.lower() <= result.value());

@@ -7,11 +7,13 @@
 #include "probdp/number/ratio.hpp"
 #include "probdp/number/modular.hpp"
 #include "probdp/number/big_float.hpp"
+#include "probdp/number/proven.hpp"
 #include "probdp/model/chance.hpp"
 #include "probdp/model/outcomes.hpp"
 #include "probdp/model/next.hpp"
 #include "probdp/model/check_trait.hpp"
 #include "probdp/engine/problems.hpp"
+#include "probdp/engine/outlook.hpp"
 // clang-format on
 
 #include "probdp/engine/distribution.hpp"

@@ -36,6 +36,9 @@ PROBLEM=infinite expect 0 passed "${one[@]}" ./sol print Infinity
 PROBLEM=infinite expect 1 '^wrong answer' "${one[@]}" ./sol print -inf
 PROBLEM=infinite expect 1 '^wrong answer.*return that mark' "${one[@]}" ./sol print -1
 expect 1 'it is the value modulo 998244353' "${one[@]}" ./sol residue
+PROBLEM=proven expect 0 passed "${few[@]}" ./sol
+PROBLEM=proven expect 1 '^wrong answer' "${one[@]}" ./sol print 0.50001
+PROBLEM=recurrence expect 0 passed "${few[@]}" ./sol residue
 
 # Patterns.
 for format in %.6f %g; do

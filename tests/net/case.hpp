@@ -3,6 +3,7 @@
 
 #include "flow_oracle.hpp"
 #include "generate.hpp"
+#include "given_oracle.hpp"
 #include "subject.hpp"
 
 namespace net {
@@ -78,6 +79,8 @@ class Case {
     Process process(*tables);
     if (variant.follows_policy)
       process = process.following([&](int s, int /*step*/) { return fixed_action(*tables, s); });
+    options.every_state = variant.form.box && !is_large && random.one_in(6);
+    if (options.every_state) process.also_solved = states_in_box(tables->grid);
     tables->may_expand = process.reachable();
     has_choices = variant.form.choices && !variant.follows_policy;
 
@@ -85,10 +88,16 @@ class Case {
     options.threads = is_large ? 3 : 1;
     options.tolerance = random.one_of({1e-9, 1e-9, 1e-9, 1e-4, 1e-14});
     const std::optional<int> steps = draw_steps(random, process);
+    if (variant.form.given) {
+      const std::optional<Process> given = conditioned(process, tables->event, steps);
+      is_impossible = !given;
+      process = given.value_or(process);
+    }
     truth.emplace(std::move(process), steps, options.must_stop);
     if (truth->refusals().empty() && variant.form.shortcuts && !steps)
       draw_shortcuts(random, *tables);
-    if (truth->refusals().empty() && random.one_in(5)) draw_truncation(random);
+    const bool may_truncate = !variant.form.given && !options.every_state;
+    if (truth->refusals().empty() && may_truncate && random.one_in(5)) draw_truncation(random);
     subject = variant.make(tables);
     shortcuts = tables->shortcuts;
   }
@@ -96,6 +105,7 @@ class Case {
   Recipe recipe;
   bool is_large = false;
   bool has_choices = false;
+  bool is_impossible = false;  // what is given
   Options options;
   /// The same with `negligible` set, in some cases.
   std::optional<Options> truncating;
@@ -104,8 +114,18 @@ class Case {
   std::unique_ptr<Subject> subject;
 
   const Process& process() const { return truth->process(); }
+  /// Whether some of its numbers have only bounds, so that no answer need be tight.
+  bool is_blurred() const { return recipe.proven || recipe.form.proven; }
 
  private:
+  static List<int> states_in_box(const Grid& grid) {
+    List<int> states;
+    for (int s = 0; s < grid.size(); ++s) {
+      if (Box<Cell>{grid.box_first, grid.box_last}.contains(grid.cell(s))) states.push_back(s);
+    }
+    return states;
+  }
+
   /// Returns the steps that the oracle takes. With no loop, more than there are states change
   /// nothing.
   std::optional<int> draw_steps(Random& random, const Process& process) {
@@ -169,7 +189,10 @@ inline std::ostream& operator<<(std::ostream& out, const Case& subject) {
   const Process& process = subject.process();
   out << "steps " << subject.options.steps.value_or(-1) << ", must_stop "
       << subject.options.must_stop << ", tolerance " << subject.options.tolerance << ", negligible "
-      << (subject.truncating ? subject.truncating->negligible : 0) << "\nstarts:" << process.starts;
+      << (subject.truncating ? subject.truncating->negligible : 0) << ", discount "
+      << process.discount << ", every_state " << subject.options.every_state << ", given "
+      << subject.recipe.form.given << ", blurred " << subject.is_blurred()
+      << "\nstarts:" << process.starts;
   const List<bool> reachable = process.reachable();
   for (int s = 0; s < process.size(); ++s) {
     if (!reachable[s]) continue;

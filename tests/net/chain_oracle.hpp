@@ -25,10 +25,11 @@ struct Worth {
 };
 
 /// Of taking a choice, and then getting `values`.
-inline Worth worth_of(const Choice& choice, const List<Worth>& values) {
+inline Worth worth_of(const Choice& choice, const List<Worth>& values,
+                      const Rational& discount = 1) {
   Worth sum;
   for (const Outcome& outcome : choice.outcomes) {
-    sum.add(outcome.chance, values[outcome.to]);
+    sum.add(outcome.chance * discount, values[outcome.to]);
     sum.finite += outcome.chance * outcome.reward;
   }
   return sum;
@@ -60,7 +61,7 @@ class ChainOracle {
     for (int s = 0; s < chain_.size(); ++s)
       leads_to_.push_back(chain_.reachable_from({{s, {}, {}}}));
     for (int s = 0; s < chain_.size(); ++s) {
-      bool returns = !chain_.absorbing(s);
+      bool returns = !chain_.absorbing(s) && chain_.discount == 1;
       for (int t = 0; t < chain_.size() && returns; ++t)
         returns = !leads_to_[s][t] || leads_to_[t][s];
       recurrent_.push_back(returns);
@@ -68,14 +69,15 @@ class ChainOracle {
     }
   }
 
-  /// Whether a run that gets there never stops, and keeps coming back.
+  /// Whether a run that gets there never stops, and keeps coming back. Under a discount, which
+  /// leaves nothing of the far future, none counts as that; ask for flows without one.
   bool is_recurrent(int state) const { return recurrent_[state]; }
   bool leads_to(int from, int to) const { return leads_to_[from][to]; }
 
   /// `idle_sign` is that of the infinity for a run that goes on and collects nothing, or 0.
   List<Worth> values(int idle_sign) const {
-    const Numbers finite =
-        pull(chain_.payoffs, [](const Outcome& outcome) { return outcome.reward; });
+    const Numbers finite = pull(chain_.payoffs, chain_.discount,
+                                [](const Outcome& outcome) { return outcome.reward; });
     auto all = List<Worth>::of_size(chain_.size());
     for (int s = 0; s < chain_.size(); ++s) all[s].finite = finite[s];
     for (int t = 0; t < chain_.size(); ++t) {
@@ -103,8 +105,10 @@ class ChainOracle {
     const List<Worth> means = values(0);
     Numbers squares = chain_.payoffs;
     for (Rational& x : squares) x *= x;
-    squares = pull(
-        squares, [&](const Outcome& o) { return o.reward * (o.reward + 2 * means[o.to].finite); });
+    const Rational& factor = chain_.discount;
+    squares = pull(squares, factor * factor, [&](const Outcome& o) {
+      return o.reward * (o.reward + 2 * factor * means[o.to].finite);
+    });
     Rational square;
     for (const Outcome& start : chain_.starts.outcomes) square += start.chance * squares[start.to];
     const Rational mean = worth_of(chain_.starts, means).finite;
@@ -114,7 +118,7 @@ class ChainOracle {
   /// From the mass that enters each state: the visits to a transient one, and for any other the
   /// mass that comes to it from outside.
   Numbers flow(Numbers mass) const {
-    List<Numbers> rows = transient_matrix(true);
+    List<Numbers> rows = matrix(transient_, true);
     for (int i = 0; i < rows.count(); ++i) rows[i].back() = mass[transient_[i]];
     const Numbers visits = solve_dense(rows);
     for (int i = 0; i < visits.count(); ++i) {
@@ -145,8 +149,8 @@ class ChainOracle {
  private:
   const List<Outcome>& outcomes(int state) const { return chain_.at(state)[0].outcomes; }
 
-  /// I - P among `states`, or its transpose, with room for a right side.
-  List<Numbers> matrix(const List<int>& states, bool transposed) const {
+  /// I - factor P among `states`, or its transpose, with room for a right side.
+  List<Numbers> matrix(const List<int>& states, bool transposed, const Rational& factor = 1) const {
     auto places = List<int>::of_size(chain_.size(), -1);
     for (int i = 0; i < states.count(); ++i) places[states[i]] = i;
     auto rows = List<Numbers>::of_size(states.count(), Numbers::of_size(states.count() + 1));
@@ -154,24 +158,22 @@ class ChainOracle {
       rows[i][i] += 1;
       for (const Outcome& outcome : outcomes(states[i])) {
         if (const int j = places[outcome.to]; j >= 0)
-          (transposed ? rows[j][i] : rows[i][j]) -= outcome.chance;
+          (transposed ? rows[j][i] : rows[i][j]) -= factor * outcome.chance;
       }
     }
     return rows;
   }
 
-  List<Numbers> transient_matrix(bool transposed) const { return matrix(transient_, transposed); }
-
   /// The expected sum of `gain(outcome)` and of `ends` where the run is absorbed, until it is that
-  /// or recurrent.
-  Numbers pull(Numbers ends, auto gain) const {
+  /// or recurrent. Each step multiplies what follows by `factor`.
+  Numbers pull(Numbers ends, const Rational& factor, auto gain) const {
     for (int s = 0; s < chain_.size(); ++s) {
       if (!chain_.absorbing(s)) ends[s] = 0;
     }
-    List<Numbers> rows = transient_matrix(false);
+    List<Numbers> rows = matrix(transient_, false, factor);
     for (int i = 0; i < rows.count(); ++i) {
       for (const Outcome& outcome : outcomes(transient_[i]))
-        rows[i].back() += outcome.chance * (gain(outcome) + ends[outcome.to]);
+        rows[i].back() += outcome.chance * (gain(outcome) + factor * ends[outcome.to]);
     }
     const Numbers x = solve_dense(rows);
     for (int i = 0; i < x.count(); ++i) ends[transient_[i]] = x[i];

@@ -14,7 +14,7 @@ class ClaimsCheck {
 
   void run() {
     const Worth worth = case_.truth->value();
-    if (!case_.truth->refusals().empty() || !worth.is_finite()) return;
+    if (!case_.truth->refusals().empty() || !worth.is_finite() || case_.is_blurred()) return;
     if (judge_.type == Type::real && worth.finite != 0) check_edge_of_tolerance(worth.finite);
     if (judge_.is_floating() || case_.recipe.floating) return;
     check_exact(worth.finite, true);

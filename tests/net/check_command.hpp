@@ -21,23 +21,31 @@ class CommandCheck {
       must_stop_ = !expects("total");
       asked = expects("steps") ? asked.counting_steps() : asked.without_payoffs();
     }
+    if (random.one_in(5)) {
+      const Rational factor = random_discount(random);
+      flags_["discount"] = factor.str();
+      asked.discount *= factor;
+    }
     truth_.emplace(std::move(asked), case_.truth->steps(), must_stop_);
   }
 
   void run() {
     constexpr double printing = 3e-16;  // what rounding outward to 17 digits may add
     judge_.tolerance = flags_.contains("digits") ? 1e-24 : case_.options.tolerance + printing;
+    judge_.discounts_all = truth_->process().discount == 0;
     check_mean();
     const std::optional<Process> best =
         truth_->refusals().empty() ? truth_->best_chain() : std::nullopt;
     if (!best || truth_->steps().value_or(0) > 12) return;
     const FlowOracle flow(*best, truth_->steps());
     if (truth_->value().is_finite()) check_variance(flow);
+    if (truth_->steps() && judge_.type == Type::real && !case_.recipe.extremes &&
+        !case_.is_blurred())
+      check_simulation(flow);
+    if (flags_.contains("discount") || best->discount != 1) return;
     if (flags_.contains("expect") && judge_.type != Type::modular && random_.one_in(2))
       check_quantile(flow);
     if (!flags_.contains("expect") && !truth_->steps()) check_long_run(*best);
-    if (truth_->steps() && judge_.type == Type::real && !case_.recipe.extremes)
-      check_simulation(flow);
   }
 
  private:
@@ -58,11 +66,15 @@ class CommandCheck {
     options.threads = 1;
     if (!flags.contains("expect")) options.must_stop = must_stop_;
     if (flags.contains("mod")) excuses.emplace_back("multiple of");
-    if (detail::tuning.followed_policy_work == 0) excuses.emplace_back("not proven best");
+    if (detail::tuning.followed_policy_work == 0 || case_.is_blurred())
+      excuses.emplace_back("not proven best");
+    detail::AnyModel model = case_.subject->for_command();
+    model.discount = settings.discount;
     auto reply = judge_.ask("command, " + name, truth_->refusals(), excuses,
-                            [&] { return detail::answer(case_.subject->for_command(), settings); });
+                            [&] { return detail::answer(model, settings); });
     if (!reply || reply->policy_is_proven) return reply;
-    judge_.require(detail::tuning.followed_policy_work == 0, "a small policy is not proven");
+    judge_.require(detail::tuning.followed_policy_work == 0 || case_.is_blurred(),
+                   "a small policy is not proven");
     ++judge_.tally().refused["the policy is not proven"];
     return std::nullopt;
   }
@@ -112,8 +124,10 @@ class CommandCheck {
     const bool pushes = !case_.has_choices && random_.one_in(2);
     Flags flags{{"engine", pushes ? "push" : "pull"}};
     if (tabled) flags["table"] = "";
-    const auto reply = ask("mean", flags);
+    auto reply = ask("mean", flags);
     if (!reply) return;
+    std::erase_if(reply->notes,
+                  [](const std::string& note) { return note.starts_with("only the last step"); });
     const Leeway leeway = leeway_for_signs(*truth_, true);
     judge_.check_tight(read(reply->number, *reply), truth_->value(), leeway);
     judge_.require(reply->notes.size() == (truth_->value().is_finite() ? 0 : 1),
@@ -178,7 +192,9 @@ class CommandCheck {
     if (!reply) return;
     const Simulation& run = *reply->simulation;
     const auto truth = truth_->value().finite.convert_to<double>();
-    if (flow.variance() == 0) judge_.require(std::abs(run.value - truth) < 1e-9, "runs differ");
+    // A discount ends runs at random.
+    if (flow.variance() == 0 && flow.chain().discount == 1)
+      judge_.require(std::abs(run.value - truth) < 1e-9, "runs differ");
     if (truth < run.low || truth > run.high) ++judge_.tally().simulations_off;
   }
 

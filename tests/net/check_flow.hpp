@@ -83,14 +83,17 @@ class FlowCheck {
     const bool is_short = truth_.steps().value_or(0) <= 12;
     if (is_short && random_.one_in(4))
       check_law(LawQuestion::time, "stopping_time", flow_.stopping_time());
-    if (is_short && random_.one_in(4) && has_whole_rewards(flow_.chain()))
+    const bool has_total = flow_.chain().discount == 1;
+    if (is_short && has_total && random_.one_in(4) && has_whole_rewards(flow_.chain()))
       check_law(LawQuestion::total, "total_reward", flow_.total_reward());
     if (truncates_) return;
     if (random_.one_in(2))
       check_whole_table(TableQuestion::visits, "expected_visits", flow_.visits());
-    if (!case_.recipe.form.timed && random_.one_in(4)) {
+    // An event at the last step makes the steps differ too.
+    const bool is_timed = case_.recipe.form.timed || (case_.recipe.form.given && options_.steps);
+    if (!is_timed && random_.one_in(4)) {
       check_whole_table(TableQuestion::long_run, "stationary",
-                        worths_of(ChainOracle(flow_.chain()).long_run()));
+                        worths_of(ChainOracle(flow_.chain().undiscounted()).long_run()));
     }
     if (is_short && random_.one_in(2)) check_variance();
   }
@@ -121,8 +124,19 @@ class FlowCheck {
     const Leeway leeway = leeway_for_signs(truth_, false);
     truncates_ ? judge_.check(view->whole, truth_.value(), leeway)
                : judge_.check_tight(view->whole, truth_.value(), leeway);
-    judge_.check_bare(view->unfinished, {flow_.unfinished()}, leeway_);
+    if (const auto unfinished = judge_.attempt({}, view->unfinished))
+      judge_.check_bare(*unfinished, {flow_.unfinished()}, leeway_);
     check_entries(*view, worths_of(flow_.stops()));
+    if (options_.keep_steps) check_course(*view, random_.between(0, *truth_.steps()));
+  }
+
+  void check_course(const TableView& view, int step) {
+    const FlowOracle so_far(flow_.chain(), step);
+    for (int s = 0; s < flow_.chain().size(); ++s) {
+      if (case_.is_large && !random_.one_in(20)) continue;
+      judge_.look_at("the course of state", s);
+      judge_.check(view.course(s, step), {so_far.stops()[s]});
+    }
   }
 
   /// Here the table is the answer, so no entry may be withheld.

@@ -49,13 +49,16 @@ class PullCheck {
       all_are_plain_ = all_are_plain_ && entry->tight && entry->infinite == 0;
       if (case_.has_choices && !process_.absorbing(s) && step != options_.steps)
         check_action(s, step, *entry);
+      if (view_.action_value && !process_.absorbing(s) && step != options_.steps)
+        check_action_values(s, step);
     }
     all_are_plain_ = all_are_plain_ && !case_.is_large;
   }
 
   /// Where the value is a chance, the graph alone says which states have 0 or 1.
   void check_certainties() {
-    if (options_.must_stop) return;
+    if (options_.must_stop || case_.recipe.form.given || case_.is_blurred() || judge_.discounts_all)
+      return;
     for (int s = 0; s < process_.size(); ++s) {
       if (!reachable_[s]) continue;
       if (process_.absorbing(s) && process_.payoffs[s] != 0 && process_.payoffs[s] != 1) return;
@@ -84,6 +87,19 @@ class PullCheck {
     if (step == 0) entries_[state] = entry;
   }
 
+  void check_action_values(int state, int step) {
+    for (int action = 0; action < process_.at(state).count(); ++action) {
+      const Worth worth = truth_.action_value(state, step, action);
+      Words excuses;
+      if (skips_states_) excuses = {"takes no action"};
+      if (worth.is_undefined()) excuses.emplace_back("undefined");
+      judge_.look_at("an action's value in state", state);
+      const auto found =
+          judge_.attempt(excuses, [&] { return view_.action_value(state, action, step); });
+      if (found) judge_.check(*found, worth, leeway_);
+    }
+  }
+
   void check_policy() {
     if (const auto policy =
             judge_.attempt(all_are_plain_ ? Words{} : Words{"only known"}, view_.policy)) {
@@ -106,7 +122,7 @@ class PullCheck {
     }
     const bool settles_doubts = detail::tuning.most_listed_policy_states != 0 &&
                                 std::isinf(detail::tuning.listed_policy_work);
-    if (!judge_.is_floating() || settles_doubts) check_ties();
+    if (!judge_.is_floating() || (settles_doubts && !case_.is_blurred())) check_ties();
   }
 
   void check_ties() {

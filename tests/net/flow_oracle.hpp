@@ -51,7 +51,9 @@ class FlowOracle {
     return law;
   }
 
-  Law stopping_time() const { return FlowOracle(chain_.counting_steps(), steps_).total_reward(); }
+  Law stopping_time() const {
+    return FlowOracle(chain_.undiscounted().counting_steps(), steps_).total_reward();
+  }
 
   /// The rewards must be whole.
   Law total_reward() const {
@@ -78,8 +80,8 @@ class FlowOracle {
     if (!steps_) return ChainOracle(chain_).variance();
     Rational mean;
     Rational square;
-    for (const auto& [end, chance] : runs_within(*steps_)) {
-      const Rational total = end.second + chain_.payoffs[end.first];
+    for (const auto& [end, chance] : runs_within(*steps_, true)) {
+      const Rational& total = end.second;
       mean += chance * total;
       square += chance * total * total;
     }
@@ -110,7 +112,7 @@ class FlowOracle {
   }
 
   void solve_flow() {
-    const ChainOracle oracle(chain_);
+    const ChainOracle oracle(chain_.undiscounted());
     const Numbers flow = oracle.flow();
     const List<bool> reachable = chain_.reachable();
     for (int s = 0; s < chain_.size(); ++s) {
@@ -121,17 +123,25 @@ class FlowOracle {
   }
 
   /// The chance of each state and total after so many steps, or where the run stopped before.
-  std::map<std::pair<int, Rational>, Rational> runs_within(int steps) const {
+  std::map<std::pair<int, Rational>, Rational> runs_within(int steps, bool with_payoffs) const {
+    Rational weight = 1;  // of what is collected or paid at this step
+    const auto paid = [&](int state, int step) {
+      const bool stops = chain_.absorbing(state) || step == steps;
+      return with_payoffs && stops ? weight * chain_.payoffs[state] : Rational();
+    };
     std::map<std::pair<int, Rational>, Rational> runs;
-    for (const Outcome& start : chain_.starts.outcomes) runs[{start.to, 0}] += start.chance;
+    for (const Outcome& start : chain_.starts.outcomes)
+      runs[{start.to, paid(start.to, 0)}] += start.chance;
     for (int step = 0; step < steps; ++step) {
+      const Rational before = std::exchange(weight, weight * chain_.discount);
       for (const auto& [run, chance] : std::exchange(runs, {})) {
         if (chain_.absorbing(run.first)) {
           runs[run] += chance;
           continue;
         }
         for (const Outcome& outcome : chain_.at(run.first, step)[0].outcomes) {
-          runs[{outcome.to, run.second + outcome.reward}] += chance * outcome.chance;
+          const Rational total = run.second + before * outcome.reward + paid(outcome.to, step + 1);
+          runs[{outcome.to, total}] += chance * outcome.chance;
         }
       }
     }
@@ -140,7 +150,7 @@ class FlowOracle {
 
   Law totals_within(int steps) const {
     Law law{.never = never_, .unknown = -never_};
-    for (const auto& [run, chance] : runs_within(steps)) {
+    for (const auto& [run, chance] : runs_within(steps, false)) {
       const bool stopped = steps_ || chain_.absorbing(run.first);
       (stopped ? law.chances[numerator(run.second).convert_to<std::int64_t>()] : law.unknown) +=
           chance;

@@ -25,6 +25,7 @@ struct Recipe {
   bool ranges = false;
   bool extremes = false;   // weights and payoffs far from 1
   bool floating = false;   // some chances are written so
+  bool proven = false;     // some have only bounds
   bool any_type = false;   // chances in all the types, and not just the usual ones
   bool zero_arcs = false;  // to a state that cannot be reached, with a reward of the other sign
   bool otherwise = false;
@@ -57,6 +58,7 @@ inline Recipe random_recipe(Random& random, Form form, std::size_t axes) {
   recipe.ranges = random.one_in(3);
   recipe.extremes = random.one_in(4);
   recipe.floating = random.one_in(4);
+  recipe.proven = !recipe.floating && random.one_in(form.proven ? 2 : 10);
   recipe.any_type = random.one_in(3);
   recipe.zero_arcs = random.one_in(3);
   recipe.otherwise = random.one_in(2);
@@ -80,11 +82,17 @@ inline Recipe random_recipe(Random& random, Form form, std::size_t axes) {
   return recipe;
 }
 
+inline Ratio random_discount(Random& random) {
+  return random.one_of<Ratio>(
+      {{0, 1}, {1, 2}, {1, 2}, {9, 10}, {9, 10}, {999'999, 1'000'000}, {1, 1}});
+}
+
 class Generator {
  public:
   Generator(Random& random, const Recipe& recipe) : random_(random), recipe_(recipe) {}
 
   Tables run() {
+    tables_.lost_bits = random_.one_of({0, 10, 30});
     has_shifted_rows() ? lay_out_shifted() : lay_out_lines();
     const int size = tables_.grid.size();
     const Objective usual = recipe_.tolls ? Objective::minimize : random_objective();
@@ -98,6 +106,12 @@ class Generator {
     add_starts();
     tables_.shortcuts = List<std::optional<Bounds>>::of_size(size);
     tables_.may_expand = List<bool>::of_size(size, true);
+    // On a ladder, the event is as unlikely as the top.
+    const int rarity = random_.between(1, 3);
+    for (int s = 0; s < size; ++s)
+      tables_.event.push_back(is_ladder() ? tables_.payoffs[s] != 0 : random_.one_in(rarity));
+    if (recipe_.form.discounted && !(recipe_.form.given && random_.one_in(2)))
+      tables_.discount = random_discount(random_);
     return tables_;
   }
 
@@ -177,6 +191,10 @@ class Generator {
     }
     arc.written =
         fits && !(recipe_.any_type && random_.one_in(3)) ? Written::ratio : Written::rational;
+    if (recipe_.proven && arc.chance != 0 && !random_.one_in(3)) {
+      arc.written = Written::proven;
+      arc.as_proven = blurred(arc.chance, tables_.lost_bits);
+    }
     if (!recipe_.floating || (recipe_.any_type && random_.one_in(3))) return;
     arc.written = Written::real;
     if (recipe_.any_type) {
@@ -201,7 +219,8 @@ class Generator {
       arcs.pop_back();
     } else if (has_otherwise) {
       // It gets nothing, or in floating point perhaps some dust, which must lead somewhere legal.
-      row.otherwise = recipe_.floating ? Arc{arcs[0].first, arcs[0].first} : zero_arc();
+      row.otherwise = recipe_.floating || recipe_.proven ? Arc{arcs.back().first, arcs.back().first}
+                                                         : zero_arc();
       if (recipe_.floating && !has_shifted_rows() && recipe_.cycles) row.otherwise = zero_arc();
     }
     // A float misses by too much for anything but a large otherwise() to make up.

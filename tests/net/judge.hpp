@@ -41,6 +41,8 @@ class Judge {
 
   Type type;
   double tolerance = 1e-9;
+  /// A discount of 0 leaves cycles with no chance, in which a value of 0 gets bounds around it.
+  bool discounts_all = false;
 
   bool is_floating() const { return type < Type::rational; }
 
@@ -62,6 +64,7 @@ class Judge {
   template <class Call>
   std::optional<std::invoke_result_t<Call>> attempt(Words excuses, Call call) {
     if (case_.recipe.floating && !is_floating()) excuses.emplace_back("in floating point");
+    if (case_.is_blurred()) excuses.insert(excuses.end(), {"Proven", "only known"});
     try {
       return call();
     } catch (const Error& error) {
@@ -128,6 +131,7 @@ class Judge {
   /// And they must be tight, unless the number is beyond a double or its terms cancel.
   void check_tight(const Reading& found, const Worth& truth, const Leeway& leeway = {}) const {
     check(found, truth, leeway);
+    if (case_.is_blurred() || (discounts_all && truth.finite == 0)) return;
     const bool may_be_loose =
         abs(wide(truth.finite)) < 1e-290 && (truth.finite != 0 || leeway.terms() > 0.0);
     require(found.tight || may_be_loose || abs(wide(truth.finite)) > 1e307,
@@ -206,7 +210,7 @@ inline Leeway leeway_for_signs(const ValueOracle& truth, bool from_any_state) {
 /// The states that a run can be in after each number of steps, up to `steps`, under any actions.
 inline List<List<bool>> occupied_states(const Process& process, int steps) {
   auto occupied = List<List<bool>>::of_size(steps + 1, List<bool>::of_size(process.size()));
-  for (const Outcome& start : process.starts.outcomes) occupied[0][start.to] = true;
+  for (const Outcome& root : process.roots()) occupied[0][root.to] = true;
   for (int step = 0; step < steps; ++step) {
     for (int s = 0; s < process.size(); ++s) {
       if (!occupied[step][s]) continue;

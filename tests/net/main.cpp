@@ -10,7 +10,7 @@ std::vector<net::Variant> variants() {
           variant<Point<2>, Form{.box = true, .moves = true}>()};
 #else
   std::vector<Variant> all;
-  for (const auto& part : {chains(), decision_processes(), optimised()})
+  for (const auto& part : {chains(), decision_processes(), outlooks(), optimised()})
     all.insert(all.end(), part.begin(), part.end());
   return all;
 #endif

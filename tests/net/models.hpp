@@ -14,6 +14,9 @@ struct Form {
   bool timed = false;
   bool moves = false;
   bool shortcuts = false;
+  bool given = false;
+  bool discounted = false;
+  bool proven = false;  // its payoffs and rewards have only bounds
 };
 
 __extension__ using Huge = __int128;
@@ -69,6 +72,7 @@ void with_chance(const Arc& arc, auto use) {
   switch (arc.written) {
     case Written::ratio: return use(arc.as_ratio);
     case Written::rational: return use(arc.chance);
+    case Written::proven: return use(arc.as_proven);
     case Written::single: return use(static_cast<float>(arc.as_real));
     case Written::real: return use(arc.as_real);
     case Written::extended: return use(static_cast<long double>(arc.as_real));
@@ -85,7 +89,7 @@ class Modelled {
 
   void starts(auto& next) const { write<false>(tables_->starts, next); }
   bool absorbing(State s) const { return tables_->absorbing(number(s)); }
-  Ratio payoff(State s) const { return tables_->payoffs[number(s)]; }
+  auto payoff(State s) const { return amount(tables_->payoffs[number(s)]); }
   std::string name(State s) const { return std::to_string(number(s)); }
 
  protected:
@@ -93,8 +97,18 @@ class Modelled {
   int number(State s) const { return number_of(tables_->grid, s); }
   State state(int number) const { return state_of<State>(tables_->grid, number); }
 
-  Ratio step_reward(State s, int action) const {
-    return tables_->rows[0][number(s)][action].reward;
+  using Amount = std::conditional_t<Has.proven, Proven<>, Ratio>;
+
+  Amount amount(Ratio x) const {
+    if constexpr (Has.proven) {
+      return x == 0 ? 0 : blurred(x, tables_->lost_bits);
+    } else {
+      return x;
+    }
+  }
+
+  Amount step_reward(State s, int action) const {
+    return amount(tables_->rows[0][number(s)][action].reward);
   }
 
   void follow(State s, int action, std::int64_t step, auto& next) const {
@@ -104,21 +118,21 @@ class Modelled {
   }
 
  private:
-  /// otherwise() comes second, since its place in the row is free. Inlining six types of chance
+  /// otherwise() comes second, since its place in the row is free. Inlining seven types of chance
   /// into every loop would take minutes to compile.
   template <bool Rewards>
   [[gnu::noinline]] void write(const Row& row, auto& next) const {
     for (int i = 0; i <= row.arcs.count(); ++i) {
       if (row.otherwise && i == std::min(1, row.arcs.count())) {
         const Arc& rest = *row.otherwise;
-        Rewards&& rest.reward != 0 ? next.otherwise(state(rest.first), rest.reward)
+        Rewards&& rest.reward != 0 ? next.otherwise(state(rest.first), amount(rest.reward))
                                    : next.otherwise(state(rest.first));
       }
       if (i == row.arcs.count()) break;
       const Arc& arc = row.arcs[i];
       with_chance(arc, [&](const auto& chance) {
         if (arc.first != arc.last) return next.uniform(state(arc.first), state(arc.last), chance);
-        if constexpr (Rewards) return next(state(arc.first), chance, arc.reward);
+        if constexpr (Rewards) return next(state(arc.first), chance, amount(arc.reward));
         next(state(arc.first), chance);
       });
     }
@@ -130,7 +144,7 @@ class Modelled {
 template <class State, Form Has>
 struct Stepping : Modelled<State, Has> {
   using Modelled<State, Has>::Modelled;
-  Ratio reward(State s) const { return this->step_reward(s, 0); }
+  auto reward(State s) const { return this->step_reward(s, 0); }
   void transitions(State s, auto& next) const
     requires(!Has.timed)
   {
@@ -151,7 +165,7 @@ struct Choosing : Modelled<State, Has> {
     for (Action a = 0; a < this->tables().rows[0][this->number(s)].count(); ++a) offer(a);
   }
   Objective objective(State s) const { return this->tables().wants[this->number(s)]; }
-  Ratio reward(State s, Action a) const { return this->step_reward(s, a); }
+  auto reward(State s, Action a) const { return this->step_reward(s, a); }
   void transitions(State s, Action a, auto& next) const
     requires(!Has.timed)
   {
@@ -208,5 +222,23 @@ using Unbounded = std::conditional_t<Has.box, Boxed<Unboxed<State, Has>>, Unboxe
 template <class State, Form Has>
 using ModelOf =
     std::conditional_t<Has.shortcuts, Bounded<Unbounded<State, Has>>, Unbounded<State, Has>>;
+
+/// With its adapters.
+template <class State, Form Has>
+auto model_of(const std::shared_ptr<const Tables>& tables) {
+  const auto discounted = [&] {
+    if constexpr (Has.discounted) {
+      return with_discount(ModelOf<State, Has>(tables), tables->discount);
+    } else {
+      return ModelOf<State, Has>(tables);
+    }
+  };
+  if constexpr (Has.given) {
+    return given(discounted(),
+                 [tables](const State& s) { return tables->event[number_of(tables->grid, s)]; });
+  } else {
+    return discounted();
+  }
+}
 
 }  // namespace net

@@ -34,7 +34,7 @@ inline Choice spell_out(const Row& row) {
   bool floating = false;
   for (const Arc& arc : row.arcs) {
     sum += arc.chance;
-    floating = floating || (arc.written > Written::rational && arc.chance != 0);
+    floating = floating || (arc.written >= Written::single && arc.chance != 0);
   }
   Choice choice;
   List<Arc> arcs = row.arcs;
@@ -61,11 +61,15 @@ struct Process {
   Choice starts;
   List<Rational> payoffs;
   List<Objective> wants;
+  Rational discount;
+  /// Under every_state: solved as the starts are, though no run may get there.
+  List<int> also_solved;
 
   explicit Process(const Tables& tables)
       : starts(spell_out(tables.starts)),
         payoffs(tables.payoffs.begin(), tables.payoffs.end()),
-        wants(tables.wants) {
+        wants(tables.wants),
+        discount(tables.discount) {
     for (const auto& phase : tables.rows) {
       auto& states = choices.emplace_back();
       for (const List<Row>& rows : phase)
@@ -97,7 +101,13 @@ struct Process {
     return seen;
   }
 
-  List<bool> reachable() const { return reachable_from(starts.outcomes); }
+  List<Outcome> roots() const {
+    List<Outcome> all = starts.outcomes;
+    for (const int state : also_solved) all.push_back({state, {}, {}});
+    return all;
+  }
+
+  List<bool> reachable() const { return reachable_from(roots()); }
 
   /// Whether `test(choice)` holds for some choice that can be reached.
   bool reaches_choice(auto test) const {
@@ -139,6 +149,13 @@ struct Process {
   Process without_payoffs() const {
     Process copy = *this;
     std::ranges::fill(copy.payoffs, 0);
+    return copy;
+  }
+
+  /// With the same runs.
+  Process undiscounted() const {
+    Process copy = *this;
+    copy.discount = 1;
     return copy;
   }
 

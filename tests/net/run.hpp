@@ -13,6 +13,13 @@
 
 namespace net {
 
+inline void check_impossible(Judge& judge, const Case& subject) {
+  for (const auto question : {TableQuestion::pull, TableQuestion::push}) {
+    judge.ask("an impossible event", {"is impossible"}, {},
+              [&] { return subject.subject->table(question, judge.type, subject.options); });
+  }
+}
+
 /// In double, and in one other type.
 inline void check_seed(unsigned seed, const std::vector<Variant>& variants, Tally& tally,
                        bool prints) {
@@ -21,20 +28,26 @@ inline void check_seed(unsigned seed, const std::vector<Variant>& variants, Tall
   if (prints) std::cout << subject;
   detail::tuning = random_tuning(random);
   std::optional<FlowOracle> flow;
-  if (!subject.has_choices) flow.emplace(subject.process(), subject.truth->steps());
+  const bool is_plain_chain = !subject.has_choices && !subject.options.every_state;
+  if (is_plain_chain) flow.emplace(subject.process(), subject.truth->steps());
   const Type other =
       random.one_of({Type::extended, Type::big_float, Type::rational, Type::modular});
   const Type for_command = random.one_in(2) || other == Type::extended ? Type::real : other;
   for (const Type type : {Type::real, other}) {
     Judge judge(tally, subject, type);
     judge.tolerance = subject.options.tolerance;
+    judge.discounts_all = subject.process().discount == 0;
+    if (subject.is_impossible) {
+      check_impossible(judge, subject);
+      continue;
+    }
     const auto check_engines = [&](const Options& options) {
       PullCheck(judge, random, subject, options).run();
       if (flow) FlowCheck(judge, random, subject, *flow, options).run();
     };
     check_engines(subject.options);
     if (subject.truncating && judge.is_floating()) check_engines(*subject.truncating);
-    if (subject.is_large) continue;
+    if (subject.is_large || subject.options.every_state) continue;
     PathCheck paths(judge, subject);
     paths.check_listing();
     paths.check_count();

@@ -68,7 +68,9 @@ struct TableView {
   std::function<Figures()> list = nullptr;
   std::function<int(int state, int step)> action = nullptr;
   std::function<std::map<int, int>()> policy = nullptr;
-  Figure unfinished = {};
+  std::function<Figure()> unfinished = nullptr;
+  std::function<Reading(int state, int action, int step)> action_value = nullptr;
+  std::function<Reading(int state, int step)> course = nullptr;
 };
 
 struct DistributionView {
@@ -104,18 +106,27 @@ TableView view_of(const Grid& grid, const ChoiceResult<State, int, T>& result) {
     for (const auto& [state, action] : result.policy()) all[number_of(grid, state)] = action;
     return all;
   };
+  // Compiling this call changes the solves of such states, so the others go without.
+  if constexpr (axes_of<State> > 1) {
+    view.action_value = [=](int s, int action, int step) {
+      return reading_of(result.action_value(state_of<State>(grid, s), action, step));
+    };
+  }
   return view;
 }
 
 template <class State, class T>
 TableView view_of(const Grid& grid, const PushResult<State, T>& result) {
-  return {.whole = reading_of(result),
-          .entry = [=](int s,
-                       int /*step*/) { return reading_of(result.entry(state_of<State>(grid, s))); },
-          .bare = [=](int s,
-                      int /*step*/) { return figure_of(result.chance(state_of<State>(grid, s))); },
-          .list = [=] { return figures_of(grid, result.distribution()); },
-          .unfinished = figure_of(result.unfinished())};
+  return {
+      .whole = reading_of(result),
+      .entry = [=](int s,
+                   int /*step*/) { return reading_of(result.entry(state_of<State>(grid, s))); },
+      .bare = [=](int s,
+                  int /*step*/) { return figure_of(result.chance(state_of<State>(grid, s))); },
+      .list = [=] { return figures_of(grid, result.distribution()); },
+      .unfinished = [=] { return figure_of(result.unfinished()); },
+      .course = [=](int s,
+                    int step) { return reading_of(result.entry(state_of<State>(grid, s), step)); }};
 }
 
 template <class State, class T>
@@ -265,8 +276,8 @@ template <class State, Form Has>
 Variant variant() {
   return {Has, axes_of<State>, false,
           [](const std::shared_ptr<const Tables>& tables) -> std::unique_ptr<Subject> {
-            using M = ModelOf<State, Has>;
-            return std::make_unique<SubjectOf<M>>(M(tables), tables->grid);
+            auto model = model_of<State, Has>(tables);
+            return std::make_unique<SubjectOf<decltype(model)>>(std::move(model), tables->grid);
           }};
 }
 
@@ -284,6 +295,7 @@ Variant variant_with_policy() {
 /// In separate files, so that they compile side by side.
 std::vector<Variant> chains();
 std::vector<Variant> decision_processes();
+std::vector<Variant> outlooks();
 std::vector<Variant> optimised();
 
 }  // namespace net

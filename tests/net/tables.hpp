@@ -23,7 +23,13 @@ struct List : std::vector<T> {
 };
 
 /// The type in which a chance is written. The last four are floating point.
-enum class Written : std::uint8_t { ratio, rational, single, real, extended, big_float };
+enum class Written : std::uint8_t { ratio, rational, proven, single, real, extended, big_float };
+
+/// Bounds that hold `x`, some 2^`lost_bits` roundings wide, whose middle is off by nearly as much.
+inline Proven<> blurred(const Rational& x, int lost_bits) {
+  const Proven<> large = std::ldexp(x.convert_to<double>(), lost_bits);
+  return Proven<>(x) + large - large;
+}
 
 struct Arc {
   int first = 0;
@@ -34,6 +40,7 @@ struct Arc {
   /// The chance again, ready to be written.
   Ratio as_ratio = {};
   double as_real = 0;
+  Proven<> as_proven = {};
 };
 
 /// One action of one state.
@@ -74,6 +81,10 @@ struct Tables {
   List<std::optional<Bounds>> shortcuts;
   /// The model throws if it is asked for the transitions of any other state.
   List<bool> may_expand;
+  /// For the forms that have these.
+  List<bool> event;
+  Ratio discount{1};
+  int lost_bits = 0;
 
   bool absorbing(int state) const { return rows[0][state].empty(); }
 };

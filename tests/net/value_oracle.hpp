@@ -29,7 +29,8 @@ class ValueOracle {
 
   /// Of taking an action once, and playing best afterwards.
   Worth action_value(int state, int step, int action) const {
-    return worth_of(process_.at(state, step)[action], values_[steps_ ? step + 1 : 0]);
+    return worth_of(process_.at(state, step)[action], values_[steps_ ? step + 1 : 0],
+                    process_.discount);
   }
 
   /// The first that loses nothing if it is taken once.
@@ -115,7 +116,7 @@ class ValueOracle {
     auto policy = List<int>::of_size(process_.size());
     may_be_undefined_ = List<bool>::of_size(process_.size());
     values_ = {best_from(0, policy)};
-    find_refusals(reachable);
+    if (process_.discount == 1) find_refusals(reachable);
   }
 
   /// Drops each action that may lead to a state with no way back, until a run can keep to all
@@ -154,6 +155,7 @@ class ValueOracle {
       if (endless.absorbing(s)) continue;
       need_not_end = is_game;
       endless.starts.outcomes = {{s, 1, 0}};
+      endless.also_solved.clear();
       undefined = undefined || endless.reward_signs().both();
     }
     if (need_not_end) refusals_.emplace_back("need not end");

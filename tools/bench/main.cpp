@@ -74,9 +74,8 @@ bool report(const bench::Race& race, const Python& python) {
 }
 
 /// On one thread, with the geometric mean and the worst case of all.
-bool report_shapes() {
-  std::puts("| Shape | The loop | probdp | Time over the loop's |\n|---|---|---|---|");
-  const std::vector<bench::Race> races = bench::shape_races();
+bool report_over_loops(const char* heading, const std::vector<bench::Race>& races) {
+  std::printf("%s\n|---|---|---|---|\n", heading);
   bool all_agree = true;
   double logarithms = 0;
   double worst = 0;
@@ -95,11 +94,17 @@ bool report_shapes() {
                 agree(ours, loop) ? "" : " THE ANSWERS DIFFER");
     all_agree = all_agree && agree(ours, loop);
   }
+  std::printf("\nGeometric mean %.2gx, worst %.2gx.\n",
+              std::exp(logarithms / static_cast<double>(races.size())), worst);
+  return all_agree;
+}
+
+bool report_shapes() {
+  const bool all_agree = report_over_loops("| Shape | The loop | probdp | Time over the loop's |",
+                                           bench::shape_races());
   constexpr int solves = 10'000;
-  std::printf(
-      "\nGeometric mean %.2gx, worst %.2gx. A solve of ten states takes %.2g microseconds.\n",
-      std::exp(logarithms / static_cast<double>(races.size())), worst,
-      1e6 * bench::measure([] { return bench::tiny_solves(solves); }).seconds / solves);
+  std::printf("A solve of ten states takes %.2g microseconds.\n",
+              1e6 * bench::measure([] { return bench::tiny_solves(solves); }).seconds / solves);
   return all_agree;
 }
 
@@ -126,6 +131,10 @@ int main(int argc, char** argv) try {
   const std::vector<std::string> words(argv, argv + argc);
   const std::string wanted = words.size() > 1 ? words[1] : "";
   if (wanted == "shapes") return report_shapes() ? 0 : 1;
+  if (wanted == "questions")
+    return report_over_loops("| Work | Plain | probdp | Time over that |", bench::question_races())
+               ? 0
+               : 1;
   if (wanted == "growth") return report_growth() ? 0 : 1;
   if (wanted == "limits") {
     bench::report_limits();

@@ -34,6 +34,7 @@ std::vector<Race> transition_races();
 std::vector<Race> cycle_races();
 /// Each has one rival, a loop.
 std::vector<Race> shape_races();
+std::vector<Race> question_races();
 /// The sum of the answers of so many solves of ten states.
 double tiny_solves(int count);
 std::vector<Growth> stencil_growth();

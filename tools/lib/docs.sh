@@ -6,6 +6,7 @@
 # that judge prints among the examples. After <!-- plot: FILE ARGUMENTS -->, the file must be what the command draws.
 # Usage: docs.sh BUILD_FOLDER [--fix]
 set -eu
+unset COLUMNS
 build=$(cd "$1" && pwd)
 fix=${2:-}
 cd "$(dirname "$0")/../.."

@@ -1,6 +1,7 @@
 // Answers the question that the settings ask, as text.
 #pragma once
 
+#include "probdp/command/course.hpp"
 #include "probdp/command/quantile.hpp"
 #include "probdp/command/searches.hpp"
 #include "probdp/command/trace.hpp"
@@ -14,7 +15,10 @@ inline Solution solve_for_digits(Problem problem) {
   Wide tolerance = wanted;
   for (int retries = 3;; --retries) {
     Solution solution = solve(problem);
-    if (problem.goal == Goal::long_run) solution.value = solution.mean_payoff;
+    if (problem.goal == Goal::long_run) {
+      solution.value = solution.mean_payoff;
+      solution.tight = solution.tight && !solution.met_bounds;  // it spoke of the shares alone
+    }
     auto* estimate = std::get_if<Estimate>(&solution.value);
     if (estimate == nullptr || estimate->width() <= wanted * estimate->least_size()) {
       solution.tight = true;
@@ -80,12 +84,16 @@ inline Reply answer_by_solving(Problem problem, const Settings& settings) {
   }
   const bool tabled = settings.wants_table() || settings.stationary;
   problem.whole_table = tabled;
+  std::vector<std::string> notes;
+  problem.options.keep_steps = shows_course(problem, settings, notes);
   const auto held = share<Solution>(solve_for_digits(problem));
   const Solution& solution = *held;
   if (!tabled) require_value(solution.has_value);
   Reply reply{solution.has_value ? text_of(solution.value, settings) : AnswerText{},
               solution.method, solution.states, solution.tight};
   reply.policy_is_proven = problem.policy_is_proven;
+  reply.notes = std::move(notes);
+  if (solution.has_course) add_course(reply, problem, held);
   if (const int sign = infinite_sign(solution.value); sign != 0) {
     reply.notes.push_back(settings.twin == Twin::count
                               ? explain_infinite_count(sign, *solution.loop)

@@ -7,6 +7,15 @@
 
 namespace probdp::detail {
 
+/// A number was wanted of a parameter that is FIRST:LAST:STEP. Only then is such a text a sweep, so
+/// a parameter that is read as text may look like one.
+class SweepAsked : public Error {
+ public:
+  explicit SweepAsked(const std::string& its_name);
+
+  std::string name;
+};
+
 /// The parameters as typed. Each reader throws an `Error` that names the flag.
 class Arguments {
  public:
@@ -30,6 +39,9 @@ class Arguments {
   std::size_t one_of(const std::string& name, const std::vector<std::string>& words) const;
 
   Rational number(const std::string& name) const;
+
+  /// A copy in which one has another text.
+  Arguments with(const std::string& name, std::string text) const;
 
   /// Each text of a flag that may be repeated, which are held with a NUL after each.
   std::vector<std::string> all(const std::string& name) const;

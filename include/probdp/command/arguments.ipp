@@ -1,9 +1,23 @@
 #pragma once
 
+#include <algorithm>
+
 #include "probdp/command/arguments.hpp"
 #include "probdp/number/build.hpp"
 
 namespace probdp::detail {
+
+PROBDP_COMPILED_ONCE SweepAsked::SweepAsked(const std::string& its_name)
+    : Error("--" + its_name +
+            " must be one number here. FIRST:LAST:STEP is for the whole of one parameter of a "
+            "problem, under run"),
+      name(its_name) {}
+
+PROBDP_COMPILED_ONCE Arguments Arguments::with(const std::string& name, std::string text) const {
+  Arguments changed = *this;
+  changed.texts_[name] = std::move(text);
+  return changed;
+}
 
 PROBDP_COMPILED_ONCE Arguments::Arguments(std::map<std::string, std::string> texts)
     : texts_(std::move(texts)) {}
@@ -34,6 +48,7 @@ PROBDP_COMPILED_ONCE std::size_t Arguments::one_of(const std::string& name,
 }
 
 PROBDP_COMPILED_ONCE Rational Arguments::number(const std::string& name) const {
+  if (std::ranges::count(text(name), ':') == 2) throw SweepAsked(name);
   try {
     return parse_rational(text(name));
   } catch (const Error& error) {

@@ -51,6 +51,9 @@ class CommandLine {
  private:
   using Texts = std::map<std::string, std::string>;
 
+  static constexpr const char* sweep_help =
+      "One parameter may be FIRST:LAST:STEP, for a table of answers, or with --plot a curve.";
+
   struct Verb {
     std::string name;
     void (CommandLine::*add_flags)(CLI::App&);
@@ -121,6 +124,7 @@ class CommandLine {
     add_value(app, "plot", "FILE.svg", "Draw that table")->excludes(variance, mod);
     add_switch(app, "trace", "Work through a small input step by step")
         ->excludes(variance, quantile, stationary);
+    add_switch(app, "every-state", "Solve and list every state, even those that cannot be reached");
     add_twin_flags(app);
     add_value(app, "seed", "N", "For a simulation");
     add_value(app, "runs", "N", "For a simulation");
@@ -161,6 +165,8 @@ class CommandLine {
     add_value(app, "steps", "K", "Stop after K steps");
     add_value(app, "expect", "WHAT",
               "steps or reward, for a run that must stop; or total, the rewards of any run");
+    add_value(app, "discount", "F", "What comes after t steps counts F^t");
+    add_names(app, "given", "Count only the runs that stop in this state; repeat it for several");
     (this->*add_flags)(app);
     if (add_flags != &CommandLine::add_export_flags)
       add_switch(app, "json", "Print one JSON object");
@@ -183,6 +189,7 @@ class CommandLine {
     add_common_flags(app, verb.add_flags);
     app.callback([this, verb, &entry] {
       for (const Parameter& each : entry.parameters) parameters_.emplace(each.name, each.fallback);
+      if (verb.name == verifying) flags_[verifying] = "";
       status_ = verb.execute(entry, Arguments(parameters_), Arguments(flags_));
     });
   }
@@ -190,11 +197,15 @@ class CommandLine {
   void add_verb(const Verb& verb, const std::string& meaning) {
     CLI::App* app = app_.add_subcommand(verb.name, meaning);
     if (single()) {
-      if (verb.name == "run") app->footer("Put `verify` or `export` before the flags for those.");
+      if (verb.name == "run")
+        app->footer(std::string(sweep_help) +
+                    "\nPut `verify` or `export` before the flags for those.");
       return add_entry(*app, verb, problems_[0]);
     }
     for (const CatalogEntry& entry : problems_) {
-      add_entry(*app->add_subcommand(entry.name, entry.question)->group("Problems"), verb, entry);
+      CLI::App* one = app->add_subcommand(entry.name, entry.question)->group("Problems");
+      if (verb.name == "run") one->footer(sweep_help);
+      add_entry(*one, verb, entry);
     }
     app->require_subcommand(1);
   }

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "probdp/command/reply.hpp"
+#include "probdp/platform/platform.hpp"
 
 namespace probdp::detail {
 
@@ -54,6 +55,18 @@ void print_json_items(const char* name, std::string_view brackets, std::size_t c
   std::cout << (count == 0 ? "" : "\n  ") << brackets[1];
 }
 
+/// One object for each step, with an object for each state.
+inline void print_json(const Course& course, const Settings& settings) {
+  print_json_items("course", "[]", course.steps + 1, [&](std::size_t step) {
+    Json chances = Json::array();
+    for (std::size_t state = 0; state < course.states.size(); ++state) {
+      chances.push_back(with_number({{"state", course.states[state]}},
+                                    text_of(course.chance(step, state), settings)));
+    }
+    return replaced(json_text({{"step", step}, {"table", chances}}), "\n", "\n    ");
+  });
+}
+
 inline void print_json(const Reply& reply, const Settings& settings) {
   const std::string head = json_text(head_of(reply, settings.inexact()));
   std::cout << head.substr(0, head.rfind('\n'));
@@ -84,6 +97,7 @@ inline void print_json(const Reply& reply, const Settings& settings) {
       return row + "\n    }";
     });
   }
+  if (reply.course && settings.table) print_json(*reply.course, settings);
   std::cout << "\n}\n";
 }
 
@@ -159,6 +173,54 @@ inline void print_table(const Reply& reply, const Settings& settings) {
     line(table.key(i), number_at(i), table.action_at(i));
 }
 
+using TextRow = std::vector<std::string>;
+
+/// Prints `count` rows that `row_at` makes, twice each, in columns. Those that pass the width of
+/// the terminal follow in further blocks, each of which has the first column again.
+inline void print_columns(std::size_t count, const std::function<TextRow(std::size_t)>& row_at) {
+  constexpr std::size_t gap = 2;
+  std::vector<std::size_t> widths(row_at(0).size());
+  for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t column = 0; const std::string& cell : row_at(i)) {
+      widths[column] = std::max(widths[column], character_count(cell) + gap);
+      ++column;
+    }
+  }
+  const std::size_t room = terminal_columns() + gap;
+  for (std::size_t first = 1, last = 1; first < widths.size(); first = last) {
+    std::size_t used = widths[0] + widths[last++];
+    while (last < widths.size() && used + widths[last] <= room) used += widths[last++];
+    if (first > 1) std::cout << '\n';
+    for (std::size_t i = 0; i < count && std::cout; ++i) {
+      const TextRow row = row_at(i);
+      std::string line = padded(printable(row[0]), widths[0]);
+      for (std::size_t column = first; column < last; ++column)
+        line += padded(printable(row[column]), widths[column]);
+      std::cout << line.erase(line.find_last_not_of(' ') + 1) << '\n';
+    }
+  }
+}
+
+/// Doubles have six digits here, so that several states fit side by side.
+inline void print_course(const Course& course, const Settings& settings) {
+  constexpr long digits = 6;
+  std::cout << "\nThe chance of each state after each step:\n\n";
+  print_columns(course.steps + 2, [&](std::size_t line) {
+    TextRow row{line == 0 ? "step" : std::to_string(line - 1)};
+    for (std::size_t state = 0; state < course.states.size(); ++state) {
+      if (line == 0) {
+        row.push_back(course.states[state]);
+        continue;
+      }
+      const Answer chance = course.chance(line - 1, state);
+      const bool is_double = settings.inexact() && settings.digits == 0;
+      row.push_back(is_double ? decimal(as_estimate(chance).value, digits)
+                              : entry_value_text(chance, settings));
+    }
+    return row;
+  });
+}
+
 inline void print_policy(const TableView& policy) {
   constexpr std::size_t most = 20;
   for (std::size_t i = 0; i < std::min(policy.size, most); ++i) {
@@ -189,7 +251,8 @@ inline void print_notes(std::span<const std::string> notes) {
   std::ranges::for_each(notes, print_note);
 }
 
-inline void print_reply(const Reply& reply, const Settings& settings, const std::string& picture) {
+/// To standard error.
+inline void print_warnings(const Reply& reply) {
   const auto& [value, lower, upper] = reply.number;
   if (lower != upper && (lower == "-inf" || upper == "inf")) {
     std::cerr << "no finite bound follows for this value; if it was truncated, bound what was left "
@@ -204,6 +267,11 @@ inline void print_reply(const Reply& reply, const Settings& settings, const std:
         "would cost too much or was cut short by --negligible. Another could give quite another "
         "answer, so the bounds are not tight; --exact settles it");
   }
+}
+
+inline void print_reply(const Reply& reply, const Settings& settings, const std::string& picture) {
+  const auto& [value, lower, upper] = reply.number;
+  print_warnings(reply);
   if (settings.json) return print_json(reply, settings);
   if (!value.empty()) field(std::cout, "value") << value << '\n';
   if (!lower.empty()) {
@@ -221,6 +289,7 @@ inline void print_reply(const Reply& reply, const Settings& settings, const std:
   if (!reply.remark.empty()) std::cout << '\n' << reply.remark << '\n';
   if (!picture.empty()) std::cout << '\n' << picture;
   if (!reply.headings[0].empty()) print_table(reply, settings);
+  if (reply.course && settings.table) print_course(*reply.course, settings);
   if (reply.trace.empty()) return;
   std::cout << '\n';
   for (const std::string& line : reply.trace) std::cout << printable(line) << '\n';

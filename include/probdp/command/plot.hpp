@@ -2,7 +2,6 @@
 #pragma once
 
 #include "probdp/command/reply.hpp"
-#include "probdp/picture/layout.hpp"
 
 namespace probdp::detail {
 
@@ -32,6 +31,7 @@ class TableMarks final : public Marks {
     const Answer x = as_shown(table_.number(shown_[i]));
     return std::holds_alternative<Residue>(x) ? 0 : nearest_double(x);
   }
+  bool are_named() const override { return size() != 0 && !position(0).empty() && table_.is_named; }
   bool are_actions() const override { return chooses_; }
   std::string action(std::size_t i) const override { return table_.action(shown_[i]); }
 
@@ -41,13 +41,28 @@ class TableMarks final : public Marks {
   bool chooses_ = false;
 };
 
-/// A policy map if there are choices, a heat map for states on a grid, and else bars.
+/// A line for each state.
+inline Picture picture_of(const Course& course, const Labels& labels) {
+  std::vector<Curve> curves;
+  for (std::size_t state = 0; state < course.states.size(); ++state) {
+    Curve& curve = curves.emplace_back(Curve{course.states[state], {}});
+    for (std::size_t step = 0; step <= course.steps; ++step)
+      curve.points.emplace_back(step, nearest_double(course.chance(step, state)));
+  }
+  return {std::move(curves), {labels.title, {"step"}, "chance"}};
+}
+
+/// Lines for the time course of a few states, a policy map if there are choices, a heat map for
+/// states on a grid, and else bars.
 inline Picture picture_of(const Reply& reply, Labels labels) {
+  constexpr std::size_t most_lines = 12;
+  if (reply.course && reply.course->states.size() <= most_lines)
+    return picture_of(*reply.course, labels);
   const auto marks = std::make_shared<const TableMarks>(reply.table);
   const bool is_map = marks->are_actions() || hull_of(*marks).varying_axes().size() >= 2;
   if (reply.headings[0] != "state") labels.axes = {reply.headings[0]};
   labels.quantity = reply.headings[1];
-  return {marks, std::move(labels), is_map};
+  return {marks, std::move(labels), is_map ? Chart::map : Chart::bars};
 }
 
 }  // namespace probdp::detail

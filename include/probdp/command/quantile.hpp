@@ -11,7 +11,7 @@ namespace probdp::detail {
 /// never stops.
 inline Histogram<std::int64_t> total_histogram(const Problem& problem,
                                                std::optional<std::int64_t> reach) {
-  if (problem.steps()) return reward_histogram(problem, reach);
+  if (problem.steps() || problem.source->has_event()) return reward_histogram(problem, reach);
   if (problem.options.negligible > 0) {
     Histogram<std::int64_t> all = reward_histogram(problem, reach);
     if (compare(all.never, 0) == 0) return all;
@@ -103,6 +103,7 @@ inline void require_no_endless_loss(const Problem& problem) {
 
 inline Reply answer_quantile(const AnyModel& model, const Problem& problem,
                              const Settings& settings) {
+  require_no_discount(problem);
   const Question what = what_is_totalled(problem);
   if (what == Question::payoff) {
     const auto payoffs = [](const Problem& posed, const std::optional<Rational>& /*reach*/) {

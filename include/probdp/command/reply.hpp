@@ -5,6 +5,13 @@
 
 namespace probdp::detail {
 
+/// The chance of each state after each number of steps, from 0 to `steps`.
+struct Course {
+  std::vector<std::string> states;
+  std::size_t steps = 0;
+  std::function<Answer(std::size_t step, std::size_t state)> chance;
+};
+
 struct Reply {
   AnswerText number;
   std::string method;
@@ -23,6 +30,7 @@ struct Reply {
   std::vector<std::string> notes = {};
   /// If not, the answer may be that of a policy which misses the best mean by a hair.
   bool policy_is_proven = true;
+  std::optional<Course> course = std::nullopt;
 };
 
 inline constexpr std::size_t most_traced = 1000;

@@ -6,6 +6,9 @@
 
 namespace probdp::detail {
 
+/// Set among the flags by the verb of that name.
+inline constexpr const char* verifying = "verify";
+
 struct Settings {
   Problem problem;  // with the engine still to be chosen
   std::optional<Engine> engine;
@@ -20,6 +23,9 @@ struct Settings {
   bool variance = false;
   std::optional<Rational> quantile;
   bool stationary = false;
+  std::optional<Rational> discount;
+  /// The names of the states where it is given that the run stops.
+  std::vector<std::string> given;
   Inquiry inquiry;
   bool json = false;
   Twin twin = Twin::absent;
@@ -78,6 +84,30 @@ inline void read_query(const Arguments& given, Settings& settings) {
   }
 }
 
+/// After the query and the engine.
+inline void read_outlook(const Arguments& given, Settings& settings) {
+  settings.given = given.all("given");
+  if (given.has("discount")) {
+    settings.discount = given.number("discount");
+    if (*settings.discount < 0 || *settings.discount > 1)
+      given.reject("discount", "a factor from 0 to 1, such as 0.97 or 1/1.03");
+  }
+  for (const std::string flag : {"quantile", "stationary"}) {
+    if (settings.discount && given.has(flag))
+      throw Error("a discount has only a mean and a variance; leave out --" + flag);
+  }
+  // To verify, the flag means the states that are solved anyway.
+  if (!given.has("every-state") || given.has(verifying)) return;
+  settings.problem.options.every_state = true;
+  for (const std::string flag : {"quantile", "stationary", "variance", "negligible"}) {
+    if (given.has(flag)) throw Error("--every-state lists values; leave out --" + flag);
+  }
+  if (settings.simulate || settings.engine.value_or(Engine::pull) != Engine::pull)
+    throw Error("only pull solves every state; leave out --engine");
+  settings.engine = Engine::pull;
+  settings.table = settings.table || settings.plot.empty();
+}
+
 inline void read_engine(const Arguments& given, Settings& settings) {
   constexpr std::uint64_t most = std::numeric_limits<std::uint64_t>::max();
   if (given.has("engine")) {
@@ -130,7 +160,7 @@ inline void read_twin(const Arguments& given, Settings& settings) {
   if (given.has("find")) settings.twin = Twin::find;
   if (settings.twin == Twin::absent) return;
   for (const std::string flag :
-       {"expect", "variance", "quantile", "stationary", "negligible", "every-state"}) {
+       {"expect", "variance", "quantile", "stationary", "negligible", "every-state", "discount"}) {
     if (given.has(flag))
       throw Error("this question is about paths, not chances; leave out --" + flag);
   }
@@ -164,6 +194,7 @@ inline Settings read_settings(const Arguments& given, Twin twin) {
   read_query(given, settings);
   read_engine(given, settings);
   read_twin(given, settings);
+  read_outlook(given, settings);
   if (settings.inexact()) require_ieee_arithmetic();
   return settings;
 }

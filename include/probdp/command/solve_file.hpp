@@ -30,6 +30,9 @@ inline Query read_file_query(const Arguments& flags, const Settings& settings, R
   if (settings.problem.question == Question::steps) query.ask = Query::Ask::steps;
   if (settings.problem.question == Question::reward)
     query.ask = settings.total ? Query::Ask::total : Query::Ask::reward;
+  // With nothing else to discount, it is the file's rewards.
+  if (settings.discount && query.target.empty() && query.ask == Query::Ask::chance)
+    query.ask = Query::Ask::total;
   if (flags.has("reward") && !asks_for_rewards(query.ask))
     throw Error("--reward names what --expect reward or --expect total counts; give both");
   return query;
@@ -58,10 +61,13 @@ inline Reply summarise_endless(const AnyModel& model, Settings settings) {
 /// run.
 inline Reply summarise(const AnyModel& model, const Settings& settings) {
   const Problem problem = model(settings.problem);
-  if (!may_end(problem)) return summarise_endless(model, settings);
-  const auto held = share<Solution>(solve(for_stops(problem)));
-  const Solution& ends = *held;
+  if (settings.given.empty() && !may_end(problem)) return summarise_endless(model, settings);
   Reply reply;
+  Problem stops = for_stops(problem);
+  stops.options.keep_steps = shows_course(stops, settings, reply.notes);
+  const auto held = share<Solution>(solve(stops));
+  const Solution& ends = *held;
+  if (ends.has_course) add_course(reply, problem, held);
   if (!problem.steps()) {
     Settings counting = settings;
     counting.problem.question = Question::steps;
@@ -89,10 +95,26 @@ inline Reply summarise(const AnyModel& model, const Settings& settings) {
 /// Prints the notes that the model adds to those of the file.
 template <class Loaded>
 AnyModel loaded_model(const std::shared_ptr<const Network>& network, const Query& query,
-                      const Options& options) {
-  const auto model = std::make_shared<const Loaded>(fitted(Loaded(network, query), options));
-  print_notes(std::span(model->notes()).subspan(network->notes.size()));
-  return any_model(model);
+                      const Settings& settings) {
+  const auto loaded = std::make_shared<const Loaded>(
+      fitted(Loaded(network, query), settings.problem.options, settings.discount.has_value()));
+  print_notes(std::span(loaded->notes()).subspan(network->notes.size()));
+  AnyModel model = any_model(loaded);
+  model.discount = settings.discount;
+  return model;
+}
+
+/// `names` are of states or of labels.
+inline std::function<bool(const Source&, Node)> event_in_file(const Network& network,
+                                                              const std::vector<std::string>& names,
+                                                              Respell respell) {
+  std::vector<bool> is_named(network.size);
+  for (const std::string& name : names) {
+    for (const Node state : states_named(network, respell(name))) is_named[state] = true;
+  }
+  return [is_named](const Source& source, Node state) -> bool {
+    return is_named[static_cast<std::size_t>(source.position(state)[0])];
+  };
 }
 
 inline int solve_file(const Arguments& flags, Respell respell) {
@@ -110,10 +132,10 @@ inline int solve_file(const Arguments& flags, Respell respell) {
                 " is a decision process; ask for --target or --expect, with --min or --max" +
                 (settings.stationary ? ", in place of --stationary" : ""));
   }
-  const Options& options = settings.problem.options;
-  const AnyModel model = network->has_choices
-                             ? loaded_model<LoadedDecisionProcess>(network, query, options)
-                             : loaded_model<LoadedChain>(network, query, options);
+  AnyModel model = network->has_choices
+                       ? loaded_model<LoadedDecisionProcess>(network, query, settings)
+                       : loaded_model<LoadedChain>(network, query, settings);
+  if (!settings.given.empty()) model.event = event_in_file(*network, settings.given, respell);
   if (network->has_choices) settings.objective = query.objective;
   settings.is_of_file = true;
   // The model's own rewards are those asked for.

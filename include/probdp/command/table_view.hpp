@@ -17,6 +17,8 @@ struct TableView {
   Cells<std::string> action = nullptr;
   Cells<std::vector<std::int64_t>> position = nullptr;
   Cells<bool> in_space = nullptr;
+  /// Whether the keys are names that the model gives its positions.
+  bool is_named = false;
 
   /// Empty for a row that has none.
   std::string action_at(std::size_t row) const { return action ? action(row) : ""; }
@@ -28,7 +30,8 @@ TableView state_table(const std::shared_ptr<const Source>& source, std::size_t s
   return {.size = size,
           .key = [=](std::size_t row) { return source->name(state_at(row)); },
           .position = [=](std::size_t row) { return source->position(state_at(row)); },
-          .in_space = [=](std::size_t row) { return source->in_space(state_at(row)); }};
+          .in_space = [=](std::size_t row) { return source->in_space(state_at(row)); },
+          .is_named = source->shape().named};
 }
 
 /// The keys and numbers of a table, and one row more.

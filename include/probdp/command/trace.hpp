@@ -3,16 +3,17 @@
 
 #include "probdp/command/reply.hpp"
 #include "probdp/solve/listing.hpp"
+#include "probdp/solve/spelled_out.hpp"
 
 namespace probdp::detail {
 
 class Tracer {
  public:
   Tracer(const Problem& problem, const Settings& settings)
-      : problem_(problem),
-        view_(*problem.source, problem.rules(problem.question)),
+      : problem_(spelled_out(problem, Spelling::exactly)),
+        view_(*problem_.source, problem.rules(problem.question)),
         settings_(settings) {
-    problem_.shortcuts = false;
+    problem_.shortcuts = problem_.options.every_state = false;
     problem_.options.negligible = 0;  // what is small enough to trace is solved whole
     problem_.whole_table = true;
   }
@@ -124,7 +125,7 @@ class Tracer {
     const Rows& rows = explorer.read(i);
     const Row& row =
         rows.rows[solution.policy.empty() ? 0 : solution.policy[0].get(explorer[i].state).action];
-    Step step{view_.constants().exact(row.reward), list_row(view_, explorer, rows, row)};
+    Step step{view_.constants().middle(row.reward), list_row(view_, explorer, rows, row)};
     for (const Transition& each : step.transitions) step.reward += each.chance * each.reward;
     return step;
   }

@@ -5,15 +5,36 @@
 #include "probdp/command/catalog_entry.hpp"
 #include "probdp/command/output.hpp"
 #include "probdp/command/plot.hpp"
+#include "probdp/command/sweep.hpp"
 #include "probdp/command/terminal.hpp"
 
 namespace probdp::detail {
+
+/// For a model with no labels. A state is named as tables show it, though spaces and brackets do
+/// not count; and `goal` is any where the payoff is above 0, as in an exported file.
+inline std::function<bool(const Source&, Node)> event_by_names(std::vector<std::string> names) {
+  const auto plain = [](std::string name) {
+    std::erase_if(name,
+                  [](char c) { return std::string_view(" ()\"").find(c) != std::string::npos; });
+    return name;
+  };
+  std::ranges::transform(names, names.begin(), plain);
+  const bool takes_goals = std::ranges::count(names, "goal") != 0;
+  return [=](const Source& source, Node state) {
+    if (std::ranges::count(names, plain(source.name(state))) != 0) return true;
+    if (!takes_goals) return false;
+    const Given payoff = source.payoff(state);
+    const bool has_sign =
+        payoff.kind() != Given::Kind::residue && payoff.kind() != Given::Kind::not_finite;
+    return has_sign ? payoff.bounds().lower > 0 : !payoff.is_zero();
+  };
+}
 
 inline void deliver(Reply reply, const Settings& settings, const Labels& labels) {
   std::string picture;
   const bool residues = settings.problem.arithmetic.kind == Arithmetic::Kind::modular;
   if (!settings.plot.empty()) picture_of(reply, labels).save(settings.plot);
-  if (settings.table && !settings.json && !residues && reply.table.size > 1) {
+  if (settings.table && !settings.json && !residues && (reply.table.size > 1 || reply.course)) {
     picture = picture_of(reply, {.axes = labels.axes}).text();
   }
   if (!settings.table && !settings.stationary && reply.remark.empty() &&
@@ -23,12 +44,25 @@ inline void deliver(Reply reply, const Settings& settings, const Labels& labels)
   print_reply(reply, settings, picture);
 }
 
+/// With the discount and the event that the flags add.
+inline AnyModel model_of(const CatalogEntry& entry, const Arguments& parameters,
+                         const Settings& settings) {
+  AnyModel model = entry.make(parameters);
+  model.discount = settings.discount;
+  if (!settings.given.empty()) model.event = event_by_names(settings.given);
+  return model;
+}
+
 inline Reply answer_entry(const CatalogEntry& entry, const Arguments& parameters,
                           Settings settings) {
+  if (entry.answer &&
+      (settings.discount || !settings.given.empty() || settings.problem.options.every_state))
+    throw Error(
+        "this problem asks its own question; leave out --discount, --given and --every-state");
   ProgressLine progress;
   progress.follow(settings.problem.options);
   return entry.answer ? entry.answer(parameters, settings)
-                      : answer(entry.make(parameters), settings);
+                      : answer(model_of(entry, parameters, settings), settings);
 }
 
 inline int run_entry(const CatalogEntry& entry, const Arguments& parameters,
@@ -38,7 +72,14 @@ inline int run_entry(const CatalogEntry& entry, const Arguments& parameters,
   for (const Parameter& each : entry.parameters) {
     title += " --" + each.name + " " + printable(parameters.text(each.name), 20);
   }
-  deliver(answer_entry(entry, parameters, settings), settings, {title, entry.axes});
+  try {
+    deliver(answer_entry(entry, parameters, settings), settings, {title, entry.axes});
+  } catch (const SweepAsked& asked) {
+    const Sweeper sweeper(parameters, asked, settings);
+    sweeper.deliver(title, [&](const Arguments& point, const Settings& for_value) {
+      return answer_entry(entry, point, for_value);
+    });
+  }
   return 0;
 }
 
@@ -78,7 +119,7 @@ inline int verify_entry(const CatalogEntry& entry, const Arguments& parameters,
     ProgressLine progress;
     progress.follow(settings.problem.options);
     settings.problem.arithmetic = arithmetic_of<double>();
-    const AnyModel model = entry.make(parameters);
+    const AnyModel model = model_of(entry, parameters, settings);
     report = verify_problem(model(settings.problem), settings.inquiry);
     if (report.reference.ends_with("inf")) print_notes(answer(model, settings).notes);
   }
@@ -91,7 +132,8 @@ inline int export_entry(const CatalogEntry& entry, const Arguments& parameters,
   Settings settings = read_settings(flags, Twin::absent);
   ProgressLine progress;
   progress.follow(settings.problem.options);
-  const auto notes = save_problem(entry.make(parameters)(settings.problem), flags.text("output"));
+  const auto notes =
+      save_problem(model_of(entry, parameters, settings)(settings.problem), flags.text("output"));
   progress.clear();
   print_notes(notes);
   return 0;

@@ -31,8 +31,8 @@ class Distribution {
   auto begin() const {
     if (!held_->first.bins_are_known) {
       throw LimitError(
-          "some chances are too small to be listed within the limits; take each with its bounds "
-          "from chance(value), or raise max_bytes");
+          "some chances are too small to be listed within the limits, or are blurred by Proven "
+          "numbers; take each with its bounds from chance(value), or raise max_bytes");
     }
     return held_->listed.begin();
   }

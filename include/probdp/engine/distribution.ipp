@@ -12,6 +12,7 @@ PROBDP_COMPILED_ONCE Problem problem_for_effort(const AnyModel& model, const Pro
   }
   Problem closer = problem;
   closer.lists_chances = care.lists;
+  closer.options.every_state = false;
   for (int i = 0; i < std::min(care.closer, Care::widest); ++i)
     closer.arithmetic.bits = wider(closer.arithmetic.bits);
   closer.unlisted = std::pow(problem.unlisted, 1U << static_cast<unsigned>(care.closer));

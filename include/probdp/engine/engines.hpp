@@ -9,7 +9,9 @@ namespace detail {
 template <Number T, Engine Which, class M>
 Solved<StateOf<M>> solve_model(const M& model, const Options& options, Goal goal = Goal::value) {
   const auto source = source_on(borrow(model), quick_readers<M, readers_for<T, M>(Which)>, options);
-  return {solve_source(source, options, Which, arithmetic_of<T>(), goal), {source->store()}};
+  const bool weighs_actions = asks_action_values<StateOf<M>, ActionOf<M>, T>;
+  return {solve_source(source, options, Which, arithmetic_of<T>(), goal, weighs_actions),
+          {source->store()}};
 }
 
 template <HasAction M>
@@ -21,10 +23,13 @@ Shared<Offers<ActionOf<M>>> list_offers(const M& model, const Solved<StateOf<M>>
   Offer offer(offers.actions);
   std::size_t listed = 0;
   for (const Table<Decision>& decisions : solved.solution->policy) {
-    for (const Node node : decisions.states()) {
-      if (offers.first[node] != 0) continue;
+    const std::vector<Node> states = decisions.states();
+    if (listed == 0) offers.make_room(states);
+    for (const Node node : states) {
+      std::size_t& first = offers.first[node];
+      if (first != 0) continue;
       Pulse::at(listed++);
-      offers.first[node] = offers.actions.size() + 1;
+      first = offers.actions.size() + 1;
       model.actions(solved.store->state(node), offer);
     }
   }

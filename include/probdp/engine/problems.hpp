@@ -24,10 +24,11 @@ Arithmetic arithmetic_of() {
 
 /// The model itself or, if it depends on the options, a copy that is set up for them.
 template <class M>
-decltype(auto) fitted(const M& model, [[maybe_unused]] const Options& options) {
+decltype(auto) fitted(const M& model, [[maybe_unused]] const Options& options,
+                      [[maybe_unused]] bool discounts = false) {
   if constexpr (FitsRules<M>) {
     M copy = model;
-    copy.probdp_fit({options.steps || HasSteps<M>, options.must_stop});
+    copy.probdp_fit({options.steps || HasSteps<M>, options.must_stop, discounts || HasDiscount<M>});
     return copy;
   } else {
     return model;
@@ -45,12 +46,13 @@ constexpr Readers readers_for(Engine engine) {
 
 inline constexpr Readers all_readers{.doubles = true, .residues = true, .folds = true};
 
+/// `discounts` says that the caller will add a discount.
 template <class M>
-std::shared_ptr<const ModelSource<M>> source_on(std::shared_ptr<const M> model,
-                                                const QuickReaders& readers,
-                                                const Options& options) {
-  if constexpr (FitsRules<M>) model = std::make_shared<const M>(fitted(*model, options));
-  return std::make_shared<const ModelSource<M>>(std::move(model), readers, options.max_bytes);
+std::shared_ptr<ModelSource<M>> source_on(std::shared_ptr<const M> model,
+                                          const QuickReaders& readers, const Options& options,
+                                          [[maybe_unused]] bool discounts = false) {
+  if constexpr (FitsRules<M>) model = std::make_shared<const M>(fitted(*model, options, discounts));
+  return std::make_shared<ModelSource<M>>(std::move(model), readers, options.max_bytes);
 }
 
 Problem pose(std::shared_ptr<const Source> source, const Options& options,
@@ -58,7 +60,8 @@ Problem pose(std::shared_ptr<const Source> source, const Options& options,
 
 /// Poses a problem and solves it. With no Problem of its own, a user's file is quicker to compile.
 Shared<Solution> solve_source(std::shared_ptr<const Source> source, const Options& options,
-                              Engine engine, const Arithmetic& arithmetic, Goal goal);
+                              Engine engine, const Arithmetic& arithmetic, Goal goal,
+                              bool weighs_actions);
 
 /// For a pull in doubles. `model` must outlive it.
 template <class M>
@@ -83,8 +86,11 @@ const ModelSource<M>& source_of(const Problem& problem) {
 /// A model of any type.
 struct AnyModel {
   std::shared_ptr<const void> model;
-  std::shared_ptr<const Source> (*make_source)(const std::shared_ptr<const void>& model,
-                                               const Options&);
+  std::shared_ptr<Source> (*make_source)(const std::shared_ptr<const void>& model, const Options&,
+                                         bool discounts);
+  /// These are added to any that the model has.
+  std::optional<Rational> discount = std::nullopt;
+  std::function<bool(const Source&, Node)> event = nullptr;
 
   /// The same problem on a fresh source.
   Problem operator()(Problem problem) const;
@@ -93,10 +99,10 @@ struct AnyModel {
 template <Readers Has = all_readers, Model M>
 AnyModel any_model(std::shared_ptr<const M> model) {
   return {std::move(model),
-          [](const std::shared_ptr<const void>& erased,
-             const Options& options) -> std::shared_ptr<const Source> {
+          [](const std::shared_ptr<const void>& erased, const Options& options,
+             bool discounts) -> std::shared_ptr<Source> {
             return source_on(std::static_pointer_cast<const M>(erased), quick_readers<M, Has>,
-                             options);
+                             options, discounts);
           }};
 }
 

@@ -16,15 +16,21 @@ PROBDP_COMPILED_ONCE Problem pose(std::shared_ptr<const Source> source, const Op
 
 PROBDP_COMPILED_ONCE Shared<Solution> solve_source(std::shared_ptr<const Source> source,
                                                    const Options& options, Engine engine,
-                                                   const Arithmetic& arithmetic, Goal goal) {
+                                                   const Arithmetic& arithmetic, Goal goal,
+                                                   bool weighs_actions) {
   Problem problem = pose(std::move(source), options, engine, arithmetic);
   problem.goal = goal;
-  problem.whole_table = goal == Goal::visits || goal == Goal::long_run;
+  problem.whole_table = goal == Goal::visits || goal == Goal::long_run ||
+                        (goal == Goal::value && problem.solves_every_state());
+  problem.weighs_actions = weighs_actions;
   return share<Solution>(solve(problem));
 }
 
 PROBDP_COMPILED_ONCE Problem AnyModel::operator()(Problem problem) const {
-  problem.source = make_source(model, problem.options);
+  const std::shared_ptr<Source> source = make_source(model, problem.options, discount.has_value());
+  if (discount) source->add_discount(Given(*discount));
+  if (event) source->add_event([test = event, &own = *source](Node s) { return test(own, s); });
+  problem.source = source;
   return problem;
 }
 

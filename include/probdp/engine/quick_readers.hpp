@@ -95,6 +95,7 @@ class QuickReader {
     }
     output.end_batch();
     view.note_reward(reading.rewards);
+    if (reading.met_bounds) view.note_bounds();
     return count;
   }
 

@@ -10,9 +10,6 @@ namespace detail {
 void require_value(bool has_value);
 Answer zero_in(Arithmetic::Kind kind);
 
-/// `digits` is 0 for a double.
-std::ostream& print_value(std::ostream& out, const Solution& solution, long digits);
-
 template <Number T>
 constexpr Arithmetic::Kind kind_of() {
   if (FloatingNumber<T>) return Arithmetic::Kind::floating;
@@ -58,8 +55,8 @@ class Result {
 
   /// The value and, in floating point, its bounds.
   friend std::ostream& operator<<(std::ostream& out, const Result& result) {
-    const long digits = detail::is_big_float<T> ? std::numeric_limits<T>::digits10 : 0;
-    return detail::print_value(out, *result.solution_, digits);
+    detail::require_value(result.solution_->has_value);
+    return detail::print_answer(out, result.solution_->value, detail::printed_digits<T>);
   }
 
   explicit Result(const detail::Shared<detail::Solution>& solution) : solution_(solution) {}

@@ -18,10 +18,9 @@ PROBDP_COMPILED_ONCE Answer zero_in(Arithmetic::Kind kind) {
   return kind == Arithmetic::Kind::exact ? Answer(Rational()) : Residue{};
 }
 
-PROBDP_COMPILED_ONCE std::ostream& print_value(std::ostream& out, const Solution& solution,
-                                               long digits) {
-  require_value(solution.has_value);
-  const auto [value, lower, upper] = answer_text(solution.value, digits, false);
+PROBDP_COMPILED_ONCE std::ostream& print_answer(std::ostream& out, const Answer& answer,
+                                                long digits) {
+  const auto [value, lower, upper] = answer_text(answer, digits, false);
   return lower.empty() || fast_math_in_program
              ? out << value
              : out << value << " in [" << lower << ", " << upper << ']';

@@ -13,7 +13,22 @@ template <class Action>
 struct Offers {
   Table<std::size_t> first;  // a state's place in `actions`, from 1
   std::vector<Action> actions;
+
+  /// For those states, which are in order, while it is empty.
+  void make_room(std::span<const Node> states) {
+    actions.reserve(2 * states.size());
+    const bool are_dense = !states.empty() && states.back() / 2 < states.size();
+    if (are_dense) first.flatten(states.back() + std::size_t{1}, true);
+  }
 };
+
+/// Set before main if the program calls `action_value` on such a result: compiling that call
+/// instantiates `note_action_values`. A result keeps no model to find them from later, and other
+/// programs should not pay for them.
+template <class State, class Action, Number T>
+inline bool asks_action_values = false;
+template <class State, class Action, Number T>
+inline const bool note_action_values = (asks_action_values<State, Action, T> = true);
 
 }  // namespace detail
 
@@ -74,6 +89,31 @@ class ChoiceResult : public PullResult<State, T> {
     return offers_->actions[offers_->first.get(node) - 1 + decision.action];
   }
 
+  /// The value of taking `action` once, and playing best afterwards. What it loses against
+  /// `entry(state, step)` is the cost of that mistake. O(the state's actions).
+  Result<T> action_value(const State& state, const Action& action, std::int64_t step = 0) const
+    requires std::equality_comparable<Action>
+  {
+    static_cast<void>(&detail::note_action_values<State, Action, T>);
+    const detail::Solution& solution = *this->solved().solution;
+    const std::size_t column = this->column_with(state, step);
+    const detail::Node node = this->solved().find(state, column);
+    if (!solution.policy[column].get(node).made)
+      reject_undecided(solution, detail::describe(state));
+    const detail::RowSpan places = action_places(solution, column, node);
+    const auto first =
+        offers_->actions.begin() + static_cast<std::ptrdiff_t>(offers_->first.get(node) - 1);
+    const auto last = first + places.size();
+    const auto found = std::find(first, last, action);
+    if (found == last) {
+      throw Error("state " + detail::describe(state) + " does not offer " +
+                  detail::describe(action) + ", only " +
+                  detail::describe(std::vector<Action>(first, last)));
+    }
+    const auto place = places.first + static_cast<detail::Node>(found - first);
+    return detail::result_of<T>(action_entry(solution, column, place), origin_of_entries(solution));
+  }
+
   /// Each state that takes an action at step 0, with that action; in order, if State has `<`.
   std::vector<std::pair<State, Action>> policy() const {
     const detail::Solved<State>& solved = this->solved();
@@ -106,6 +146,15 @@ class PushResult : public Result<T> {
   /// The same as a result, with bounds of its own however wide they are.
   Result<T> entry(const State& state) const { return whole().template entry<T>(state); }
 
+  /// The chance of being in `state` after `step` steps, runs that stopped there before included.
+  /// Needs `Options::keep_steps`.
+  T chance(const State& state, std::int64_t step) const {
+    return whole().template number<T>(state, course_column(*whole().solution, step));
+  }
+  Result<T> entry(const State& state, std::int64_t step) const {
+    return whole().template entry<T>(state, course_column(*whole().solution, step));
+  }
+
   /// Each state where the process can stop, with its chance; in order, if State has `<`.
   const Distribution& distribution() const& {
     const detail::Solved<State>& solved = whole();
@@ -119,7 +168,10 @@ class PushResult : public Result<T> {
   /// The chance that the step limit came before absorption.
   T unfinished() const {
     const detail::Solution& solution = *pushed_->solved.solution;
-    return detail::to_number<T>(bounded(solution, solution.unfinished));
+    const detail::Answer chance = bounded(solution, solution.unfinished);
+    if (solution.met_bounds && !is_known(solution, chance))
+      reject_unknown(solution, "the unfinished runs", chance);
+    return detail::to_number<T>(chance);
   }
 
   /// `again` solves without the model's shortcut, which knows values but not where runs end.

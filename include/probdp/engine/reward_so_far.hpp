@@ -6,6 +6,8 @@
 namespace probdp::detail {
 
 /// A process together with the reward collected so far. It stops once that passes the cut in size.
+/// Under an event it goes on instead, with no total, since where it stops decides whether it
+/// counts.
 class RewardSoFar {
  public:
   struct State {
@@ -13,6 +15,8 @@ class RewardSoFar {
     Node node;
     bool operator==(const State&) const = default;
   };
+
+  static constexpr std::int64_t beyond_cut = std::numeric_limits<std::int64_t>::min();
 
   RewardSoFar(const Problem& problem, std::int64_t cut)
       : view_(*problem.source, problem.rules(Question::reward)),
@@ -38,13 +42,15 @@ class RewardSoFar {
   std::int64_t plus(State from, const Row& row, std::size_t edge) const {
     const Constants& constants = view_.constants();
     const Id extra = rows_.edge_reward(edge);
-    if (row.reward == Constants::zero && extra == Constants::zero) return from.total;
+    const bool collects = row.reward != Constants::zero || extra != Constants::zero;
+    if (!collects || from.total == beyond_cut) return from.total;
     const std::int64_t whole =
         is_whole(row.reward) && is_whole(extra)
             ? constants[row.reward].whole(0) + constants[extra].whole(0)
             : whole_reward(from, constants.exact(row.reward) + constants.exact(extra));
     largest_ = std::max(largest_, std::abs(whole));
-    return checked_sum<std::int64_t>(from.total, whole);
+    const auto total = checked_sum<std::int64_t>(from.total, whole);
+    return total < -cut_ || total > cut_ ? beyond_cut : total;
   }
 
   /// As it is written, and small enough to add.
@@ -82,8 +88,9 @@ class RewardSoFar {
     for (std::size_t e = row.first; e < row.last; ++e) {
       const std::int64_t total = plus(from, row, e);
       const Id chance = rows_.edges[e].chance;
+      const bool stops = total == beyond_cut && !view_.source().has_event();
       for_each_state(view_, rows_.edges[e].target, [&](Node node) {
-        steps_.push_back({std::abs(total) > cut_ ? State{0, no_node} : State{total, node}, chance});
+        steps_.push_back({{total, stops ? no_node : node}, chance});
       });
     }
     return steps_;
@@ -93,8 +100,13 @@ class RewardSoFar {
     const Constants& constants = view_.constants();
     for (const auto& [to, id] : steps) {
       const Constant& chance = constants[id];
-      chance.kind == Constant::Kind::ratio ? next(to, Ratio(chance.whole(0), chance.whole(1)))
-                                           : next(to, constants.exact(id));
+      if (chance.kind == Constant::Kind::ratio) {
+        next(to, Ratio(chance.whole(0), chance.whole(1)));
+      } else if (chance.kind == Constant::Kind::bounded) {
+        next(to, Chance(constants.bounds(id)));
+      } else {
+        next(to, constants.exact(id));
+      }
     }
   }
 

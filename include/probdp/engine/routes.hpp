@@ -23,7 +23,7 @@ struct Distance {
 };
 
 /// Each state that can be reached with the fewest steps to it, nearest first.
-Buffer<Distance> node_distances(const Problem& problem);
+Buffer<Distance> node_distances(const Problem& asked);
 
 template <class M>
 auto route_states(const M& model, const Options& options, bool shortest) {

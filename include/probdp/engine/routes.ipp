@@ -3,23 +3,26 @@
 #include "probdp/engine/route_search.hpp"
 #include "probdp/engine/routes.hpp"
 #include "probdp/number/build.hpp"
+#include "probdp/solve/spelled_out.hpp"
 
 namespace probdp::detail {
 
 PROBDP_COMPILED_ONCE Route find_route(const Problem& problem, bool shortest) {
-  return RouteSearch(problem).run(shortest);
+  return RouteSearch(spelled_out(problem, Spelling::moves)).run(shortest);
 }
 
 PROBDP_COMPILED_ONCE Shared<Solution> solve_count(Problem problem, const Arithmetic& arithmetic) {
   problem.engine = Engine::push;
   problem.arithmetic = arithmetic;
   problem.question = Question::count;
+  problem.options.keep_steps = false;
   Solution solution = solve(problem);
   solution.columns.clear();
   return share<Solution>(std::move(solution));
 }
 
-PROBDP_COMPILED_ONCE Buffer<Distance> node_distances(const Problem& problem) {
+PROBDP_COMPILED_ONCE Buffer<Distance> node_distances(const Problem& asked) {
+  const Problem problem = spelled_out(asked, Spelling::moves);
   View view(*problem.source, {.question = Question::nothing});
   Explorer explorer(view, problem.steps(), problem.options);
   explorer.start();

@@ -5,13 +5,15 @@
 
 #include "probdp/engine/simulate.hpp"
 #include "probdp/solve/monitor.hpp"
+#include "probdp/solve/spelled_out.hpp"
 
 namespace probdp::detail {
 
 class Simulator {
  public:
   Simulator(const Problem& problem, const Sampling& sampling)
-      : view_(*problem.source, problem.rules(problem.question)),
+      : source_(spelled_out(problem, Spelling::nearly).source),
+        view_(*source_, problem.rules(problem.question)),
         options_(problem.options),
         sampling_(sampling),
         limit_(problem.steps()),
@@ -67,7 +69,7 @@ class Simulator {
 
   double number(Id id) {
     std::optional<double>& known = numbers_[id];
-    if (!known) known = view_.constants().exact(id).convert_to<double>();
+    if (!known) known = view_.constants().middle(id).convert_to<double>();
     return *known;
   }
 
@@ -166,6 +168,7 @@ class Simulator {
     return total + number(view_.payoff(state));
   }
 
+  std::shared_ptr<const Source> source_;
   View view_;
   const Options& options_;
   Sampling sampling_;

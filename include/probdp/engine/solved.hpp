@@ -15,6 +15,13 @@ namespace probdp::detail {
 /// The column that holds a pull's values for `step`. Throws if there is none.
 std::size_t column_for(const Solution& solution, std::int64_t step);
 
+/// The same for a push's chances after so many steps.
+std::size_t course_column(const Solution& solution, std::int64_t step);
+
+/// Of the values of a state's actions, and one of those with its bounds.
+RowSpan action_places(const Solution& solution, std::size_t column, Node state);
+Answer action_entry(const Solution& solution, std::size_t column, Node place);
+
 [[noreturn]] void reject_unsolved(const Solution& solution, const std::string& state,
                                   std::int64_t step);
 [[noreturn]] void reject_undecided(const Solution& solution, const std::string& state);

@@ -17,11 +17,35 @@ PROBDP_COMPILED_ONCE void reject_unknown(const Solution& solution, const std::st
                          : "solve in a wider type, such as long double"));
 }
 
-PROBDP_COMPILED_ONCE std::size_t column_for(const Solution& solution, std::int64_t step) {
-  if (step != 0 && !solution.steps) throw Error("there is no step limit, so leave out the step");
-  if (step < 0 || step > solution.steps.value_or(0)) {
+inline void require_step(const Solution& solution, std::int64_t step) {
+  if (!solution.steps) throw Error("there is no step limit, so leave out the step");
+  if (step < 0 || step > *solution.steps) {
     throw Error("step " + std::to_string(step) + " is not between 0 and the step limit");
   }
+}
+
+PROBDP_COMPILED_ONCE std::size_t course_column(const Solution& solution, std::int64_t step) {
+  require_step(solution, step);
+  if (step == solution.steps) return 0;
+  if (!solution.has_course) throw Error("only the last step was kept; set Options::keep_steps");
+  return std::min(static_cast<std::size_t>(step) + 1, solution.columns.size() - 1);
+}
+
+PROBDP_COMPILED_ONCE RowSpan action_places(const Solution& solution, std::size_t column,
+                                           Node state) {
+  if (column < solution.action_values.size())
+    return solution.action_values[column].places.get(state);
+  throw Error("this was solved before main began, and kept no values of actions; solve it later");
+}
+
+PROBDP_COMPILED_ONCE Answer action_entry(const Solution& solution, std::size_t column, Node place) {
+  const Column& values = *solution.action_values[column].values;
+  if (values.has(place)) return bounded(solution, values.at(place));
+  throw Error("that action has a chance of both infinities, so its value is undefined");
+}
+
+PROBDP_COMPILED_ONCE std::size_t column_for(const Solution& solution, std::int64_t step) {
+  if (step != 0) require_step(solution, step);
   if (step != 0 && !solution.kept_steps) {
     throw Error("only step 0 was kept; set Options::keep_steps");
   }
@@ -33,7 +57,7 @@ PROBDP_COMPILED_ONCE void reject_unsolved(const Solution& solution, const std::s
   throw Error("state " + state + " was never solved" +
               (solution.steps ? " for step " + std::to_string(step) : "") +
               ": the value does not depend on it, or truncation leaves it open. Start there, "
-              "or list it in starts()");
+              "list it in starts(), or set every_state");
 }
 
 PROBDP_COMPILED_ONCE void reject_undecided(const Solution& solution, const std::string& state) {

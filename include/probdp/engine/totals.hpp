@@ -8,6 +8,9 @@
 
 namespace probdp::detail {
 
+/// For the distribution of an amount.
+void require_no_discount(const Problem& problem);
+
 /// For the chance of stopping in each state.
 Problem for_stops(Problem problem);
 

@@ -36,23 +36,38 @@ Histogram<std::int64_t> tally_rewards(const Problem& problem, std::int64_t cut,
   tracking.options.steps = problem.steps();
   tracking.policy = nullptr;
   tracking.frontier = nullptr;
-  tracking.source =
+  const auto source =
       source_on(borrow(tracker), quick_readers<Tracker, Readers{.doubles = true, .residues = true}>,
                 tracking.options);
+  if (problem.source->has_event()) {
+    source->add_event([&own = *problem.source, &store = *source->store()](Node pair) {
+      return own.is_in_event(store.state(pair).node);
+    });
+  }
+  tracking.source = source;
   bool passed = false;
   Histogram all = group_states<std::int64_t, Tracker>(tracking, [&](auto state) {
-    passed = passed || state.node == no_node;
-    return state.node == no_node ? std::nullopt : std::optional(state.total);
+    const bool is_beyond = state.total == Tracker::beyond_cut;
+    passed = passed || is_beyond;
+    return is_beyond ? std::nullopt : std::optional(state.total);
   });
   if (passed) all.cut = cut;
   all.endless = passed && static_cast<std::uint64_t>(cut / tracker.largest_reward()) > states;
   return all;
 }
 
+PROBDP_COMPILED_ONCE void require_no_discount(const Problem& problem) {
+  if (!problem.source->discount()) return;
+  throw Error(
+      "a discounted total has another value for each step at which it is collected, too many to "
+      "list; ask for its variance, or leave out the discount");
+}
+
 PROBDP_COMPILED_ONCE Problem for_stops(Problem problem) {
   problem.engine = Engine::push;
   problem.goal = Goal::stops;
   problem.whole_table = problem.lists_chances;
+  problem.options.keep_steps = false;
   return problem;
 }
 
@@ -90,7 +105,7 @@ PROBDP_COMPILED_ONCE Histogram<std::int64_t> time_histogram(const Problem& asked
     Problem problem = for_stops(asked);
     problem.goal = Goal::times;
     problem.budget = budget;
-    problem.options.steps = cut = std::min(cut, limit.value_or(cut));
+    problem.listed_steps = cut = std::min(cut, limit.value_or(cut));
     if (std::cmp_greater_equal(cut, first_sum_node)) {
       throw LimitError("a stopping time can be listed only below 2^31 steps");
     }
@@ -122,6 +137,7 @@ PROBDP_COMPILED_ONCE void for_each_reachable_row(
 
 PROBDP_COMPILED_ONCE Histogram<std::int64_t> reward_histogram(Problem problem,
                                                               std::optional<std::int64_t> reach) {
+  require_no_discount(problem);
   constexpr std::int64_t no_cut = std::numeric_limits<std::int64_t>::max();
   if (problem.steps()) return tally_rewards<TimedReward>(problem, no_cut, 0);
   if (problem.options.negligible > 0) {
@@ -150,6 +166,11 @@ PROBDP_COMPILED_ONCE Histogram<std::int64_t> reward_histogram(Problem problem,
     Histogram all = attempt(cut, problem.budget);
     if (!all.cut) return all;
     if (!all.endless) continue;
+    if (problem.source->has_event()) {
+      throw Error(
+          "the total has values without end and can fall, so it cannot be listed given an event; "
+          "set a step limit, or turn losses into gains with with_reward");
+    }
     if (problem.arithmetic.kind != Arithmetic::Kind::floating) {
       throw Error(
           "the total has values without end and can fall, so no exact list of it exists. Use "

@@ -19,10 +19,10 @@ class LoadedStates {
 
   LoadedStates(std::shared_ptr<const Network> network, const Query& query);
 
-  /// A loop that is written with a reward collects it under a step limit. It also does where the
-  /// run is taken to stay in it for ever, which gives that infinity its sign.
+  /// A loop that is written with a reward collects it under a step limit or a discount. It also
+  /// does where the run is taken to stay in it for ever, which gives that infinity its sign.
   void probdp_fit(RunRules rules) {
-    loops_collect_ = rules.has_step_limit || (rules.must_stop && waits_);
+    loops_collect_ = rules.has_step_limit || rules.discounts || (rules.must_stop && waits_);
   }
 
   State start() const { return start_; }
@@ -44,6 +44,8 @@ class LoadedStates {
  protected:
   template <class M>
   friend class ModelSource;
+  template <class M>
+  friend class Unchanged;
 
   const StoredRows& stored_rows() const { return *rows_; }
   std::size_t bytes() const;

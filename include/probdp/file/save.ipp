@@ -9,6 +9,7 @@
 #include "probdp/io/write_file.hpp"
 #include "probdp/number/build.hpp"
 #include "probdp/picture/diagram.hpp"
+#include "probdp/solve/spelled_out.hpp"
 
 namespace probdp::detail {
 
@@ -126,7 +127,8 @@ PROBDP_COMPILED_ONCE std::vector<std::string> save_problem(const Problem& proble
     throw Error("cannot tell the format of " + in_quotes(path) +
                 "; end its name in .csv, .drn or .dot");
   }
-  Unfolding model(problem);
+  const Problem spelled = spelled_out(problem, Spelling::exactly);
+  Unfolding model(spelled);
   write_file(path, ending == ".csv" ? csv_text(model) : drn_text(model));
   if (!model.is_game()) return {};
   return {std::string(game_warning)};

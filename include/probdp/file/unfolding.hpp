@@ -36,6 +36,7 @@ class Unfolding {
     for (Transition& each : starts) each.to += shift_;
     if (shift_ != 0) visit(ListedState{0, {"init"}, {{"start", starts}}});
     for (std::uint32_t i = 0; i < explorer_.size(); ++i) explorer_.other_bytes = visit(listed(i));
+    if (view_.met_bounds()) throw NotExact();
   }
 
   std::uint32_t size() const { return explorer_.size() + shift_; }

@@ -15,6 +15,8 @@ class Forwarder {
  public:
   using probdp_adapter = void;
   using State = StateOf<M>;
+  static constexpr bool probdp_has_discount = HasDiscount<M>;
+  static constexpr bool probdp_has_event = HasEvent<M>;
 
   explicit Forwarder(M model) : model_(std::move(model)) {}
 
@@ -50,6 +52,15 @@ class Forwarder {
     return state_name(model_, state);
   }
 
+  /// Calls `visit` with each factor.
+  void probdp_discounts([[maybe_unused]] const auto& visit) const {
+    if constexpr (HasDiscount<M>) model_.probdp_discounts(visit);
+  }
+  bool probdp_event([[maybe_unused]] const State& state) const {
+    if constexpr (HasEvent<M>) return model_.probdp_event(state);
+    return true;
+  }
+
  protected:
   const M& inner() const { return model_; }
   M& inner() { return model_; }
@@ -74,8 +85,9 @@ class ChoiceForwarder<M> : public Forwarder<M> {
   Objective objective(const StateOf<M>& state) const { return this->inner().objective(state); }
 };
 
-/// A model less its payoff, its rewards and its shortcut.
-template <class M>
+/// A model less its payoff, its shortcut, the rewards of its states and, unless it `Collects`,
+/// those of its transitions.
+template <class M, bool Collects = false>
 class Dynamics : public ChoiceForwarder<M> {
  public:
   using ChoiceForwarder<M>::ChoiceForwarder;
@@ -107,9 +119,13 @@ class Dynamics : public ChoiceForwarder<M> {
   template <class Outer>
   void forward(const State& state, const ActionOf<M>& action, std::int64_t step,
                Outer& next) const {
-    DropRewards<Outer> sink{next};
-    Next<State, DropRewards<Outer>> filtered(sink);
-    call_transitions(this->inner(), state, action, step, filtered);
+    if constexpr (Collects) {
+      call_transitions(this->inner(), state, action, step, next);
+    } else {
+      DropRewards<Outer> sink{next};
+      Next<State, DropRewards<Outer>> filtered(sink);
+      call_transitions(this->inner(), state, action, step, filtered);
+    }
   }
 };
 

@@ -3,19 +3,40 @@
 #include <bit>
 #include <concepts>
 #include <initializer_list>
+#include <optional>
 #include <ranges>
 #include <vector>
 
-#include "probdp/number/wide.hpp"
+#include "probdp/number/proven.hpp"
 
 namespace probdp {
+
+/// What a model's `bounds(State)` knows of a state's value without expanding it.
+struct Bounds {
+  Rational lower;
+  Rational upper;
+};
+
 namespace detail {
+
+/// How far floating-point chances may miss 1, for each of them.
+inline constexpr double slack_per_chance = 0x1p-50;
+
+/// The fewest digits that read back as the double nearest to `x`.
+std::string double_text(const Rational& x);
+/// A fraction for a message, and that.
+std::string with_decimal(const Rational& x);
+
+/// For a number from floating point. 0.5 and 3.0 mean the same in binary and in decimal; 0.1 does
+/// not.
+bool is_short_decimal(const Rational& x);
 
 /// Any number that a model gives: a chance, a payoff or a reward. A literal type, so that a table
 /// of moves can be constexpr.
 class Given {
  public:
-  enum class Kind : std::uint8_t { ratio, real, big, big_real, residue, not_finite };
+  /// A `ball` is a double with a radius, and `bounded` is any other number with bounds.
+  enum class Kind : std::uint8_t { ratio, real, ball, big, big_real, bounded, residue, not_finite };
 
   constexpr Given() = default;
   template <class T>
@@ -26,9 +47,9 @@ class Given {
       fits_ratio(x) ? void(ratio_ = Ratio(x)) : hold(Kind::big, Rational(x));
     } else if constexpr (std::same_as<T, double> || std::same_as<T, float>) {
       real_ = x;
-      // By its bits, which no compiler flag can assume away.
-      kind_ = (std::bit_cast<std::uint64_t>(real_) >> 52U & 0x7FFU) != 0x7FFU ? Kind::real
-                                                                              : Kind::not_finite;
+      kind_ = is_finite(real_) ? Kind::real : Kind::not_finite;
+    } else if constexpr (WithProof<T>) {
+      hold_proven(enclosure_of(ProvenOf<T>(x)));
     } else if constexpr (FloatingNumber<T>) {
       hold_real(to_wide(x));
     } else if constexpr (prime_of<T> != 0) {
@@ -41,15 +62,17 @@ class Given {
   }
   /// `floating` marks a fraction that follows from a floating-point input.
   Given(const Rational& x, bool floating) { hold(floating ? Kind::big_real : Kind::big, x); }
+  explicit Given(const Bounds& x) { hold_bounds(x); }
   constexpr Given(const Given& other) { *this = other; }
   constexpr Given& operator=(const Given& other) {
     if (this == &other) return *this;
-    const Rational* copy = other.big_ == nullptr ? nullptr : copy_of(*other.big_);
+    const Big* copy = other.big_ == nullptr ? nullptr : copy_of(*other.big_);
     if (big_ != nullptr) release();
     big_ = copy;
     kind_ = other.kind_;
     ratio_ = other.ratio_;
     real_ = other.real_;
+    radius_ = other.radius_;
     residue_ = other.residue_;
     prime_ = other.prime_;
     return *this;
@@ -63,27 +86,65 @@ class Given {
       case Kind::ratio: return unreduced_parts(ratio_).num == 0;
       case Kind::real: return real_ == 0;
       case Kind::residue: return residue_ == 0;
-      default: return big_ != nullptr && big_->is_zero();
+      case Kind::big:
+      case Kind::big_real: return big().is_zero();
+      default: return false;
     }
   }
 
   constexpr Kind kind() const { return kind_; }
   constexpr Ratio ratio() const { return ratio_; }
   constexpr double real() const { return real_; }
-  const Rational& big() const { return *big_; }
+  constexpr double radius() const { return radius_; }
+  const Rational& big() const { return big_->lower; }
   constexpr std::uint64_t residue() const { return residue_; }
   constexpr std::uint64_t prime() const { return prime_; }
 
+  /// Whether it is in floating point, or follows from a number that is.
+  bool is_floating() const {
+    return kind_ != Kind::ratio && kind_ != Kind::big && kind_ != Kind::residue;
+  }
+  /// For one that is finite and no residue. They are equal unless it came with bounds.
+  Bounds bounds() const;
+
  private:
-  static const Rational* copy_of(const Rational& x);
+  struct Big {
+    Rational lower;
+    std::optional<Rational> upper;  // if it has bounds
+  };
+
+  /// By its bits, which no compiler flag can assume away.
+  static constexpr bool is_finite(double x) {
+    return (std::bit_cast<std::uint64_t>(x) >> 52U & 0x7FFU) != 0x7FFU;
+  }
+
+  template <Number T>
+  void hold_proven(const Enclosure<T>& x) {
+    if constexpr (!FloatingNumber<T>) {
+      *this = Given(x.mid);
+    } else if constexpr (std::same_as<T, double>) {
+      if (fast_math_in_program) require_ieee_arithmetic();
+      real_ = x.mid;
+      radius_ = x.rad;
+      kind_ = x.rad == 0 ? Kind::real : Kind::ball;
+      if (!is_finite(real_) || !is_finite(radius_)) kind_ = Kind::not_finite;
+    } else {
+      hold_ball(to_wide(x.mid), to_wide(x.rad));
+    }
+  }
+
+  static const Big* copy_of(const Big& x);
   void hold(Kind kind, const Rational& x);
   void hold_real(const Wide& x);
+  void hold_ball(const Wide& mid, const Wide& radius);
+  void hold_bounds(const Bounds& x);
   void release();
 
   Kind kind_ = Kind::ratio;
   Ratio ratio_;
   double real_ = 0;
-  const Rational* big_ = nullptr;
+  double radius_ = 0;
+  const Big* big_ = nullptr;
   std::uint64_t residue_ = 0;
   std::uint64_t prime_ = 0;
 };
@@ -99,8 +160,8 @@ Given as_given(const T& x) {
 class Chance;
 
 template <class T>
-concept ChanceType =
-    Number<T> || std::same_as<T, Ratio> || std::same_as<T, float> || std::same_as<T, Chance>;
+concept ChanceType = Number<T> || std::same_as<T, Ratio> || std::same_as<T, float> ||
+                     std::same_as<T, Chance> || WithProof<T>;
 
 template <class T>
 concept AmountType = ChanceType<T> || std::integral<T> || std::same_as<T, Integer>;
@@ -110,17 +171,18 @@ consteval bool check_chance() {
   static_assert(!std::integral<T>,
                 "probdp: a bare integer is not a chance, because 1/6 is 0 in C++. Write "
                 "Ratio{1, 6}, or next(state) for a sure step");
-  static_assert(
-      std::integral<T> || ChanceType<T>,
-      "probdp: write a chance as a Ratio, a Rational, a double or the engine's number type");
+  static_assert(std::integral<T> || ChanceType<T>,
+                "probdp: write a chance as a Ratio, a Rational, a double, a Proven or the engine's "
+                "number type");
   return ChanceType<T>;
 }
 
 template <class T>
 consteval bool check_reward() {
-  static_assert(AmountType<T>,
-                "probdp: write a reward as an integer, a Ratio, a Rational, a double or the "
-                "engine's number type");
+  static_assert(
+      AmountType<T>,
+      "probdp: write a reward as an integer, a Ratio, a Rational, a double, a Proven or the "
+      "engine's number type");
   return AmountType<T>;
 }
 
@@ -134,6 +196,7 @@ class Chance : public Given {
     static_cast<void>(check_chance<T>());
   }
   Chance(const Rational& x, bool floating) : Given(x, floating) {}
+  explicit Chance(const Bounds& x) : Given(x) {}
   template <std::integral Top, std::integral Bottom>
   constexpr Chance(Top num, Bottom den) : Given(Ratio(num, den)) {}
 };
@@ -157,11 +220,5 @@ std::vector<Move<State>> equally_likely(const Offsets& offsets) {
   }
   return moves;
 }
-
-/// What a model's `bounds(State)` knows of a state's value without expanding it.
-struct Bounds {
-  Rational lower;
-  Rational upper;
-};
 
 }  // namespace probdp

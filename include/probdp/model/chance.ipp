@@ -1,15 +1,60 @@
 #pragma once
 
+#include <array>
+#include <charconv>
+
 #include "probdp/model/chance.hpp"
 #include "probdp/number/build.hpp"
 
 namespace probdp::detail {
 
-PROBDP_COMPILED_ONCE const Rational* Given::copy_of(const Rational& x) { return new Rational(x); }
+PROBDP_COMPILED_ONCE std::string double_text(const Rational& x) {
+  std::array<char, 32> text{};
+  std::to_chars(text.begin(), text.end() - 1, Wide(x, 53, MPFR_RNDN).to<double>());
+  return text.data();
+}
+
+PROBDP_COMPILED_ONCE bool is_short_decimal(const Rational& x) {
+  return denominator(x) == 1 || parse_rational(double_text(x)) == x;
+}
+
+PROBDP_COMPILED_ONCE std::string with_decimal(const Rational& x) {
+  const std::string decimal = double_text(x);
+  std::string fraction = brief(x);
+  if (denominator(x) == 1) return fraction;
+  return fraction.size() > 24 ? decimal : fraction + " (" + decimal + ")";
+}
+
+PROBDP_COMPILED_ONCE Bounds Given::bounds() const {
+  if (kind_ == Kind::ratio) return {ratio_, ratio_};
+  if (big_ != nullptr) return {big_->lower, big_->upper.value_or(big_->lower)};
+  const Rational mid(real_);
+  const Rational radius(radius_);
+  return {mid - radius, mid + radius};
+}
+
+PROBDP_COMPILED_ONCE const Given::Big* Given::copy_of(const Big& x) { return new Big(x); }
 
 PROBDP_COMPILED_ONCE void Given::hold(Kind kind, const Rational& x) {
   kind_ = kind;
-  big_ = copy_of(x);
+  big_ = new Big{x, std::nullopt};
+}
+
+PROBDP_COMPILED_ONCE void Given::hold_ball(const Wide& mid, const Wide& radius) {
+  require_ieee_arithmetic();
+  if (!mid.finite() || !radius.finite()) {
+    kind_ = Kind::not_finite;
+    return;
+  }
+  // A radius far below the midpoint's last place would only make the fractions long.
+  const Estimate x = Estimate::around(mid, radius);
+  hold_bounds({x.lower.to_rational(), x.upper.to_rational()});
+}
+
+PROBDP_COMPILED_ONCE void Given::hold_bounds(const Bounds& x) {
+  if (x.lower == x.upper) return hold(Kind::big_real, x.lower);
+  kind_ = Kind::bounded;
+  big_ = new Big{x.lower, x.upper};
 }
 
 PROBDP_COMPILED_ONCE void Given::hold_real(const Wide& x) {

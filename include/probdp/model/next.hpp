@@ -23,11 +23,17 @@ consteval void report_misuse() {
                 "probdp: next.draw takes a table of outcomes and then a function, as in "
                 "next.draw(probdp::dice(2, 6), [&](int roll) { return state + roll; })");
   static_assert(Found != Misuse::draw_function,
-                "probdp: next.draw needs a function from the outcome, an int, to a State");
+                "probdp: next.draw needs a function from the outcome to a State. An outcome is an "
+                "int, and one of rolls() a std::vector<int>");
 }
 
 template <class T, class Wanted>
 concept NotA = !std::convertible_to<T, const Wanted&>;
+
+/// A bare integer is more likely meant as a number of faces than as a sure outcome.
+template <class T>
+concept Drawable =
+    std::same_as<T, Rolls> || (std::convertible_to<const T&, const Outcomes&> && !std::integral<T>);
 
 /// Can be made from any braced list, so that a call with one has an overload to report it.
 struct AnyArgument {
@@ -74,16 +80,12 @@ class Next {
 
   template <class F>
   void draw(const Outcomes& outcomes, F&& to_state) const {
-    if constexpr (requires {
-                    { to_state(0) } -> std::convertible_to<State>;
-                  }) {
-      for (const auto& [value, chance] : outcomes) {
-        chance.kind() == Given::Kind::ratio ? (*this)(to_state(value), chance.ratio())
-                                            : (*this)(to_state(value), chance);
-      }
-    } else {
-      report_misuse<State, Misuse::draw_function>();
-    }
+    draw_each(outcomes, to_state);
+  }
+
+  template <class F>
+  void draw(const Rolls& all, F&& to_state) const {
+    draw_each(all, to_state);
   }
 
   // The rest catch wrong calls.
@@ -97,12 +99,25 @@ class Next {
     report_misuse<State, Misuse::state>();
   }
   template <class Table = AnyArgument, class... Rest>
-    requires(NotA<const Table&, Outcomes> || sizeof...(Rest) != 1)
+    requires(!Drawable<Table> || sizeof...(Rest) != 1)
   void draw(const Table& /*table*/, const Rest&... /*rest*/) const {
     report_misuse<State, Misuse::draw_table>();
   }
 
  private:
+  void draw_each(const auto& table, auto& to_state) const {
+    if constexpr (requires {
+                    { to_state(table.begin()->value) } -> std::convertible_to<State>;
+                  }) {
+      for (const auto& [value, chance] : table) {
+        chance.kind() == Given::Kind::ratio ? (*this)(to_state(value), chance.ratio())
+                                            : (*this)(to_state(value), chance);
+      }
+    } else {
+      report_misuse<State, Misuse::draw_function>();
+    }
+  }
+
   Sink& sink_;
 };
 

@@ -127,7 +127,14 @@ concept HasReward = HasStateReward<M> || HasActionReward<M> || HasTimedReward<M>
 struct RunRules {
   bool has_step_limit = false;
   bool must_stop = false;
+  bool discounts = false;
 };
+
+template <class M>
+concept HasDiscount = Adapter<M> && M::probdp_has_discount;
+
+template <class M>
+concept HasEvent = Adapter<M> && M::probdp_has_event;
 
 /// A file does not say whether a state that only loops ends the run. That follows from the
 /// question.

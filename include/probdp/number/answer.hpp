@@ -38,6 +38,15 @@ inline int infinite_sign(const Answer& answer) {
   return infinity == nullptr ? 0 : infinity->sign;
 }
 
+/// Exactly so, with no width.
+bool is_zero(const Answer& answer);
+
+/// Of two finite answers of one kind. `by` is not 0, and not negative. `prime` is for residues.
+Answer quotient(const Answer& x, const Answer& by, std::uint64_t prime);
+
+/// The mean square less the square of the mean.
+Answer variance_from(const Answer& mean, const Answer& square, std::uint64_t prime);
+
 [[noreturn]] void reject_infinite();
 
 /// `mode` picks the lower bound (MPFR_RNDD), the value or the upper bound (MPFR_RNDU).

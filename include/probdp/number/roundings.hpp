@@ -23,6 +23,9 @@ class Roundings {
   constexpr Roundings& operator+=(Roundings other) { return *this = *this + other; }
   friend constexpr auto operator<=>(Roundings, Roundings) = default;
 
+  /// As a row keeps it, and no less.
+  constexpr float compact() const { return static_cast<float>(count_ * (1 + 0x1p-20)); }
+
   /// Whether `error` holds. So few roundings of a double compound by less than the margin.
   constexpr bool are_few() const { return count_ < 0x1p40; }
 

@@ -6,6 +6,7 @@
 #include "probdp/number/build.hpp"
 #include "probdp/picture/diagram.hpp"
 #include "probdp/solve/listing.hpp"
+#include "probdp/solve/spelled_out.hpp"
 
 namespace probdp::detail {
 
@@ -50,14 +51,14 @@ class Diagram {
     const std::string name = view_.name(entry.state);
     const std::string step = view_.shape().timed ? "step " + std::to_string(entry.step) : "";
     if (explorer_.stops(i)) {
-      const Rational payoff = view_.constants().exact(view_.payoff(entry.state));
+      const Rational payoff = view_.constants().middle(view_.payoff(entry.state));
       dot_ += "  " + id + " [" + label({name, step, number("pays ", payoff)}) +
               (view_.absorbing(entry.state) ? ", peripheries=2];\n" : ", style=dashed];\n");
       return;
     }
     const Rows& rows = explorer_.expand(i);
     const auto reward = [&](std::uint32_t r) {
-      return number("reward ", view_.constants().exact(rows.rows[r].reward));
+      return number("reward ", view_.constants().middle(rows.rows[r].reward));
     };
     const bool chooses = view_.shape().choices;
     dot_ += "  " + id + " [" + label({name, step, chooses ? "" : reward(0)}) + "];\n";
@@ -91,7 +92,8 @@ class Diagram {
 };
 
 PROBDP_COMPILED_ONCE std::string draw_diagram(const Problem& problem) {
-  return Diagram(problem).draw();
+  const Problem spelled = spelled_out(problem, Spelling::chances);
+  return Diagram(spelled).draw();
 }
 
 }  // namespace probdp::detail

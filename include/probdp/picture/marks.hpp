@@ -42,6 +42,8 @@ class Marks {
   virtual std::vector<std::int64_t> position(std::size_t i) const = 0;
   virtual std::string name(std::size_t i) const = 0;
   virtual double value(std::size_t i) const = 0;
+  /// Whether the names are the model's own, and say more than the positions do.
+  virtual bool are_named() const = 0;
   /// Whether they have actions in place of values.
   virtual bool are_actions() const = 0;
   virtual std::string action(std::size_t i) const = 0;
@@ -49,10 +51,10 @@ class Marks {
 
 Hull hull_of(const Marks& marks);
 
-struct Drawing {
-  Shared<Marks> marks;
-  Labels labels;
-  bool map;  // or else bars
+/// A line of a picture, with its points in the order that they are joined.
+struct Curve {
+  std::string name;
+  std::vector<std::pair<double, double>> points;
 };
 
 }  // namespace detail

@@ -22,6 +22,9 @@ const Resources& own_resources();
 /// names the groups of the process, whose folders are under `root`.
 Resources read_control_groups(const std::string& listing, const std::string& root);
 
+/// `COLUMNS`, or the width of the terminal at standard output, or else 80.
+std::size_t terminal_columns();
+
 /// A hint for memory not yet written. The first write to a page is slow, and large ones are fewer.
 /// It covers the whole allocation, since one that is split could no longer grow in place.
 void prefer_large_pages(void* data, std::size_t bytes);

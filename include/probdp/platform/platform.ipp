@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -75,6 +76,16 @@ inline Resources own_control_groups() { return {}; }
 PROBDP_COMPILED_ONCE void prefer_large_pages(void* /*data*/, std::size_t /*bytes*/) {}
 
 #endif
+
+PROBDP_COMPILED_ONCE std::size_t terminal_columns() {
+  constexpr std::size_t usual = 80;
+  const char* stated = std::getenv("COLUMNS");
+  if (const std::size_t columns = stated == nullptr ? 0 : std::strtoul(stated, nullptr, 10);
+      columns != 0)
+    return columns;
+  winsize size{};
+  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0 ? size.ws_col : usual;
+}
 
 PROBDP_COMPILED_ONCE const Resources& own_resources() {
   static const Resources own = [] {

@@ -19,11 +19,26 @@ struct Arrivals {
   bool flushed = false;
 };
 
+/// Leaves the mass of the runs that stop in the event. Under a step limit, times and visits were
+/// weighed as they came.
+template <Field F>
+[[gnu::noinline]] void keep_event(Context<F>& context, Values<F>& mass) {
+  const Goal goal = context.problem.goal;
+  for (const Node state : mass.states()) {
+    if (goal == Goal::visits && !context.steps)
+      mass.set(state, product(context.field, mass[state], context.event_chance({state})));
+    const bool is_of_stops = goal != Goal::times && goal != Goal::visits;
+    if (is_of_stops ? !context.source().is_in_event(state) : context.field.is_zero(mass[state]))
+      mass.erase(state);
+  }
+}
+
 /// Turns where a push ends into its solution. For a goal other than the value, the table is the
 /// answer and the value is its total, by which its accuracy is judged.
 template <Field F>
 Solution solution_of(Context<F>& context, const Arrivals<F>& arrivals, std::string method) {
   const Goal goal = context.problem.goal;
+  if (context.source().has_event()) keep_event(context, *arrivals.mass);
   const Values<F>& mass = *arrivals.mass;
   PairwiseSum<F> paid(context.field);
   PairwiseSum<F> total(context.field);

@@ -3,12 +3,19 @@
 
 #include "probdp/number/fractions.hpp"
 #include "probdp/number/wide_balls.hpp"
+#include "probdp/solve/discount.hpp"
 #include "probdp/solve/monitor.hpp"
 #include "probdp/solve/problem.hpp"
 #include "probdp/solve/row_sum.hpp"
 #include "probdp/solve/values.hpp"
 
 namespace probdp::detail {
+
+/// Where a row is taken.
+struct Visit {
+  Node state = no_node;
+  std::int64_t step = 0;
+};
 
 template <Field F>
 class Context {
@@ -20,7 +27,9 @@ class Context {
   using Edge = EdgeOf<Weight>;
 
   Context(const Problem& its_problem, View& its_view, Monitor& its_monitor, F its_field)
-      : problem(its_problem), view(its_view), monitor(its_monitor), field(std::move(its_field)) {}
+      : problem(its_problem), view(its_view), monitor(its_monitor), field(std::move(its_field)) {
+    if (problem.is_discounted()) discount_ = problem.source->discount();
+  }
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
   ~Context() = default;
@@ -37,9 +46,19 @@ class Context {
   std::shared_ptr<const Table<std::uint8_t>> cut_for = nullptr;
   int endless_sign = problem.endless_sign;
 
-  /// When set, the value is the expected square of the total, and this gives the expected total
-  /// from the target of an edge in those rows. For a range it is the sum over its states.
-  std::function<Value(const Rows&, Node)> mean_from = nullptr;
+  /// The expected total from the target of an edge in those rows. For a range it is the sum over
+  /// its states.
+  using MeanFrom = std::function<Value(const Rows&, Node)>;
+
+  /// From now on the value is the expected square of the total.
+  void ask_for_squares(MeanFrom mean_from) {
+    mean_from_ = std::move(mean_from);
+    if (discount_) *discount_ *= *discount_;
+    parts_.reset();
+  }
+
+  /// For one that asks something else of the same rows.
+  void discount_like(const Context& other) { discount_ = other.discount_; }
 
   const Options& options() const { return problem.options; }
   const Source& source() const { return view.source(); }
@@ -61,11 +80,7 @@ class Context {
   /// Appends the rows of some of `nodes`, the first at least, and returns how many. Each node gets
   /// a span, which is empty if runs stop there.
   std::size_t read(std::span<const Node> nodes, std::int64_t step, Rows& rows) {
-    if (reads_batches_) {
-      if (const std::size_t count = read_quickly(nodes, step, rows); count != 0) return count;
-    }
-    read_one(nodes[0], step, rows);
-    return 1;
+    return discount_ ? read_discounted(nodes, step, rows) : read_plain(nodes, step, rows);
   }
 
   RowSpan read(Node node, std::int64_t step, Rows& rows) {
@@ -73,11 +88,25 @@ class Context {
     return rows.span(rows.ends.size() - 1);
   }
 
+  /// Appends the row of a node with no choice, in exact constants whatever the field.
+  void read_exactly(Node node, RowsOf<Id>& rows) {
+    if (!discount_ || is_sum(node)) {
+      view.expand(node, 0, rows);
+      return;
+    }
+    exact_.clear();
+    view.expand(node, 0, exact_);
+    append_discounted(view, *discount_, exact_, exact_.rows[0], rows);
+  }
+
+  /// Whether rows or rewards change after the source has given them.
+  bool reworks_rows() const { return discount_ || mean_from_ || problem.event_chances != nullptr; }
+
   /// Has the source fold some of `nodes`, if it can, and returns how many.
   std::size_t fold_quickly([[maybe_unused]] std::span<const Node> nodes,
                            [[maybe_unused]] Fold<F>& fold) {
     if constexpr (std::same_as<F, Balls<double>> || std::same_as<F, Residues>) {
-      if (reads_batches_ && !mean_from) return source().fold({nodes, 0, view}, fold);
+      if (reads_batches_ && !reworks_rows()) return source().fold({nodes, 0, view}, fold);
     }
     return 0;
   }
@@ -106,15 +135,15 @@ class Context {
     Value x = numbers.payoff(state);
     if constexpr (std::same_as<F, Balls<double>>) {
       // So that its product with a clear chance is not exactly 0.
-      if (x.mid != 0 && std::abs(x.mid) < F::tiny) F::widen(x, F::tiny);
+      if (!F::is_zero(x) && std::abs(x.mid) < F::tiny) F::widen(x, F::tiny);
     }
-    return mean_from ? product(field, x, x) : x;
+    return mean_from_ ? product(field, x, x) : x;
   }
 
   /// The same, or the bounds that stand for the state.
   Value stop_value(Node state) {
     if constexpr (BallField<F>) {
-      if (is_cut(state)) return enclose(*view.shortcut(state));
+      if (is_cut(state)) return value_of_shortcut(*view.shortcut(state));
     }
     return payoff(state);
   }
@@ -129,11 +158,24 @@ class Context {
 
   static bool has_reward(const Row& row) { return row.rewards.any(); }
 
-  /// Adds the expected reward of one step along `row`.
-  void add_reward(RowSum<F>& sum, const Rows& rows, const Row& row) {
+  /// The chance of the event from there on. Needs `Problem::event_chances`.
+  Value event_chance(Visit at) const {
+    const auto& columns = problem.event_chances->columns;
+    const Column& column =
+        *columns[std::min(static_cast<std::size_t>(at.step), columns.size() - 1)];
+    return static_cast<const Values<F>&>(column)[at.state];
+  }
+
+  /// Whether no run from there can count, for the event that is given.
+  bool misses_event(Visit at) const {
+    return problem.event_chances != nullptr && !is_sum(at.state) && field.is_zero(event_chance(at));
+  }
+
+  /// Adds the expected reward of one step along `row`. Only an event makes it depend on `from`.
+  void add_reward(RowSum<F>& sum, const Rows& rows, const Row& row, Visit from = {}) {
     if (!has_reward(row)) return;
-    if (mean_from) [[unlikely]] {
-      return sum.add(numbers.one, square_reward(rows, row));
+    if (mean_from_ || problem.event_chances != nullptr) [[unlikely]] {
+      return sum.add(numbers.one, weighed_reward(rows, row, from));
     }
     sum.add(row.reward);
     rows.for_each_edge_reward(
@@ -141,23 +183,17 @@ class Context {
   }
 
   Value reward(const Rows& rows, const Row& row) {
-    RowSum<F> sum(numbers, row.faint);
+    RowSum<F> sum = sum_for(numbers, row);
     add_reward(sum, rows, row);
     return sum.total();
   }
 
-  /// How many states an edge leads to.
-  std::uint64_t width(const Rows& rows, Node target) const {
-    if (!is_sum(target)) return 1;
-    return rows.keeps_ranges_whole ? rows.range_of(target).width : view.width(target);
-  }
-
   /// Divides `x` by the chance of leaving `state`, summed from the other edges: never 1 - stay.
   void divide_by_leaving(Value& x, Node state, const Rows& rows, const Row& row) {
-    RowSum<F> sum(numbers, row.faint);
+    RowSum<F> sum = sum_for(numbers, row);
     for (const Edge& edge : rows.edges_of(row)) {
       if (is_sum(edge.target)) [[unlikely]] {
-        sum.add(edge.chance, numbers.count(width(rows, edge.target)));
+        sum.add(edge.chance, numbers.count(view.width(rows, edge.target)));
       } else {
         sum.add(edge.target == state ? Weight{} : edge.chance);
       }
@@ -178,6 +214,48 @@ class Context {
   }
 
  private:
+  std::size_t read_plain(std::span<const Node> nodes, std::int64_t step, Rows& rows) {
+    if (reads_batches_) {
+      if (const std::size_t count = read_quickly(nodes, step, rows); count != 0) return count;
+    }
+    read_one(nodes[0], step, rows);
+    return 1;
+  }
+
+  [[gnu::noinline]] std::size_t read_discounted(std::span<const Node> nodes, std::int64_t step,
+                                                Rows& rows) {
+    if (is_sum(nodes[0])) return read_plain(nodes.first(1), step, rows);
+    plain_.clear();
+    plain_.keeps_ranges_whole = rows.keeps_ranges_whole;
+    const std::size_t count = read_plain(nodes, step, plain_);
+    for (std::size_t i = 0; i < count; ++i) {
+      for (auto [row, last] = plain_.span(i); row < last; ++row) discount(plain_.rows[row], rows);
+      rows.close_node();
+    }
+    return count;
+  }
+
+  void discount(const Row& row, Rows& rows) {
+    if constexpr (HasOwnWeights<F>) {
+      if (!parts_) weigh_parts();
+      append_discounted(view, plain_, row, rows,
+                        [&](Weight chance, Part part, std::uint64_t width, bool& faint) {
+                          const Weight share = (*parts_)[underlying(part)];
+                          return numbers.share(chance, share, width, faint);
+                        });
+    } else {
+      append_discounted(view, *discount_, plain_, row, rows);
+    }
+  }
+
+  [[gnu::noinline]] void weigh_parts() {
+    bool faint = false;  // each product shows that again
+    const auto weigh = [&](const Rational& x) {
+      return numbers.weigh(view.constants().big(x), least_clear_chance, faint);
+    };
+    parts_ = {weigh(*discount_), weigh(1 - *discount_)};
+  }
+
   std::size_t read_quickly([[maybe_unused]] std::span<const Node> nodes,
                            [[maybe_unused]] std::int64_t step, [[maybe_unused]] Rows& rows) {
     if constexpr (ResidueField<F>) {
@@ -213,8 +291,16 @@ class Context {
   void append_exact(Rows& rows) {
     for (const RowOf<Id>& row : exact_.rows) {
       bool faint = false;
-      const auto chance = [&](Id id) { return numbers.weigh(id, least_clear_chance, faint); };
-      const auto reward = [&](Id id) { return numbers.weigh(id, least_clear_reward, faint); };
+      Roundings chance_blur;
+      Roundings reward_blur;
+      const auto weigh = [&](Id id, double least_clear, Roundings& blur) {
+        const Roundings own = numbers.blur_of(id);
+        if (!(own <= Roundings(widest_blur / Balls<double>::unit))) throw NeedsPrecision();
+        blur = std::max(blur, own);
+        return numbers.weigh(id, least_clear, faint);
+      };
+      const auto chance = [&](Id id) { return weigh(id, least_clear_chance, chance_blur); };
+      const auto reward = [&](Id id) { return weigh(id, least_clear_reward, reward_blur); };
       for (std::size_t e = row.first; e < row.last; ++e) {
         const auto [target, id] = exact_.edges[e];
         exact_.is_whole_range(target)
@@ -222,37 +308,68 @@ class Context {
             : rows.add_edge(target, chance(id), reward(exact_.edge_reward(e)));
       }
       const Weight own = reward(row.reward);
-      rows.close_row(own, row.rewards, faint);
+      rows.close_row(own, row.rewards, faint, chance_blur + reward_blur);
     }
     exact_.keeps_ranges_whole = false;
   }
 
-  /// (r + X)^2 = X^2 + r (r + 2 X), for the reward r of this step and the total X after it.
-  [[gnu::noinline]] Value square_reward(const Rows& rows, const Row& row) {
-    RowSum<F> sum(numbers, row.faint);
+  /// What one step adds to the total, or to its square, over the runs in the event if one is given.
+  ///
+  /// Write a for the reward of the row, b for that of the edge and X for the total after it. Then
+  /// (a + b + X)^2 = X^2 + a^2 + b (2 a + b) + 2 (a + b) X. The last term is left to `cross_term`.
+  [[gnu::noinline]] Value weighed_reward(const Rows& rows, const Row& row, Visit from) {
+    const auto in_event = [&](const Value& x, Visit at) {
+      return problem.event_chances == nullptr ? x : product(field, x, event_chance(at));
+    };
+    RowSum<F> sum = sum_for(numbers, row);
+    const Value own = numbers.amount(row.reward, row);
+    sum.add(numbers.one, in_event(mean_from_ ? product(field, own, own) : own, from));
     for (std::size_t e = row.first; e < row.last; ++e) {
-      const Edge& edge = rows.edges[e];
-      Value reward = numbers.of(row.reward);
-      field.add(reward, numbers.of(rows.edge_reward(e)));
-      if (field.is_zero(reward)) continue;
-      Value factor = product(field, reward, numbers.count(width(rows, edge.target)));
-      field.add_product(factor, numbers.count(2), mean_from(rows, edge.target));
-      sum.add(edge.chance, product(field, reward, factor));
+      if (rows.edge_reward(e) == Weight{}) continue;
+      Value amount = numbers.amount(rows.edge_reward(e), row);
+      if (mean_from_) {
+        Value factor = amount;
+        field.add_product(factor, numbers.count(2), own);
+        amount = product(field, amount, factor);
+      }
+      // The twin of a discounted edge stands for the same step.
+      const Node to = rows.edges[view.is_sink(rows.edges[e].target) ? e - 1 : e].target;
+      sum.add(rows.edges[e].chance, in_event(amount, {to, from.step + 1}));
     }
-    return sum.total();
+    Value total = sum.total();
+    if (mean_from_) field.add_product(total, numbers.count(2), cross_term(rows, row));
+    return total;
   }
 
-  Value enclose(const Bounds& bounds) const
+  /// The mean of (a + b) X. A discount applies once to X, but the rows of squares have it twice.
+  Value cross_term(const Rows& rows, const Row& row) {
+    if (discount_ == 0) return {};
+    RowSum<F> sum = sum_for(numbers, row);
+    for (std::size_t e = row.first; e < row.last; ++e) {
+      const Edge& edge = rows.edges[e];
+      Value reward = numbers.amount(row.reward, row);
+      field.add(reward, numbers.amount(rows.edge_reward(e), row));
+      if (!field.is_zero(reward) && !view.is_sink(edge.target))
+        sum.add(edge.chance, product(field, reward, mean_from_(rows, edge.target)));
+    }
+    Value total = sum.total();
+    if (discount_)
+      field.divide(total, numbers.constant(view.constants().big(*source().discount())));
+    return total;
+  }
+
+  Value value_of_shortcut(const Bounds& bounds) const
     requires BallField<F>
   {
-    const Rational mid = (bounds.lower + bounds.upper) / 2;
-    Value value = field.from(problem.absolute ? abs(mid) : mid);
-    const Value half = field.from(bounds.upper - mid);
-    field.widen(value, half.mid);
-    field.widen(value, half.rad);
+    Value value = enclose(field, bounds);
+    if (problem.absolute && value.mid < 0.0) field.negate(value);
     return value;
   }
 
+  MeanFrom mean_from_ = nullptr;
+  std::optional<Rational> discount_;
+  std::optional<std::array<Weight, 2>> parts_;  // of a sure step, by Part; found when first needed
+  Rows plain_;                                  // before the discount
   bool may_read_quickly_ = HasOwnWeights<F> && !view.asks(Question::count) && !problem.absolute &&
                            (ResidueField<F> || !fast_math_in_program);
   bool reads_batches_ = may_read_quickly_ && view.follows_source();

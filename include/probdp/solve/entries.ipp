@@ -75,18 +75,20 @@ PROBDP_COMPILED_ONCE bool is_known(const Solution& solution, const Column& colum
 
 PROBDP_COMPILED_ONCE bool all_entries(const Solution& solution,
                                       bool (*test)(const Solution&, const Answer&)) {
-  const Column& column = *solution.columns[0];
   // A third, where a half would do but for the radius itself and the roundings here.
   const double plainly_known =
       solution.accuracy.missing.zero() ? solution.accuracy.relative.to<double>(MPFR_RNDD) / 3 : 0;
-  const auto passes = [&](Node state) {
-    Pulse::at(state);
-    return column.relative_radius(state).value_or(1) < std::min(plainly_known, 0.25) ||
-           known_double(solution, column, state) ||
-           test(solution, bounded(solution, column.at(state)));
+  const auto column_passes = [&](const std::shared_ptr<const Column>& column) {
+    return std::ranges::all_of(column->states_wider_than(std::min(plainly_known, 0.25)),
+                               [&](Node state) {
+                                 Pulse::at(state);
+                                 return known_double(solution, *column, state) ||
+                                        test(solution, bounded(solution, column->at(state)));
+                               });
   };
+  const std::span columns(solution.columns);
   return test(solution, bounded(solution, Estimate{})) &&
-         std::ranges::all_of(column.states(), passes);
+         std::ranges::all_of(solution.has_course ? columns : columns.first(1), column_passes);
 }
 
 PROBDP_COMPILED_ONCE bool knows_all_entries(const Solution& solution) {

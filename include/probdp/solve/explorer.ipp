@@ -75,6 +75,7 @@ PROBDP_COMPILED_ONCE void for_each_reachable_node(
     View& view, Monitor& monitor, const std::function<void(Node, const Rows&)>& visit) {
   Rows rows;
   view.starts(rows);
+  for (Node cell = 0; cell < view.root_cells(); ++cell) rows.add_edge(cell, Constants::zero);
   Table<std::uint8_t> seen;
   std::vector<Node> pending;
   for (std::uint64_t states = 0;;) {

@@ -20,6 +20,7 @@ inline Wide scale_of_terms(const Problem& problem, long bits) {
     absolute.endless_sign = best.endless_sign;
   }
   absolute.absolute = true;
+  absolute.weighs_actions = false;
   const Solution sizes = solve_in_bits(absolute, bits);
   const auto* size = std::get_if<Estimate>(&sizes.value);
   Wide scale = size == nullptr ? Wide() : size->least_size();
@@ -151,6 +152,14 @@ inline bool table_is_final(const Solution& solution, const Problem& problem, lon
                      [](const Solution& all, const Answer& x) { return keeps_digits(all, x); });
 }
 
+/// Whether bounds are much narrower than the last, which they then replace. Once they are not, what
+/// is left of their width is that of the model's own numbers.
+inline bool narrows(std::optional<Wide>& last_width, const Estimate* estimate) {
+  const Wide width = estimate == nullptr ? Wide() : estimate->width();
+  const std::optional<Wide> before = std::exchange(last_width, width);
+  return !before || width * 2.0 < *before;
+}
+
 inline Problem without_iteration(Problem problem) {
   problem.iterates = false;
   return problem;
@@ -168,6 +177,7 @@ inline Solution solve_floating(const Problem& problem) {
         estimate == nullptr || is_tight(*estimate, arithmetic, problem.tolerance() * scale);
     return solution;
   };
+  std::optional<Wide> last_width;
   long loose_bits = 0;  // of the last attempt that gave bounds
   for (long bits = arithmetic.bits; bits <= most_bits; bits = wider(bits)) {
     try {
@@ -180,6 +190,7 @@ inline Solution solve_floating(const Problem& problem) {
         solution = {};
         return solve_floating(without_iteration(problem));
       }
+      if (solution.met_bounds && !narrows(last_width, estimate)) return solution;
       if (estimate == nullptr || estimate->width().finite()) loose_bits = bits;
     } catch (const NeedsPrecision&) {
       if (wider(bits) > most_bits && loose_bits == 0) throw;
@@ -192,11 +203,19 @@ inline Solution solve_floating(const Problem& problem) {
   return judged(loose_bits);
 }
 
-/// The path lister is exact whatever the type, and rounds at the end.
+/// The path lister is exact whatever the type, and rounds at the end, unless the model has numbers
+/// with bounds.
 inline Solution list_paths_floating(const Problem& problem) {
   const Arithmetic& arithmetic = problem.arithmetic;
-  Solution solution = solve_in(Fractions(), problem);
-  const Estimate estimate = Estimate::of(std::get<Rational>(solution.value), arithmetic.bits);
+  Solution solution;
+  Estimate estimate;
+  try {
+    solution = solve_in(Fractions(), problem);
+    estimate = Estimate::of(std::get<Rational>(solution.value), arithmetic.bits);
+  } catch (const NotExact&) {
+    solution = solve_in(WideBalls(2 * arithmetic.bits), problem);
+    estimate = std::get<Estimate>(solution.value);
+  }
   solution.tight = is_tight(estimate, arithmetic, problem.tolerance() * estimate.least_size());
   solution.value = estimate;
   return solution;

@@ -14,6 +14,10 @@ PROBDP_COMPILED_ONCE LayeredSearch::LayeredSearch(View& view, Monitor& monitor)
     view.starts(rows_);
     add_targets();
   }
+  if (view.root_cells() == 0) return;
+  monitor.reserve(static_cast<double>(view.root_cells()) * sizeof(Node));
+  marking_.add_range({box_line, 0, view.root_cells()}, view.source());
+  monitor.hold_states(met());
 }
 
 PROBDP_COMPILED_ONCE void LayeredSearch::advance(std::int64_t step) {

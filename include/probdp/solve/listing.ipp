@@ -11,12 +11,12 @@ PROBDP_COMPILED_ONCE std::vector<Transition> list_row(View& view, const Explorer
   std::map<std::pair<std::uint32_t, Id>, std::size_t> places;
   const Constants& constants = view.constants();
   for (std::size_t e = row.first; e < row.last; ++e) {
-    const Rational chance = constants.exact(rows.edges[e].chance);
+    const Rational chance = constants.middle(rows.edges[e].chance);
     const Id reward = rows.edge_reward(e);
     for_each_state(view, rows.edges[e].target, [&](Node state) {
       const std::uint32_t to = explorer.entry_of(state);
       const auto [place, fresh] = places.try_emplace({to, reward}, all.size());
-      fresh ? all.push_back({to, chance, constants.exact(reward)})
+      fresh ? all.push_back({to, chance, constants.middle(reward)})
             : void(all[place->second].chance += chance);
     });
   }

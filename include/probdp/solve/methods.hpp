@@ -12,6 +12,7 @@
 #include "probdp/solve/absorbing/push.hpp"
 #include "probdp/solve/context.hpp"
 #include "probdp/solve/forecast.hpp"
+#include "probdp/solve/given.hpp"
 #include "probdp/solve/path_lister.hpp"
 #include "probdp/solve/solve_in.hpp"
 #include "probdp/solve/stepped/bands.hpp"
@@ -82,9 +83,10 @@ class Methods {
       {has_no_limit, "it runs until absorption"},
       {counts, "it counts paths"},
       {is_steady_chain, "it needs rows with no choices that do not change with the step"},
-      {needs_ends_only, "it gives only the value and where runs stop, with no mass dropped"},
+      {needs_ends_only,
+       "it gives only the value and where runs stop, with no mass dropped or weighed"},
       {keeps_no_steps, "it keeps no steps"},
-      {has_moves, "it needs moves()"},
+      {has_moves, "it needs moves(), no discount, and for pull no event"},
       {has_flat_box, "it needs a box that fits in memory"},
       {has_large_box, "it needs a box of some size that fits in memory"},
       {has_kernel, "it is for doubles and narrow residues"},
@@ -195,6 +197,8 @@ class Methods {
     // Discovered states of a few integers are stored in tiles, which a pull can mark like a box.
     const bool has_quick_tiles =
         shape.cells == 0 && shape.tiled && HasOwnWeights<F> && context_.view.follows_source();
+    const bool has_plain_cells =
+        !problem.is_discounted() && (is_push() || !problem.source->has_event());
     // With more steps than a leap may have states, every state lies within the limit.
     const bool outnumber_states = std::cmp_greater(steps, tuning.most_leaping_states);
     return fact(lists_paths, problem.engine == Engine::paths) | fact(pushes, is_push()) |
@@ -203,9 +207,11 @@ class Methods {
            fact(counts, problem.question == Question::count) |
            fact(is_steady_chain, !shape.timed && !shape.choices) |
            fact(needs_ends_only, (problem.goal == Goal::value || problem.goal == Goal::stops) &&
-                                     !problem.drops_mass()) |
-           fact(keeps_no_steps, !problem.options.keep_steps) | fact(has_moves, shape.moves) |
-           fact(has_flat_box, shape.cells != 0) | fact(has_large_box, is_large_box()) |
+                                     !problem.drops_mass() && !problem.keeps_course() &&
+                                     problem.event_chances == nullptr) |
+           fact(keeps_no_steps, !problem.options.keep_steps) |
+           fact(has_moves, shape.moves && has_plain_cells) | fact(has_flat_box, shape.cells != 0) |
+           fact(has_large_box, is_large_box()) |
            fact(has_kernel, HasBands<F> && !problem.absolute) | fact(steps_fill_bands, fill_bands) |
            fact(marks_cheaply, (is_large_box() || has_quick_tiles) && !has_stored_rows()) |
            fact(steps_are_very_many, outnumber_states);
@@ -229,7 +235,7 @@ inline const char* cheaper_numbers(const Arithmetic& arithmetic) {
 }
 
 template <Field F>
-Solution solve_in(const F& field, const Problem& problem) {
+Solution run_methods(const F& field, const Problem& problem) {
   const Shape& shape = problem.source->shape();
   ViewRules rules = problem.rules(question_for(problem));
   rules.widest = std::min<std::uint64_t>(Monitor::most_discovered(problem.options) + shape.cells,
@@ -237,7 +243,8 @@ Solution solve_in(const F& field, const Problem& problem) {
   const bool has_shortcuts = shape.shortcut && rules.question == Question::value &&
                              !problem.steps() && problem.engine != Engine::paths;
   const bool takes_shortcuts = has_shortcuts && problem.shortcuts && problem.is_floating() &&
-                               problem.goal == Goal::value && problem.options.negligible == 0;
+                               problem.goal == Goal::value && problem.options.negligible == 0 &&
+                               !rules.every_state;
   if (takes_shortcuts) rules.shortcut_tolerance = problem.tolerance().to_rational() / 2;
 
   View view(*problem.source, std::move(rules));
@@ -250,24 +257,33 @@ Solution solve_in(const F& field, const Problem& problem) {
                               "Only a floating-point value can use the model's bounds() to "
                               "skip them: ask for that, make the model smaller");
   }
-  const bool solves_every_state =
+  const bool solves_all_reached =
       !problem.steps() && view.follows_source() && problem.engine != Engine::paths;
-  if (solves_every_state && !has_shortcuts) refuse_if_hopeless(view, monitor, problem.options);
+  if (solves_all_reached && !has_shortcuts) refuse_if_hopeless(view, monitor, problem.options);
   Context<F> context(problem, view, monitor, field);
-  Solution solution = Methods<F>(context).solve();
+  Solution solution;
+  try {
+    solution = Methods<F>(context).solve();
+  } catch (const NeedsPrecision&) {
+    if constexpr (std::same_as<F, WideBalls>) {
+      if (view.met_bounds()) reject_wide_bounds();
+    }
+    throw;
+  }
 
   if (context.met_cut) note_method(Method::shortcut);
   solution.cut_short = context.met_cut;
   solution.endless_sign = context.endless_sign;
   solution.states = monitor.states();
-  solution.steps = problem.steps();
-  solution.kept_steps = problem.options.keep_steps;
-  solution.has_value = view.has_value();
-  solution.payoff_signs = view.payoff_signs();
-  solution.reward_signs = view.reward_signs();
-  solution.terms_cancel = (view.own_payoff_signs() |= solution.reward_signs).both();
-  solution.met_unbounded = view.met_unbounded();
+  finish(solution, problem, view);
   return solution;
+}
+
+template <Field F>
+Solution solve_in(const F& field, const Problem& problem) {
+  if (!problem.source->has_event() || problem.question == Question::event)
+    return run_methods(field, problem);
+  return solve_given(problem, [&](const Problem& part) { return run_methods(field, part); });
 }
 
 }  // namespace probdp::detail

@@ -2,6 +2,7 @@
 // another arithmetic, and a division by the prime is tried again in fractions.
 #pragma once
 
+#include "probdp/solve/given.hpp"
 #include "probdp/solve/policy.hpp"
 
 namespace probdp::detail {
@@ -31,6 +32,9 @@ inline Solution reduce(Solution exact, std::uint64_t prime) {
     *part = reduce(*part, prime);
   }
   for (auto& column : exact.columns) column = std::make_shared<ReducedColumn>(column, prime);
+  for (ActionValues& step : exact.action_values) {
+    if (step.values) step.values = std::make_shared<ReducedColumn>(step.values, prime);
+  }
   exact.method += ", in fractions";
   note_method(Method::residues_by_fractions);
   return exact;
@@ -62,7 +66,8 @@ std::optional<Solution> follow_proven_policy(const Problem& problem, const Resid
 
 Solution solve_in_residues(const Problem& problem, const ResidueField auto& field) {
   if (!problem.has_choices()) return solve_in(field, problem);
-  if (problem.engine == Engine::paths) {
+  // A policy that is followed says nothing of the other actions.
+  if (problem.engine == Engine::paths || problem.weighs_actions) {
     return reduce(solve_in(Fractions(), problem), field.prime());
   }
   try {  // a small job is quickest in fractions, which also settle every tie
@@ -89,6 +94,8 @@ inline Solution solve_modular(const Problem& problem) {
                   ? solve_in(Fractions(), problem)
                   : solve_in(Fractions(), within_budget(problem, most_exact_work));
     } catch (const Cancelled&) {
+      throw;
+    } catch (const ImpossibleEvent&) {
       throw;
     } catch (const Error&) {
       throw failure;

@@ -26,9 +26,28 @@ template <Field F>
 using WeightOf = std::conditional_t<ResidueField<F>, std::uint64_t,
                                     std::conditional_t<HasOwnWeights<F>, double, Id>>;
 
+/// A ball that holds them.
+template <BallField F>
+typename F::Value enclose(const F& field, const Bounds& bounds) {
+  const Rational mid = (bounds.lower + bounds.upper) / 2;
+  typename F::Value value = field.from(mid);
+  const typename F::Value half = field.from(bounds.upper - mid);
+  field.widen(value, half.mid);
+  field.widen(value, half.rad);
+  return value;
+}
+
+template <Field F>
+typename F::Value convert_exactly(const F& field, const Constants& constants, Id id) {
+  if constexpr (BallField<F>) {
+    if (constants[id].kind == Constant::Kind::bounded) return enclose(field, constants.bounds(id));
+  }
+  return field.from(constants.exact(id));
+}
+
 template <Field F>
 typename F::Value convert(const F& field, const Constants& constants, Id id) {
-  return field.from(constants.exact(id));
+  return convert_exactly(field, constants, id);
 }
 
 template <class Word>
@@ -91,6 +110,34 @@ class Numbers {
     }
   }
 
+  /// A reward of `row`, with all that it may be off by.
+  Value amount(Weight reward, [[maybe_unused]] const RowOf<Weight>& row) {
+    if constexpr (std::same_as<Weight, double>) {
+      return reward == 0 ? Value{} : field.rounded(reward, weight_roundings + row.blur());
+    } else {
+      return of(reward);
+    }
+  }
+
+  /// A part of the chance of so many states, as `weigh` would give it.
+  Weight share(Weight chance, Weight part, std::uint64_t width, [[maybe_unused]] bool& faint)
+    requires HasOwnWeights<F>
+  {
+    if constexpr (ResidueField<F>) {
+      const Weight each = field.modulus().multiply(chance, part);
+      return width == 1 ? each : field.modulus().multiply(each, count(width));
+    } else {
+      const double x = chance * part * static_cast<double>(static_cast<std::int64_t>(width));
+      if (chance * part >= least_clear_chance || part == 0) [[likely]] {
+        return x;
+      }
+      // A width would multiply what a faint chance may be off by.
+      if (width != 1 || !F::is_normal(x)) throw NeedsPrecision();
+      faint = true;
+      return x;
+    }
+  }
+
   /// A constant as rows hold it. Sets `faint` if it is a double smaller than `least_clear`.
   Weight weigh(Id id, [[maybe_unused]] double least_clear, [[maybe_unused]] bool& faint) {
     if constexpr (std::same_as<Weight, double>) {
@@ -105,6 +152,25 @@ class Numbers {
     } else {
       return id;
     }
+  }
+
+  /// How far its own bounds put a constant from its midpoint; nothing for one that has none.
+  Roundings blur_of([[maybe_unused]] Id id) {
+    if constexpr (BallField<F>) {
+      if (view_.met_bounds() && view_.constants()[id].kind == Constant::Kind::bounded)
+        return field.roundings_in(constant(id));
+    }
+    return {};
+  }
+
+  /// The same for a chance in a system of equations, which takes every edge to be there.
+  Roundings blur_in_system([[maybe_unused]] Weight chance) {
+    if constexpr (BallField<F> && !HasOwnWeights<F>) {
+      if (view_.met_doubtful_edge() && view_.constants().may_be_zero(chance))
+        reject_doubtful_edge();
+      return blur_of(chance);
+    }
+    return {};
   }
 
   Value count(std::uint64_t n) {
@@ -152,9 +218,11 @@ class Numbers {
       return true;
     }
     if constexpr (BallField<F>) {
-      if (given.kind() != Given::Kind::real) return false;
-      x = {given.real(), 0};
-      view_.note_payoff(signs_of(given.real()));
+      const bool is_ball = given.kind() == Given::Kind::ball;
+      if (given.kind() != Given::Kind::real && !is_ball) return false;
+      x = {given.real(), given.radius()};
+      view_.note_payoff(is_ball ? signs_of(x) : signs_of(x.mid));
+      if (is_ball) view_.note_bounds();
       return true;
     }
     return false;

@@ -8,7 +8,7 @@ namespace probdp::detail {
 PROBDP_COMPILED_ONCE Ball<Extended> convert(const Balls<Extended>& field,
                                             const Constants& constants, Id id) {
   const Constant& x = constants[id];
-  if (x.kind != Constant::Kind::ratio) return field.from(constants.exact(id));
+  if (x.kind != Constant::Kind::ratio) return convert_exactly(field, constants, id);
   const Extended quotient = Extended::of_whole(x.whole(0)) / Extended::of_whole(x.whole(1));
   return is_dyadic({x.whole(0), x.whole(1)}) ? Ball<Extended>{quotient}
                                              : field.rounded(quotient, Roundings(1));
@@ -30,7 +30,7 @@ PROBDP_COMPILED_ONCE Ball<double> convert(const Balls<double>& field, const Cons
       if (Balls<double>::roundings_in(rest) < weight_roundings) return rest;
       [[fallthrough]];
     }
-    default: return field.from(constants.exact(id));
+    default: return convert_exactly(field, constants, id);
   }
 }
 

@@ -30,7 +30,7 @@ struct Options {
   std::uint64_t max_states = 0;
   /// The most memory to use, as estimated. 0 means half of what the process may have.
   std::uint64_t max_bytes = 0;
-  /// Pull keeps the table of every step, for `at(state, step)` and `action(state, step)`.
+  /// Keep the table of every step, for `at`, `action` and `chance` with a step.
   bool keep_steps = false;
   /// Called now and then from the calling thread. Returning false throws `Cancelled`.
   std::function<bool(const Progress&)> progress = nullptr;
@@ -39,6 +39,9 @@ struct Options {
   /// Bounds on the value of every state, which cover what `negligible` leaves out. Without these or
   /// the model's own `bounds`, a truncated value has infinite bounds.
   std::optional<Bounds> value_range = std::nullopt;
+  /// Pull solves every cell of the box, or every state of a file, whether or not it can be reached.
+  /// You vouch that each is safe to expand.
+  bool every_state = false;
 };
 
 namespace detail {

@@ -78,7 +78,8 @@ inline void settle_doubts(const Problem& problem, Solution& solution) {
     solution.policy_is_proven = bounds_prove(problem, policy) ||
                                 decide_exactly(problem, policy, tuning.followed_policy_work) ||
                                 decide_more_closely(problem, policy, tuning.followed_policy_work);
-  } else if (solution.states <= tuning.most_listed_policy_states && has_doubt(policy)) {
+  } else if (solution.states <= tuning.most_listed_policy_states && !solution.met_bounds &&
+             has_doubt(policy)) {
     decide_exactly(problem, policy, tuning.listed_policy_work);
   }
 }

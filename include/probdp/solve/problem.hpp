@@ -6,6 +6,8 @@
 
 namespace probdp::detail {
 
+struct Solution;
+
 enum class Engine : std::uint8_t { push, pull, paths };
 
 /// What is wanted of a process. Pull gives the first two, and push all but the second.
@@ -77,13 +79,36 @@ struct Problem {
   /// The policy is to be followed, so it must be the best and not just within the bounds of it.
   bool proves_policy = false;
 
+  /// Fill in `Solution::action_values`.
+  bool weighs_actions = false;
+  /// Under Goal::times, the steps to list, if they are fewer than the limit or there is none.
+  std::optional<std::int64_t> listed_steps = std::nullopt;
+  /// The chance of the source's event from each state, in the field of the solve, which it must
+  /// outlive. Rewards and visits count by that: see given.hpp.
+  const Solution* event_chances = nullptr;
+  /// The source's discount ends runs, even though the goal is where they stop.
+  bool discounts_stops = false;
+
   std::optional<std::int64_t> steps() const {
     if (goal == Goal::long_run) return std::nullopt;
+    if (goal == Goal::times && listed_steps) return listed_steps;
     return options.steps ? options.steps : source->shape().steps;
   }
   bool has_choices() const { return source->shape().choices && !policy; }
   bool is_floating() const { return arithmetic.kind == Arithmetic::Kind::floating; }
   Wide tolerance() const { return fine_tolerance ? *fine_tolerance : Wide(options.tolerance); }
+  /// Whether the source has a discount that counts. It changes amounts, and not where runs go.
+  bool is_discounted() const {
+    const bool is_of_amounts = goal == Goal::value || goal == Goal::variance || discounts_stops;
+    return source->discount() && is_of_amounts && question != Question::event &&
+           question != Question::count;
+  }
+  bool solves_every_state() const { return options.every_state && engine == Engine::pull; }
+  /// Whether a push keeps the chance of each state after each step.
+  bool keeps_course() const {
+    return engine == Engine::push && options.keep_steps && steps() &&
+           (goal == Goal::value || goal == Goal::stops);
+  }
   bool drops_mass() const { return options.negligible > 0 && engine == Engine::push && steps(); }
 
   /// Push under a step limit, where the model allows it, as it holds the least; otherwise pull.

@@ -10,7 +10,9 @@ PROBDP_COMPILED_ONCE ViewRules Problem::rules(Question asked) const {
           .exact_only = !is_floating() && !binary_inputs,
           .policy = policy.get(),
           .proven_only = proven_only,
-          .frontier = frontier};
+          .frontier = frontier,
+          .every_state = solves_every_state(),
+          .keeps_nodes = event_chances != nullptr || keeps_course()};
 }
 
 inline void check_truncation(const Problem& problem) {
@@ -26,11 +28,45 @@ inline void check_truncation(const Problem& problem) {
     throw Error(
         "an exact answer cannot leave out negligible mass; use floating point, or a step limit");
   }
+  if (problem.source->has_event()) {
+    throw Error(
+        "what is left out as negligible could hold most of the event that is given; set a step "
+        "limit, or make far states absorbing, in place of negligible");
+  }
+  if (problem.solves_every_state())
+    throw Error("every state is to be solved, so none can be left out as negligible; choose one");
   const Goal goal = problem.goal;
   if (goal == Goal::variance || goal == Goal::visits || goal == Goal::long_run) {
     throw Error(
         "no finite bound on this follows from a truncated model; set a step limit, or make "
         "far states absorbing, in place of negligible");
+  }
+}
+
+inline void check_every_state(const Shape& shape) {
+  if (shape.box_too_large) {
+    throw LimitError(
+        "the box is too large for every state of it to be solved; make it smaller, or raise "
+        "max_bytes (--max-bytes)");
+  }
+  if (shape.cells != 0) return;
+  throw Error(
+      "every state is to be solved, but the model has no box that lists them; give it space(), or "
+      "list the states in starts()");
+}
+
+inline void check_outlook(const Problem& problem) {
+  const Source& source = *problem.source;
+  if (source.has_event() && source.shape().choices) {
+    throw Error(
+        "no event can be given where there are choices, as the best of them would change with it; "
+        "fix them first");
+  }
+  if (problem.is_discounted() && source.discount_is_rounded() &&
+      problem.rules(problem.question).exact_only) {
+    throw Error("the discount factor, " + double_text(*source.discount()) +
+                ", is rounded floating point, so no exact answer follows. Write it as "
+                "Ratio{9, 10}, 0.9_p or a Rational");
   }
 }
 
@@ -53,6 +89,8 @@ PROBDP_COMPILED_ONCE void check(const Problem& problem) {
   if (problem.has_choices() && problem.engine == Engine::push) {
     throw Error("push cannot choose actions; use pull, or fix them with with_policy(model, f)");
   }
+  if (problem.solves_every_state()) check_every_state(problem.source->shape());
+  check_outlook(problem);
   check_truncation(problem);
 }
 

@@ -87,6 +87,7 @@ class RowSum<Balls<double>> {
   }
   void add_roundings(Roundings more) { more_ = more; }
 
+  std::int64_t terms() const { return terms_; }
   Ball<double> total() const { return bounded(sum_, size_, carried_, roundings()); }
 
   /// A sum of chances that are not faint has no error but its roundings.
@@ -131,13 +132,22 @@ class RowSum<Balls<double>> {
   bool faint_;
 };
 
+/// An empty sum for the weights of a stored row.
+template <Field F>
+RowSum<F> sum_for(Numbers<F>& numbers, const RowOf<WeightOf<F>>& row) {
+  RowSum<F> sum(numbers, row.faint);
+  sum.add_roundings(row.blur());
+  return sum;
+}
+
 template <Field F>
 class Share {
  public:
   using Value = typename F::Value;
 
   /// `mass` must outlive it, and is not negative.
-  Share(Numbers<F>& numbers, const Value& mass, bool /*faint*/) : numbers_(numbers), mass_(mass) {}
+  Share(Numbers<F>& numbers, const Value& mass, const RowOf<WeightOf<F>>& /*row*/)
+      : numbers_(numbers), mass_(mass) {}
 
   void add_to(Tally<F>& tally, WeightOf<F> chance) const {
     tally.add_product(field_, numbers_.of(chance), mass_);
@@ -156,9 +166,12 @@ class Share<Balls<double>> {
  public:
   using Doubles = Balls<double>;
 
-  Share(Numbers<Doubles>& /*numbers*/, Ball<double> mass, bool faint)
+  Share(Numbers<Doubles>& /*numbers*/, Ball<double> mass, const RowOf<double>& row)
       : mid_(std::max(mass.mid, 0.0)), rad_(mass.rad * growth + mid_ * error) {
-    if (faint) [[unlikely]] {
+    if (row.compact_blur != 0) [[unlikely]] {
+      rad_ = rad_ * Doubles::grow + (mid_ + rad_) * row.blur().error(Doubles());
+    }
+    if (row.faint) [[unlikely]] {
       underflow_ *= 1 + mid_ + mass.rad;
     }
   }

@@ -9,8 +9,8 @@
 
 #include "probdp/number/balls.hpp"
 #include "probdp/solve/options.hpp"
-#include "probdp/source/constants.hpp"
 #include "probdp/source/policy.hpp"
+#include "probdp/source/rows.hpp"
 
 namespace probdp::detail {
 
@@ -27,8 +27,14 @@ class Column {
   virtual Answer at(Node state) const = 0;
   /// The same as `at`, but quick; nothing unless the number is finite and held in doubles.
   virtual std::optional<Ball<double>> ball(Node /*state*/) const { return std::nullopt; }
-  /// About the radius over the size, and quick; nothing unless the number is a finite ball.
-  virtual std::optional<double> relative_radius(Node /*state*/) const { return std::nullopt; }
+  /// The states, less those that a quick look shows to have a radius below `share` of their size.
+  virtual std::vector<Node> states_wider_than(double /*share*/) const { return states(); }
+};
+
+/// The value of taking each action once, and playing best afterwards.
+struct ActionValues {
+  Table<RowSpan> places;  // in `values`, of the actions of each state
+  std::shared_ptr<const Column> values;
 };
 
 /// Less than 2^-1400 from each of 2^30 cells in each of 2^40 steps.
@@ -78,12 +84,16 @@ struct Solution {
   std::uint64_t states = 0;
   std::optional<std::int64_t> steps;
 
-  /// Pull: values by step. Push: one column, the chance of stopping in each state.
+  /// Pull: values by step. Push: the chance of stopping in each state and then, under
+  /// `has_course`, that of being there after each step.
   std::vector<std::shared_ptr<const Column>> columns;
+  bool has_course = false;
   Accuracy accuracy;
   /// Under `Problem::whole_table`, false if that could not be done.
   bool table_is_known = true;
   Policy policy;
+  /// Under `Problem::weighs_actions`, for the same steps.
+  std::vector<ActionValues> action_values;
   /// Under `Problem::proves_policy`, false if that could not be done.
   bool policy_is_proven = true;
   /// Of those that the solve read.
@@ -101,7 +111,8 @@ struct Solution {
   Answer endless;
   Answer dropped;
   bool running = false;
-  Answer mean_square;  // under Goal::variance
+  Answer mean;         // under Goal::variance
+  Answer mean_square;  // the same
   Answer mean_payoff;  // under Goal::long_run
   /// Some state was replaced by its `bounds`.
   bool cut_short = false;
@@ -109,6 +120,8 @@ struct Solution {
   bool has_frontier = false;
   /// A state beyond the frontier was paid for which no bounds are known.
   bool met_unbounded = false;
+  /// Some number of the model came with bounds of its own, which no precision narrows.
+  bool met_bounds = false;
   /// Some component was solved by value iteration.
   bool iterated = false;
   int endless_sign = 0;

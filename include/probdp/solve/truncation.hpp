@@ -81,6 +81,7 @@ inline Estimate chance_of_frontier(const Problem& problem, const Policy* policy)
   forward.engine = Engine::push;
   forward.goal = Goal::stops;
   forward.whole_table = false;
+  forward.discounts_stops = true;
   if (policy != nullptr) forward.policy = borrow(*policy);
   return std::get<Estimate>(solve_floating(forward).dropped);
 }
@@ -145,6 +146,11 @@ inline void enclose_table(Solution& low, const Solution* high, bool choices) {
   low.has_frontier = true;
   low.columns[0] =
       std::make_shared<EnclosingColumn>(low.columns[0], high ? high->columns[0] : nullptr, choices);
+  if (!low.action_values.empty()) {
+    auto& values = low.action_values[0].values;
+    values = std::make_shared<EnclosingColumn>(
+        values, high ? high->action_values[0].values : nullptr, choices);
+  }
   Accuracy& accuracy = low.accuracy;
   if (high == nullptr) {
     accuracy.limits = {};

@@ -136,15 +136,16 @@ class Values final : public Column {
     }
     return std::nullopt;
   }
-  std::optional<double> relative_radius([[maybe_unused]] Node state) const override {
+  std::vector<Node> states_wider_than([[maybe_unused]] double share) const override {
     if constexpr (BallField<F>) {
-      using std::abs;
-      if (const Entry<F>* entry = finite(state)) {
-        const Value& x = entry->get();
-        return x.rad == 0.0 ? 0 : to_double(x.rad / abs(x.mid));
-      }
+      return entries_.states([&](const Entry<F>& entry) {
+        using std::abs;
+        if (!is_finite(entry.mark)) return entry.mark >= first_closed;
+        const Value& x = entry.get();
+        return !(x.rad == 0.0 ? share > 0 : x.rad < abs(x.mid) * share);
+      });
     }
-    return std::nullopt;
+    return states();
   }
 
  private:

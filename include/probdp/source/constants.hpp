@@ -24,6 +24,7 @@ struct Constant {
     rest,      // 1 - real(0) - real(1): what doubles leave to otherwise()
     big,       // the Rational numbered words[0]
     big_real,  // the same, but it came from floating point
+    bounded,   // some number from the Rational numbered words[0] to that numbered words[1]
     residue,   // words[0] modulo words[1]
   };
 
@@ -32,7 +33,9 @@ struct Constant {
 
   std::int64_t whole(std::size_t i) const { return static_cast<std::int64_t>(words[i]); }
   double real(std::size_t i) const { return std::bit_cast<double>(words[i]); }
-  bool floating() const { return kind == Kind::real || kind == Kind::big_real; }
+  bool floating() const {
+    return kind == Kind::real || kind == Kind::big_real || kind == Kind::bounded;
+  }
 
   std::uint64_t hash() const { return mix(mix(words[0] + words[2] * 3, words[3]), words[1]); }
   friend bool operator==(const Constant& a, const Constant& b) {
@@ -55,6 +58,13 @@ struct Signs {
     above_one = above_one || other.above_one;
     return *this;
   }
+};
+
+/// An exact number was wanted of one that has only bounds. Like any limit, it leaves the job to
+/// floating point where the caller can do with that.
+class NotExact : public LimitError {
+ public:
+  NotExact();
 };
 
 class Constants {
@@ -95,10 +105,19 @@ class Constants {
 
   Id big(const Rational& x, Kind kind = Kind::big);
 
+  Id bounded(const Bounds& x);
+  /// `factor` is exact.
+  Id product(Id x, Id factor);
   /// `x` must be finite.
   Id given(const Given& x);
 
+  /// Throws NotExact for one that is bounded.
   Rational exact(Id id) const;
+  /// They are equal for any other.
+  Bounds bounds(Id id) const;
+  Rational middle(Id id) const;
+  /// Whether it is bounded, and could be 0.
+  bool may_be_zero(Id id) const;
   std::uint64_t residue_modulo(Id id, std::uint64_t prime) const;
 
  private:
@@ -117,6 +136,7 @@ class Constants {
   }
 
   Id insert(const Constant& x);
+  std::size_t number_of(const Rational& x);
   Signs signs_of(const Constant& x) const;
 
   std::vector<Constant> all_;

@@ -33,6 +33,12 @@ class StateSet {
 
   /// Whether it is new.
   bool insert(Node state) { return Inserter(*this).insert(state); }
+  /// Inserts `count` states, at least one, that share a word. Returns the bits of the new ones.
+  std::uint64_t insert_neighbours(Node first, Node count) {
+    const std::uint64_t all = ~std::uint64_t{0} >> (word_bits - count) << first % word_bits;
+    std::uint64_t& word = words_[first / word_bits];
+    return all & ~std::exchange(word, word | all);
+  }
   bool contains(Node state) const { return (word_of(state) & bit(state)) != 0; }
   void erase(Node state) { words_[state / word_bits] &= ~bit(state); }
 

@@ -16,13 +16,18 @@ PROBDP_COMPILED_ONCE std::size_t Marking::bytes() const {
 }
 
 PROBDP_COMPILED_ONCE void Marking::add_each(const Run& run, const Source& source) {
-  for (std::uint64_t i = 0; i < run.width; ++i) {
-    const Node state = source.state_at(run.line, run.first + i);
-    if (run.line == box_line && seen.word_of(state) == ~std::uint64_t{0}) {
-      i += StateSet::word_bits - 1 - state % StateSet::word_bits;
-    } else {
-      add(state);
-    }
+  if (run.line != box_line) {
+    for (std::uint64_t i = 0; i < run.width; ++i) add(source.state_at(run.line, run.first + i));
+    return;
+  }
+  const auto end = static_cast<Node>(run.first + run.width);
+  for (auto state = static_cast<Node>(run.first); state < end;) {
+    const Node base = state - state % StateSet::word_bits;
+    const Node next_word = std::min(base + StateSet::word_bits, end);
+    for (std::uint64_t fresh = seen.insert_neighbours(state, next_word - state); fresh != 0;
+         fresh &= fresh - 1)
+      queue.push_back(base + static_cast<Node>(std::countr_zero(fresh)));
+    state = next_word;
   }
 }
 

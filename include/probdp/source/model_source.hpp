@@ -28,6 +28,7 @@ class ModelSource final : public Source {
               .state_rewards = HasReward<M>,
               .edge_rewards = has_edge_rewards<M>,
               .moves = HasMoves<M>,
+              .named = HasName<M>,
               .tiled = Tileable<State>};
     if constexpr (HasSpace<M>) {
       box_.emplace(model_.space());
@@ -44,6 +45,10 @@ class ModelSource final : public Source {
     if constexpr (HasMoves<M>) {
       for (const auto& move : model_.moves()) moves_.push_back(move);
     }
+    if constexpr (HasDiscount<M>)
+      model_.probdp_discounts([this](const Given& x) { add_discount(x); });
+    if constexpr (HasEvent<M>)
+      add_event([this](Node node) { return model_.probdp_event(store_->state(node)); });
   }
 
   const M& model() const { return model_; }
@@ -111,7 +116,7 @@ class ModelSource final : public Source {
                      [[maybe_unused]] Coordinate position) const override {
     if constexpr (NarrowLattice<State>) {
       Coordinates<State> at{};
-      if constexpr (axes<State> > 1) at = coordinates(lines_->state(line));
+      if constexpr (axes < State >> 1) at = coordinates(lines_->state(line));
       at.back() = position;
       return store_->insert(from_coordinates<State>(at));
     } else if constexpr (Lattice<State>) {

@@ -49,6 +49,9 @@ class RowWriter {
     Weight reward{};
     Signs rewards = {};
     bool faint = false;
+    Roundings blur = {};
+
+    void add_roundings(Roundings more) { blur = more; }
 
     void add_edge(Node target, Weight chance, Weight its_reward = {}) {
       rows.add_edge(target, chance, its_reward);
@@ -76,7 +79,8 @@ class RowWriter {
   Row begin_row() { return {rows_, view_}; }
   void end_row(const Row& row) {
     const std::uint32_t first = std::exchange(edge_count_, rows_.edge_count());
-    rows_.rows.push_back({first, edge_count_, row.reward, row.rewards, row.faint});
+    rows_.rows.push_back(
+        {first, edge_count_, row.reward, row.rewards, row.faint, row.blur.compact()});
     ++row_count_;
   }
   bool end_node() {

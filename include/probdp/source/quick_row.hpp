@@ -28,13 +28,15 @@ struct QuickReading {
   bool counts_steps;
   std::uint64_t widest;
   Signs rewards;
+  bool met_bounds = false;
 
-  /// Whether a node is a sum, or a state that goes on outside the model's box.
+  /// Whether a node is a sum, the sink, or a state that goes on outside the model's box.
   bool is_stray(Node node) const {
     if (HasSpace<M> && node < box.count) [[likely]] {
       return false;
     }
-    return is_sum(node) || (HasSpace<M> && !source.in_space(node) && !model.absorbing(state(node)));
+    return is_sum(node) || node == box.count ||
+           (HasSpace<M> && !source.in_space(node) && !model.absorbing(state(node)));
   }
 
   State state(Node node) const {
@@ -88,6 +90,11 @@ class QuickRow {
     const bool has_own = HasReward<M> || reading_.counts_steps;
     give_reward(row_, has_own ? std::optional(own) : std::nullopt, rewards_);
     if constexpr (stores) row_.faint = faint_;
+    if constexpr (stores || sums) {
+      if (chance_blur_ + reward_blur_ != 0) {
+        row_.add_roundings(Roundings((chance_blur_ + reward_blur_) / Balls<double>::unit));
+      }
+    }
     return true;
   }
 
@@ -181,13 +188,23 @@ class QuickRow {
     common_ &= take_apart(given, [&](auto... parts) {
       rewards_ |= signs_of(parts...);
       faint_ |= is_faint_reward(parts...);
-      return weights_.of(parts..., weight);
+      return note_blur(reward_blur_, parts...) && weights_.of(parts..., weight);
     });
     return weight;
   }
 
   static bool is_faint_reward(double x) { return x != 0 && std::abs(x) < least_clear_reward; }
+  static bool is_faint_reward(Ball<double> x) { return is_faint_reward(x.mid); }
   static bool is_faint_reward(const auto&... /*exact*/) { return false; }
+
+  /// Raises `blur` to the relative radius of `x`. False if that is too wide.
+  bool note_blur(double& blur, Ball<double> x) {
+    const double share = x.rad / std::abs(x.mid);
+    blur = std::max(blur, share);
+    reading_.met_bounds = true;
+    return share <= widest_blur;
+  }
+  static bool note_blur(double& /*blur*/, const auto&... /*exact*/) { return true; }
 
   /// Adds a chance to the row's sum and gives its weight. False if it makes no edge.
   bool count(const auto& chance, Weight& weight) {
@@ -206,6 +223,7 @@ class QuickRow {
 
   static bool is_zero(RatioParts x) { return x.num == 0; }
   static bool is_zero(double x) { return x == 0; }
+  static bool is_zero(Ball<double> /*x*/) { return false; }
   static bool is_zero(Residue x, std::uint64_t /*prime*/) { return x.value == 0; }
 
   bool add_to_sum(RatioParts x) {
@@ -220,6 +238,11 @@ class QuickRow {
     }
     reals_count_++ == 0 ? void(reals_.high = x) : reals_.add(x);
     return x <= 2;
+  }
+
+  bool add_to_sum(Ball<double> x) {
+    radii_ += x.rad;
+    return note_blur(chance_blur_, x) && add_to_sum(x.mid);
   }
 
   bool add_to_sum(Residue x, std::uint64_t prime) {
@@ -237,6 +260,7 @@ class QuickRow {
     std::optional<Weight> left;
     const auto sums_to_one = [&] {
       if (prime_ != 0) return finish_residues(left);
+      if (radii_ != 0) return finish_balls(left);
       return reals_count_ != 0 ? finish_reals(left) : finish_ratios(left);
     };
     if (!sums_to_one()) return false;
@@ -275,8 +299,22 @@ class QuickRow {
     }
     if (std::abs(missing) <= unnoticed) return true;
     if constexpr (stores) row_.rescale(1 - missing);
-    if constexpr (sums) row_.add_roundings(Roundings(std::abs(missing) / Balls<double>::unit));
-    return std::abs(missing) < (reals_count_ - 0.5) * RowBuilder::slack_per_chance;
+    if constexpr (sums) chance_blur_ = std::abs(missing);
+    return std::abs(missing) < (reals_count_ - 0.5) * slack_per_chance;
+  }
+
+  /// Each true chance is its share of the true sum, unless otherwise() surely gets some.
+  bool finish_balls(std::optional<Weight>& left) {
+    const auto [num, den] = ratios_.sum();
+    const double missing = reals_.shortfall() - static_cast<double>(num) / static_cast<double>(den);
+    constexpr double rounding = 8 * Balls<double>::unit;  // of that, beside what the radii allow
+    const double doubt = radii_ + rounding;
+    if (has_rest_) {
+      chance_blur_ = std::max(chance_blur_, doubt / missing);
+      return doubt <= widest_blur * missing && weights_.of(missing, left.emplace());
+    }
+    chance_blur_ += std::abs(missing) + doubt;
+    return std::abs(missing) <= radii_ + (reals_count_ - 0.5) * slack_per_chance;
   }
 
   bool finish_residues(std::optional<Weight>& left) {
@@ -301,6 +339,10 @@ class QuickRow {
   RatioSum staying_;  // of those that lead back to the state
   RealSum reals_;
   int reals_count_ = 0;
+  double radii_ = 0;  // of the chances that are balls
+  // The most that a weight is off by beyond its roundings, as a share of it.
+  double chance_blur_ = 0;
+  double reward_blur_ = 0;
   std::uint64_t residues_ = 0;
   std::uint64_t prime_ = 0;  // of the chances that are residues
   Signs rewards_;

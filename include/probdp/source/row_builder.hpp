@@ -16,14 +16,9 @@ class Fault : public Error {
   using Error::Error;
 };
 
-std::string with_decimal(const Rational& x);
-
 /// Usage: add edges to the Rows and ranges here, then `settle`. Chances are positive.
 class RowBuilder {
  public:
-  /// How far floating-point chances may miss 1, for each of them.
-  static constexpr double slack_per_chance = 0x1p-50;
-
   struct RangeEdge {
     Range range;
     Id chance = Constants::zero;  // of the whole range until `settle`, then of each state in it
@@ -41,6 +36,9 @@ class RowBuilder {
 
   /// With their chances for each state, once the row is settled. The caller adds their edges.
   std::span<const RangeEdge> ranges() const;
+
+  /// Whether the bounds of a chance have left it open if its edge is there at all.
+  bool met_doubtful_edge() const { return met_doubtful_edge_; }
 
   /// Returns the chance that is left for otherwise().
   Id settle(bool exact_only);
@@ -66,6 +64,9 @@ class RowBuilder {
   /// Any mix of types, and every row that is wrong.
   Id settle_rationals(const Tally& tally);
 
+  /// Each chance becomes its share of the sum, whatever that is within its bounds.
+  Id settle_bounds(const Tally& tally);
+  [[noreturn]] static void reject_sum(const Rational& sum);
   Id settle_residues(std::uint64_t prime);
 
   Constants& constants_;
@@ -73,6 +74,7 @@ class RowBuilder {
   std::size_t first_ = 0;
   std::size_t zeros_ = 0;
   bool rest_ = false;
+  bool met_doubtful_edge_ = false;
   std::vector<RangeEdge> ranges_;
 };
 

@@ -15,6 +15,7 @@ struct RowBuilder::Tally {
   std::size_t ratio_count = 0;
   std::size_t real_count = 0;
   bool floating = false;
+  bool bounded = false;
   std::uint64_t prime = 0;
 
   void add(const Constant& x) {
@@ -25,6 +26,7 @@ struct RowBuilder::Tally {
       return;
     }
     floating = floating || x.floating();
+    bounded = bounded || x.kind == Kind::bounded;
     if (x.kind == Kind::residue) prime = x.words[1];
     if (x.kind != Kind::real) return;
     ++real_count;
@@ -36,15 +38,6 @@ template <class Visit>
 void RowBuilder::for_each_chance(Visit visit) {
   for (std::size_t e = first_; e < rows_->edges.size(); ++e) visit(rows_->edges[e].chance, 1);
   for (RangeEdge& edge : ranges_) visit(edge.chance, edge.range.run.width);
-}
-
-PROBDP_COMPILED_ONCE std::string with_decimal(const Rational& x) {
-  std::array<char, 32> text{};
-  std::to_chars(text.begin(), text.end() - 1, Wide(x, 53, MPFR_RNDN).to<double>());
-  const std::string decimal = text.data();
-  std::string fraction = brief(x);
-  if (denominator(x) == 1) return fraction;
-  return fraction.size() > 24 ? decimal : fraction + " (" + decimal + ")";
 }
 
 PROBDP_COMPILED_ONCE void RowBuilder::begin(Rows& rows) {
@@ -67,6 +60,11 @@ PROBDP_COMPILED_ONCE void RowBuilder::expect_rest() {
 PROBDP_COMPILED_ONCE Id RowBuilder::settle(bool exact_only) {
   Tally tally;
   for_each_chance([&](Id id, std::uint64_t /*width*/) { tally.add(constants_[id]); });
+  if (tally.bounded && exact_only) {
+    throw Fault(
+        "a chance has only bounds, from a Proven or a result in floating point, so no exact answer "
+        "follows. Solve for it in the exact type too");
+  }
   if (tally.floating && exact_only) {
     throw Fault(
         "a chance is in floating point, so it is already rounded and no exact answer follows. "
@@ -75,6 +73,8 @@ PROBDP_COMPILED_ONCE Id RowBuilder::settle(bool exact_only) {
   Id left = Constants::zero;
   if (tally.prime != 0) {
     left = settle_residues(tally.prime);
+  } else if (tally.bounded) {
+    left = settle_bounds(tally);
   } else if (!settle_ratios(tally, left) && !settle_reals(tally, left)) {
     left = settle_rationals(tally);
   }
@@ -89,12 +89,8 @@ inline void RowBuilder::note_dust() { rows_->dust = rows_->edge_count(); }
 
 inline void RowBuilder::spread_ranges() {
   for (RangeEdge& edge : ranges_) {
-    const Constant total = constants_[edge.chance];
-    std::int64_t den = 0;
-    const bool fits = total.kind == Kind::ratio &&
-                      !__builtin_mul_overflow(total.whole(1), edge.range.run.width, &den);
-    edge.chance = fits ? constants_.ratio({total.whole(0), den})
-                       : constants_.big(constants_.exact(edge.chance) / edge.range.run.width);
+    const Id share = constants_.ratio({1, static_cast<std::int64_t>(edge.range.run.width)});
+    edge.chance = constants_.product(edge.chance, share);
   }
 }
 
@@ -135,14 +131,44 @@ inline Id RowBuilder::settle_rationals(const Tally& tally) {
     left = constants_.big(1 - sum);
     if (tally.floating && 1 - sum <= Rational(slack(tally))) note_dust();
   } else if (abs(sum - 1) > Rational(slack(tally))) {
-    throw Fault("the chances sum to " + with_decimal(sum) + ", not 1. " +
-                (sum > 1 ? "Lower them, or look for an outcome that is listed twice"
-                         : "List every outcome: send what is left, such as an illegal move, to "
-                           "an absorbing state with next.otherwise(state)"));
+    reject_sum(sum);
   } else if (sum != 1) {
     for_each_chance(
         [&](Id& id, std::uint64_t /*width*/) { id = constants_.big(constants_.exact(id) / sum); });
   }
+  spread_ranges();
+  return left;
+}
+
+inline void RowBuilder::reject_sum(const Rational& sum) {
+  throw Fault("the chances sum to " + with_decimal(sum) + ", not 1. " +
+              (sum > 1 ? "Lower them, or look for an outcome that is listed twice"
+                       : "List every outcome: send what is left, such as an illegal move, to an "
+                         "absorbing state with next.otherwise(state)"));
+}
+
+inline Id RowBuilder::settle_bounds(const Tally& tally) {
+  Bounds sum;
+  for_each_chance([&](Id id, std::uint64_t /*width*/) {
+    const auto [lower, upper] = constants_.bounds(id);
+    sum = {sum.lower + lower, sum.upper + upper};
+  });
+  const Rational one = 1;
+  const Rational allowed(slack(tally));
+  if (sum.lower > 1 + allowed || (!rest_ && sum.upper < 1 - allowed))
+    reject_sum((sum.lower + sum.upper) / 2);
+  Id left = Constants::zero;
+  if (rest_) {
+    const Bounds with_rest{std::max(sum.lower, one), std::max(sum.upper, one)};
+    left = constants_.bounded({with_rest.upper - sum.upper, with_rest.lower - sum.lower});
+    sum = with_rest;
+  }
+  met_doubtful_edge_ = met_doubtful_edge_ || constants_.may_be_zero(left);
+  for_each_chance([&](Id& id, std::uint64_t /*width*/) {
+    const auto [lower, upper] = constants_.bounds(id);
+    id = constants_.bounded({lower / sum.upper, upper < sum.lower ? upper / sum.lower : one});
+    met_doubtful_edge_ = met_doubtful_edge_ || lower == 0;
+  });
   spread_ranges();
   return left;
 }

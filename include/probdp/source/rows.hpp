@@ -20,6 +20,10 @@ inline constexpr Roundings weight_roundings(6);
 inline constexpr double least_clear_chance = 0x1p-100;
 inline constexpr double least_clear_reward = 0x1p-700;
 
+/// A number with bounds of its own is further off, which its row counts as more roundings: its
+/// blur. Doubles take a relative radius up to this, and leave a wider one to the wider fields.
+inline constexpr double widest_blur = 0x1p-24;
+
 template <class Weight>
 struct EdgeOf {
   Node target = 0;
@@ -35,6 +39,10 @@ struct RowOf {
   Weight reward{};
   Signs rewards = {};  // of this one and those of the edges; a residue could have either sign
   bool faint = false;
+  float compact_blur = 0;
+
+  /// In doubles: of any chance and any reward together, beyond `weight_roundings` each.
+  Roundings blur() const { return Roundings(compact_blur); }
 };
 
 /// A run of rows: all the actions of one state. It is empty where runs stop.
@@ -107,9 +115,10 @@ struct RowsOf {
   }
 
   /// Makes a row of the edges added since the last one.
-  void close_row(Weight reward = {}, Signs rewards = {}, bool faint = false) {
+  void close_row(Weight reward = {}, Signs rewards = {}, bool faint = false, Roundings blur = {}) {
     if (edges.size() >= no_node) reject_edge_count();
-    rows.push_back({rows.empty() ? 0 : rows.back().last, edge_count(), reward, rewards, faint});
+    rows.push_back({rows.empty() ? 0 : rows.back().last, edge_count(), reward, rewards, faint,
+                    blur.compact()});
   }
 
   void close_node() { ends.push_back(size()); }

@@ -4,6 +4,8 @@
 
 #include <string>
 
+#include <functional>
+
 #include "probdp/number/balls.hpp"
 #include "probdp/number/residues.hpp"
 #include "probdp/source/marking.hpp"
@@ -33,6 +35,7 @@ struct Shape {
   bool state_rewards = false;
   bool edge_rewards = false;
   bool moves = false;
+  bool named = false;
   bool tiled = false;  // its states are a few integers, and so quick to look up
   bool box_too_large = false;
 
@@ -43,6 +46,9 @@ struct Shape {
   std::span<const std::uint64_t> declared_extents = {};
   /// Null unless the model holds them, and its states are the cells.
   const StoredRows* stored_rows = nullptr;
+
+  /// The node after the cells is no state. A discount ends runs there: see solve/discount.hpp.
+  Node sink() const { return static_cast<Node>(cells); }
 };
 
 /// A cell counted from the first corner of the box; unused leading axes are 0.
@@ -83,6 +89,19 @@ class Source {
   virtual ~Source() = default;
 
   const Shape& shape() const { return shape_; }
+
+  /// These two add to any that it has, and are for whoever makes the source. The model's `bounds`
+  /// no longer hold.
+  void add_discount(const Given& factor);
+  void add_event(std::function<bool(Node)> event);
+
+  /// Unset if there is none, or it is 1.
+  const std::optional<Rational>& discount() const { return discount_; }
+  /// Whether it came from floating point that an exact answer must refuse.
+  bool discount_is_rounded() const { return discount_is_rounded_; }
+  /// Whether it is given that runs stop in an event.
+  bool has_event() const { return event_ != nullptr; }
+  bool is_in_event(Node state) const { return event_ == nullptr || event_(state); }
 
   /// Throws for a state that is not absorbing and lies outside the box.
   virtual bool absorbing(Node state) const = 0;
@@ -156,6 +175,9 @@ class Source {
 
  private:
   QuickReaders quick_;
+  std::optional<Rational> discount_;
+  bool discount_is_rounded_ = false;
+  std::function<bool(Node)> event_;
 };
 
 }  // namespace probdp::detail

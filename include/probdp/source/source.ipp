@@ -5,6 +5,23 @@
 
 namespace probdp::detail {
 
+PROBDP_COMPILED_ONCE void Source::add_discount(const Given& factor) {
+  const Rational exact = factor.bounds().lower;
+  if (exact == 1) return;
+  discount_ = discount_.value_or(1) * exact;
+  discount_is_rounded_ = discount_is_rounded_ || (factor.is_floating() && !is_short_decimal(exact));
+  shape_.shortcut = false;
+}
+
+PROBDP_COMPILED_ONCE void Source::add_event(std::function<bool(Node)> event) {
+  if (event_ == nullptr) {
+    event_ = std::move(event);
+  } else {
+    event_ = [first = event_, second = std::move(event)](Node s) { return first(s) && second(s); };
+  }
+  shape_.shortcut = false;
+}
+
 PROBDP_COMPILED_ONCE void Source::reject_stray(Node state, const std::string& first,
                                                const std::string& last) const {
   throw Error("state " + name(state) +

@@ -108,7 +108,7 @@ class StateStore {
   void retain(std::span<Node> nodes) {
     Discovered<State> kept;
     for (Node& node : nodes) {
-      if (!in_flat_box(node)) node = base() + kept.insert(discovered_.state(node - base()));
+      if (node >= base()) node = base() + kept.insert(discovered_.state(node - base()));
     }
     discovered_ = std::move(kept);
   }
@@ -119,7 +119,8 @@ class StateStore {
     return discover(state);
   }
 
-  Node base() const { return static_cast<Node>(cells_.count); }
+  /// Of the first discovered state. The node before it is the sink.
+  Node base() const { return static_cast<Node>(cells_.count) + 1; }
 
   Node cell_of([[maybe_unused]] const State& state) const {
     if constexpr (Lattice<State>) {

@@ -61,8 +61,8 @@ class StoredRows {
   void prefetch_ahead(const auto& nodes, std::size_t i) const {
     constexpr std::size_t ahead = 8;
     if (i + 2 * ahead >= nodes.size()) return;
-    fetch_early(&states_[nodes[i + 2 * ahead]]);
-    prefetch(nodes[i + ahead]);
+    fetch_early(states_.begin() + nodes[i + 2 * ahead]);
+    if (nodes[i + ahead] + 1 < states_.size()) prefetch(nodes[i + ahead]);
   }
 
   /// What a question counts.

@@ -74,6 +74,7 @@ class Table {
     std::size_t count = 0;
     for_each([&](Node /*state*/, const T& entry) { count += wanted(entry) ? 1U : 0U; });
     std::vector<Node> found;
+    if (count == 0) return found;
     found.reserve(count);  // growing would hold it twice
     for_each([&](Node state, const T& entry) {
       if (wanted(entry)) found.push_back(state);
@@ -104,7 +105,8 @@ class Table {
 
   /// Calls `visit(state, entry)` for each that may have been written.
   void for_each(auto visit) const {
-    for (Node state = 0; state < memory_.flat_size; ++state) visit(state, flat()[state]);
+    for (Node state = 0; const T& entry : std::span(flat(), memory_.flat_size))
+      visit(state++, entry);
     const Buffer<void*>& pages = memory_.pages[0];
     for (std::size_t page = 0; page < pages.size(); ++page) {
       for (std::size_t i = 0; pages[page] != nullptr && i < page_size; ++i)

@@ -11,8 +11,9 @@
 namespace probdp::detail {
 
 /// What the value counts: all that the model pays, its steps, its rewards or its payoff alone, or
-/// nothing. Under `count` it is the payoff, and the chance of every edge is 1.
-enum class Question : std::uint8_t { value, steps, reward, payoff, nothing, count };
+/// nothing. Under `count` it is the payoff, and the chance of every edge is 1. Under `event` every
+/// payoff is 1. Under any, a source with an event pays only there.
+enum class Question : std::uint8_t { value, steps, reward, payoff, nothing, count, event };
 
 /// Cuts a process short: a state that is not inside stops the run, and pays one end of its bounds.
 struct Frontier {
@@ -33,6 +34,10 @@ struct ViewRules {
   const Frontier* frontier = nullptr;
   /// How narrow a model's `bounds` must be to stand for a state; unset if they are ignored.
   std::optional<Rational> shortcut_tolerance = std::nullopt;
+  /// Every cell of the box counts as one that can be reached.
+  bool every_state = false;
+  /// Some table outside the view goes by the numbers that the states have.
+  bool keeps_nodes = false;
 };
 
 /// It also owns the constants and sum nodes of its rows, and notes the signs of what it has read.
@@ -47,7 +52,12 @@ class View {
   const Source& source() const { return source_; }
   const ViewRules& rules() const { return rules_; }
   const Shape& shape() const { return source_.shape(); }
-  std::string name(Node state) const { return source_.name(state); }
+  std::string name(Node state) const {
+    return is_sink(state) ? "(discounted)" : source_.name(state);
+  }
+  bool is_sink(Node node) const { return node == shape().sink(); }
+  /// The cells that a search starts from, besides the starts.
+  Node root_cells() const { return rules_.every_state ? static_cast<Node>(shape().cells) : 0; }
 
   bool has_choices() const { return shape().choices && rules_.policy == nullptr; }
   bool counts_payoff() const {
@@ -61,7 +71,7 @@ class View {
   bool has_value() const {
     const bool rewards = shape().edge_rewards || reward_signs_.any();
     return (shape().payoffs && counts_payoff()) || has_state_rewards() ||
-           (rewards && counts_rewards()) || asks(Question::count);
+           (rewards && counts_rewards()) || asks(Question::count) || asks(Question::event);
   }
 
   /// Whether runs go and stop just as the source has it.
@@ -70,8 +80,9 @@ class View {
   }
 
   /// Throws for a state that is not absorbing and lies outside the box.
-  bool absorbing(Node state) const { return source_.absorbing(state) || is_outside(state); }
-  bool beyond_frontier(Node state) const { return is_outside(state) && !source_.absorbing(state); }
+  bool absorbing(Node state) const { return always_stops(state) || is_outside(state); }
+  bool beyond_frontier(Node state) const { return is_outside(state) && !always_stops(state); }
+
   /// The tolerance is tested here too, which spares most models a call for each state.
   bool stops(Node state) {
     return absorbing(state) || (rules_.shortcut_tolerance && has_shortcut(state));
@@ -82,7 +93,9 @@ class View {
 
   /// The same as a constant would be, but not yet checked, and its sign not noted.
   Given given_payoff(Node state) const {
-    if (!counts_payoff()) return {};
+    const bool pays = counts_payoff() || asks(Question::event);
+    if (!pays || is_sink(state) || !source_.is_in_event(state)) return {};
+    if (asks(Question::event)) return Given(true);
     if (shape().payoffs) return source_.payoff(state);
     return Given(asks(Question::count) && source_.absorbing(state));
   }
@@ -124,6 +137,10 @@ class View {
   /// How many states a node stands for.
   std::uint64_t width(Node node) const { return is_sum(node) ? sums_.run(node).width : 1; }
 
+  template <class Weight>
+  std::uint64_t width(const RowsOf<Weight>& rows, Node target) const {
+    return rows.is_whole_range(target) ? rows.range_of(target).width : width(target);
+  }
   std::size_t rank(Node sum) const { return sums_.rank(sum); }
 
   Node state_at(Node line, Coordinate position) const { return source_.state_at(line, position); }
@@ -132,7 +149,9 @@ class View {
   void mark(const Run& run, Marking& marking) const { marking.add_range(run, source_); }
 
   /// A policy and a frontier go by the numbers that the states have, so those must stay.
-  bool may_renumber() const { return rules_.policy == nullptr && rules_.frontier == nullptr; }
+  bool may_renumber() const {
+    return rules_.policy == nullptr && rules_.frontier == nullptr && !rules_.keeps_nodes;
+  }
 
   /// Forgets every discovered state but these, which get new numbers, and every sum node.
   void retain(std::span<Node> states);
@@ -152,8 +171,15 @@ class View {
   /// Whether a state beyond the frontier was paid for which no bounds are known.
   bool met_unbounded() const { return met_unbounded_; }
 
+  /// Whether some number came with bounds of its own.
+  bool met_bounds() const { return met_bounds_; }
+  /// Whether those left it open if an edge is there at all, or what sign a reward has.
+  bool met_doubtful_edge() const { return met_doubtful_edge_; }
+  bool met_doubtful_reward() const { return met_doubtful_reward_; }
+
   // The rest is for the code that reads a source.
 
+  void note_bounds() { met_bounds_ = true; }
   void note_payoff(Signs signs) { payoff_signs_ |= signs; }
   void note_reward(Signs signs) { reward_signs_ |= signs; }
   RowBuilder& builder() { return exact().builder; }
@@ -206,6 +232,7 @@ class View {
 
   bool has_shortcut(Node state);
 
+  bool always_stops(Node state) const { return is_sink(state) || source_.absorbing(state); }
   bool is_outside(Node state) const {
     return rules_.frontier != nullptr && rules_.frontier->inside.get(state) == 0;
   }
@@ -234,7 +261,6 @@ class View {
   template <class Weight>
   void add_run(RowsOf<Weight>& rows, const Run& run, Weight chance);
 
-  /// 0.5 and 3.0 mean the same in binary and in decimal; 0.1 does not.
   void require_short(Id id, const char* what);
 
   const Source& source_;
@@ -246,10 +272,16 @@ class View {
   Signs frontier_signs_;
   Signs reward_signs_;
   bool met_unbounded_ = false;
+  bool met_bounds_ = false;
+  bool met_doubtful_edge_ = false;
+  bool met_doubtful_reward_ = false;
   /// Whether the last range lay above its state. Its far end is listed first, so that a search
   /// strides to where runs end and its stack stays short.
   bool ascending_ = false;
 };
+
+/// Thrown where an answer would hang on whether a chance that may be 0 is.
+[[noreturn]] void reject_doubtful_edge();
 
 /// Calls `visit` on each state under `node` that `fresh` accepts, as it must each sum node on the
 /// way. The recursion is at most SumNodes::ranks deep.

@@ -29,6 +29,13 @@ void View::add_run(RowsOf<Weight>& rows, const Run& run, Weight chance) {
   }
 }
 
+PROBDP_COMPILED_ONCE void reject_doubtful_edge() {
+  throw Error(
+      "the bounds of a Proven chance, or of what such chances leave to otherwise(), hold 0, and "
+      "the answer hangs on whether it is 0. Solve for that chance directly, not as 1 less the "
+      "others, or in a wider type; or set a step limit");
+}
+
 PROBDP_DEFAULTED_ONCE View::~View() = default;
 
 PROBDP_COMPILED_ONCE View::View(const Source& source, ViewRules rules)
@@ -95,7 +102,9 @@ PROBDP_COMPILED_ONCE std::size_t View::bytes() const {
 }
 
 PROBDP_COMPILED_ONCE Id View::intern_chance(const Given& x) {
-  return noting_zero(intern(x, "a chance"));
+  Id id = intern(x, "a chance");
+  if (constants().may_be_zero(id)) id = constants().bounded({0, constants().bounds(id).upper});
+  return noting_zero(id);
 }
 
 PROBDP_COMPILED_ONCE Id View::intern_payoff(const Given& x) {
@@ -126,7 +135,7 @@ PROBDP_COMPILED_ONCE std::optional<Moves> View::intern_moves(const Place& extent
 
 PROBDP_COMPILED_ONCE void View::reject_negative(Id chance, const std::string& target) {
   throw Fault("the chance of going to " + target + " is negative, " +
-              with_decimal(constants().exact(chance)) + "; chances lie between 0 and 1");
+              with_decimal(constants().middle(chance)) + "; chances lie between 0 and 1");
 }
 
 PROBDP_COMPILED_ONCE void View::reject_width() const {
@@ -137,7 +146,10 @@ PROBDP_COMPILED_ONCE void View::reject_width() const {
 PROBDP_COMPILED_ONCE void View::begin_row(Rows& rows) { builder().begin(rows); }
 
 PROBDP_COMPILED_ONCE Id View::settle_row() {
-  return builder().settle(rules_.exact_only && !asks(Question::count));
+  const Id left = builder().settle(rules_.exact_only && !asks(Question::count));
+  met_doubtful_edge_ = met_doubtful_edge_ || builder().met_doubtful_edge();
+  if (met_doubtful_edge_ && asks(Question::count)) reject_doubtful_edge();
+  return left;
 }
 
 PROBDP_COMPILED_ONCE void View::finish_row(Rows& rows, Id reward) {
@@ -171,7 +183,8 @@ PROBDP_COMPILED_ONCE bool View::has_shortcut(Node state) { return shortcut(state
 
 inline Id View::frontier_worth(Node state) {
   if (asks(Question::nothing)) return Constants::zero;
-  std::optional<Bounds> bounds = asks(Question::value) ? source_.shortcut(state) : std::nullopt;
+  const bool asks_model = asks(Question::value) && shape().shortcut;
+  std::optional<Bounds> bounds = asks_model ? source_.shortcut(state) : std::nullopt;
   if (!bounds) bounds = rules_.frontier->range;
   met_unbounded_ = met_unbounded_ || !bounds;
   if (!bounds) return Constants::zero;
@@ -194,7 +207,8 @@ PROBDP_COMPILED_ONCE std::array<Node, 2> View::find_children(Node sum) {
 
 inline Id View::intern(const Given& x, const char* what) {
   if (x.kind() == Given::Kind::not_finite)
-    throw Fault(std::string(what) + " is NaN or infinite; give a finite number");
+    throw Fault(std::string(what) + " is NaN or infinite, or its bounds are; give a finite number");
+  met_bounds_ = met_bounds_ || x.kind() == Given::Kind::ball || x.kind() == Given::Kind::bounded;
   return constants().given(x);
 }
 
@@ -208,6 +222,7 @@ inline Id View::intern_amount(const Given& x, const char* what, Signs& noted) {
 inline Signs View::signs_of_reward(Id id) {
   Signs signs = constants().signs(id);
   if (constants()[id].kind == Constant::Kind::residue) signs.negative = true;
+  if (constants().may_be_zero(id)) signs.positive = signs.negative = met_doubtful_reward_ = true;
   return signs;
 }
 
@@ -217,10 +232,8 @@ inline Node View::node_of(const Run& run) {
 
 inline void View::require_short(Id id, const char* what) {
   const Rational x = constants().exact(id);
-  std::array<char, 32> text{};
-  std::to_chars(text.begin(), text.end() - 1, Wide(x, 53, MPFR_RNDN).to<double>());
-  if (denominator(x) == 1 || parse_rational(text.data()) == x) return;
-  throw Fault(std::string(what) + ", " + text.data() +
+  if (is_short_decimal(x)) return;
+  throw Fault(std::string(what) + ", " + double_text(x) +
               ", is rounded floating point, so no exact answer follows. Write it as "
               "Ratio{1, 10}, 0.1_p or a Rational");
 }

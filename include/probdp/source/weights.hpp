@@ -1,10 +1,11 @@
 // A model's numbers straight into a field's, with no exact constant in between. Each kind of
 // weights has
 //   Weight                         the type
-//   of(x, weight)                  for a Ratio's parts, a double or a Modular; false if it has none
+//   of(x, weight)                  for what `take_apart` gives; false if it has none
 //   spread(total, width)           the share of each state of a range
 #pragma once
 
+#include "probdp/number/balls.hpp"
 #include "probdp/number/residues.hpp"
 #include "probdp/source/constants.hpp"
 
@@ -22,6 +23,7 @@ struct DoubleWeights {
     weight = x;
     return std::abs(x) <= std::numeric_limits<double>::max();
   }
+  static bool of(Ball<double> x, double& weight) { return of(x.mid, weight); }
   static bool of(Residue /*x*/, std::uint64_t /*prime*/, double& /*weight*/) { return false; }
   static double spread(double total, std::uint64_t width) {
     return total / static_cast<double>(static_cast<std::int64_t>(width));
@@ -42,6 +44,7 @@ struct ResidueWeights {
     return true;
   }
   static bool of(double /*x*/, Weight& /*weight*/) { return false; }
+  static bool of(Ball<double> /*x*/, Weight& /*weight*/) { return false; }
   bool of(Residue x, std::uint64_t prime, Weight& weight) const {
     weight = x.value;
     return prime == modulus.prime();
@@ -68,12 +71,13 @@ struct NoWeights {
 
   static bool of(RatioParts /*x*/, bool& /*weight*/) { return true; }
   static bool of(double /*x*/, bool& /*weight*/) { return true; }
+  static bool of(Ball<double> /*x*/, bool& /*weight*/) { return true; }
   static bool of(Residue /*x*/, std::uint64_t /*prime*/, bool& /*weight*/) { return true; }
   static bool spread(bool total, std::uint64_t /*width*/) { return total; }
 };
 
-/// Calls `take` with a number as the parts of a ratio, a double, or a residue and its prime.
-/// Returns what that does, or false for a number that is none of these.
+/// Calls `take` with a number as the parts of a ratio, a double, a ball, or a residue and its
+/// prime. Returns what that does, or false for a number that is none of these.
 template <class T>
 bool take_apart(const T& x, auto take) {
   if constexpr (std::same_as<T, Ratio>) {
@@ -92,10 +96,17 @@ bool take_apart(const T& x, auto take) {
     return mpz_size(num) <= 1 && mpz_size(den) <= 1 && fits_ratio(top | bottom) &&
            take(RatioParts{static_cast<std::int64_t>(top) * mpz_sgn(num),
                            static_cast<std::int64_t>(bottom)});
+  } else if constexpr (WithProof<T>) {
+    return take_apart(enclosure_of(ProvenOf<T>(x)), take);
+  } else if constexpr (std::same_as<T, Enclosure<double>>) {
+    return x.rad == 0 ? take(x.mid) : take(Ball<double>{x.mid, x.rad});
+  } else if constexpr (requires { x.mid; } && !requires { x.rad; }) {  // an exact Enclosure
+    return take_apart(x.mid, take);
   } else if constexpr (std::derived_from<T, Given>) {
     switch (x.kind()) {
       case Given::Kind::ratio: return take(unreduced_parts(x.ratio()));
       case Given::Kind::real: return take(x.real());
+      case Given::Kind::ball: return take(Ball<double>{x.real(), x.radius()});
       case Given::Kind::residue: return take(Residue{x.residue()}, x.prime());
       default: return false;
     }
@@ -106,6 +117,10 @@ bool take_apart(const T& x, auto take) {
 
 inline Signs signs_of(RatioParts x) { return {x.num > 0, x.num<0, x.num> x.den}; }
 inline Signs signs_of(double x) { return {x > 0, x < 0, x > 1}; }
+/// A rounded sum has the sign of the true one, and is below 1 only if that is.
+inline Signs signs_of(Ball<double> x) {
+  return {x.mid + x.rad > 0, x.mid - x.rad < 0, x.mid + x.rad >= 1};
+}
 /// A residue that is not zero could stand for either sign.
 inline Signs signs_of(Residue x, std::uint64_t /*prime*/) { return {x.value != 0, x.value != 0}; }
 

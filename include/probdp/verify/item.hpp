@@ -47,10 +47,7 @@ template <class... Parts>
 inline constexpr bool is_variant<std::variant<Parts...>> = true;
 
 template <class T>
-concept AnyResult = requires(const T& x) { []<Number N>(const Result<N>&) {}(x); };
-
-template <class T>
-concept OneItem = AnyResult<T> || Number<T> || std::same_as<T, float> || std::same_as<T, Ratio> ||
+concept OneItem = WithProof<T> || Number<T> || std::same_as<T, float> || std::same_as<T, Ratio> ||
                   Whole<T> || std::same_as<T, Integer>;
 
 template <class T>
@@ -74,10 +71,24 @@ Item result_item(const Result<T>& result) {
   return solved_item(solution_of(result), kind_of<T>(), prime_of<T>);
 }
 
+template <Number T>
+Item proven_item(const Proven<T>& x) {
+  if constexpr (FloatingNumber<T>) {
+    require_ieee_arithmetic();
+    return {Item::Kind::decimal, enclosure_of(x).answer()};
+  } else if constexpr (prime_of<T> != 0) {
+    return residue_item(x.value().residue(), prime_of<T>);
+  } else {
+    return fraction_item(x.value());
+  }
+}
+
 template <OneItem T>
 Item item_of(const T& x) {
   if constexpr (AnyResult<T>) {
     return result_item(x);
+  } else if constexpr (AnyProven<T>) {
+    return proven_item(x);
   } else if constexpr (std::same_as<T, char>) {
     return {.kind = Item::Kind::word, .word = {x}};
   } else if constexpr (std::same_as<T, float>) {

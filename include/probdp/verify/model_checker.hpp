@@ -82,7 +82,7 @@ class ModelChecker {
   void look_for_dust(std::uint32_t i, const Rows& rows) {
     if (!rows.dust) return;
     const Edge edge = rows.edges[*rows.dust];
-    const Wide chance(view_.constants().exact(edge.chance), 53, MPFR_RNDN);
+    const Wide chance(view_.constants().middle(edge.chance), 53, MPFR_RNDN);
     add(Finding::Kind::rounding_dust, i,
         (i == Explorer::no_entry ? "in starts()" : "state " + view_.name(explorer_[i].state)) +
             ": otherwise() leads to " + view_.name(edge.target) + " with the chance " +

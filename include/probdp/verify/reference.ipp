@@ -24,7 +24,9 @@ PROBDP_COMPILED_ONCE Solution solve_reference(const Problem& problem) {
   wide.options.negligible *= 1e-20;
   Solution solution = solve(wide);
   const auto* estimate = std::get_if<Estimate>(&solution.value);
-  if (!solution.tight && !(estimate->width() <= estimate->least_size() * 1e-18)) {
+  // Where the model has bounds of its own, they are all that is known of the truth.
+  if (!solution.tight && !solution.met_bounds &&
+      !(estimate->width() <= estimate->least_size() * 1e-18)) {
     throw Error("no reference is precise enough to judge a double: " + range_text(*estimate) +
                 ". For a truncated model, lower negligible and give value_range or bounds()");
   }

@@ -46,7 +46,11 @@ class EquationWriter {
     friend EquationWriter;
     using Number = typename Bare<F>::Value;
 
-    Number bare(Weight chance) const { return bare_chance(fold_.numbers, chance, faint_); }
+    Number bare(Weight chance) {
+      if constexpr (!HasOwnWeights<F>)
+        more_ = std::max(more_, fold_.numbers.blur_in_system(chance));
+      return bare_chance(fold_.numbers, chance, faint_);
+    }
 
     void add(Node target, Weight chance, Number whole, std::uint64_t width) {
       const Entry<F>* entry = values_.finite(target);

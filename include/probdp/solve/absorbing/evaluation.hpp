@@ -31,6 +31,7 @@ class Evaluation {
     void add_edge(Node target, Weight chance) {
       if (const Entry<F>* entry = values_.finite(target)) [[likely]] {
         add(chance, entry->get());
+        last_ = entry;
       } else if (target == node_) {
         loops_ = true;
         return;
@@ -70,10 +71,15 @@ class Evaluation {
       return sum.divided_by(leaving_);
     }
 
-    /// A mean of ones is not rounded.
+    /// Neither a sure step nor a mean of ones is rounded.
     Value value() {
+      if constexpr (std::same_as<F, Balls<double>>) {
+        if (sum.terms() == 1 && last_ != nullptr && !loops_) return last_->get();
+      }
       if constexpr (BallField<F>) {
-        if (ones_.are_all() && !rewards.any())
+        // A loop may have no way out at all, if their chances may be 0.
+        const bool may_stay = !HasOwnWeights<F> && loops_ && fold_.view.met_doubtful_edge();
+        if (ones_.are_all() && !rewards.any() && !may_stay)
           return fold_.numbers.count(is_sum(node_) ? fold_.view.width(node_) : 1);
       }
       return loops_ ? over_leaving() : sum.total();
@@ -96,6 +102,7 @@ class Evaluation {
     Node node_;
     RowSum<F> leaving_;  // summed from the ways out: never 1 - stay
     Ones<F> ones_;
+    const Entry<F>* last_ = nullptr;  // of the states that it leads to
     bool may_loop_;
     bool loops_ = false;
     Weight visits_{};
@@ -128,8 +135,10 @@ class Evaluation {
       return;
     }
     if constexpr (BallField<F>) {
-      if (certain_row_ == none && is_exactly<F>(value, *maximizes_ ? 1 : 0))
-        certain_row_ = best_.offered();
+      if (value.rad == 0.0) [[unlikely]] {
+        if (certain_row_ == none && is_exactly<F>(value, *maximizes_ ? 1 : 0))
+          certain_row_ = best_.offered();
+      }
     }
     best_.offer(std::move(value));
   }

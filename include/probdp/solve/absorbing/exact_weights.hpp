@@ -25,7 +25,7 @@ class ExactWeights {
     Rows rows;
     for (const Node node : nodes) {
       rows.clear();
-      context_.view.expand(node, 0, rows);
+      context_.read_exactly(node, rows);
       Wide exit(0.0, bits);
       for (const Edge& edge : rows.edges) {
         const Local to = place(edge.target);

@@ -51,7 +51,8 @@ class Lifting {
   void add_whole_row(const System<Fractions>& system, Local row) {
     Integer scale = Fractions::is_zero(system.exits[row]) ? Integer(1) : system.exits[row].den;
     for (const Local entry : system.entries(row)) {
-      if (system.weights[entry].den != scale) scale = lcm(scale, system.weights[entry].den);
+      const Fraction& weight = system.weights[entry];  // 0 under a discount of 0
+      if (!Fractions::is_zero(weight) && weight.den != scale) scale = lcm(scale, weight.den);
     }
     Integer outflow = exits_.emplace_back(scaled(system.exits[row], scale));
     for (const Local entry : system.entries(row)) {

@@ -34,7 +34,9 @@ class ProvenElimination {
     if (!std::ranges::all_of(x, F::is_finite)) throw NeedsPrecision();
   }
 
-  bool can_enclose() const { return !factors_.has_underflowed(); }
+  bool can_enclose() const {
+    return !factors_.has_underflowed() && factors_.roundings().error(field_) < most_compounding;
+  }
 
   /// Balls around the solution of a system with no choices.
   [[gnu::flatten]] void enclose(Direction direction, Vector<F>& balls, double ample) {
@@ -46,7 +48,6 @@ class ProvenElimination {
       return;
     }
     const Real error = factors_.roundings().error(field_);
-    if (!(error < most_compounding)) throw NeedsPrecision();
     substitute(x_, direction, [&](Local node) { return gains[node].mid; });
     const bool is_short = factors_.roundings() < tuning.few_roundings || error < ample;
     if (!is_short) bound_by_residual(balls, error);

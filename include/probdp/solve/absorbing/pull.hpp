@@ -15,6 +15,7 @@
 
 #include "probdp/solve/absorbing/pull_search.hpp"
 #include "probdp/solve/absorbing/restart.hpp"
+#include "probdp/solve/action_ledger.hpp"
 #include "probdp/solve/context.hpp"
 
 namespace probdp::detail {
@@ -45,11 +46,12 @@ class PullAbsorbing final : public PullSearch<F> {
     if (infinite_sign(solution.value) != 0) {
       throw Error("the expected total is infinite, so it has no variance; set a step limit");
     }
-    context.mean_from = [&](const Rows& rows, Node target) { return means.mean_of(rows, target); };
+    context.ask_for_squares(
+        [&](const Rows& rows, Node target) { return means.mean_of(rows, target); });
+    solution.mean = solution.value;
     PullAbsorbing squares(context, starts, sweep);
     solution.mean_square = squares.run().value;
     solution.value = variance_from(context.field, means.start_value(), squares.start_value());
-    context.mean_from = nullptr;
     return solution;
   }
 
@@ -62,16 +64,20 @@ class PullAbsorbing final : public PullSearch<F> {
       : Base(context, sweep, std::make_shared<Values<F>>(context.field)), starts_(starts) {}
 
   Solution run() {
+    if (context_.problem.is_discounted()) this->stop(context_.view.shape().sink());
     if (sweep_) {
       sweep();
     } else if (const StoredRows* rows = searchable_rows(context_.view)) {
       this->search_stored(*rows, lone_start());
     }
     for (const auto& edge : starts_.edges) search_.search(edge.target);
+    for (Node cell = 0; !sweep_ && cell < context_.view.root_cells(); ++cell) search_.search(cell);
     for (const Node state : states_off_policy()) search_.search(state);
     this->players.check(context_.view);
 
     Solution solution;
+    if (this->policy != nullptr && context_.problem.weighs_actions)
+      solution.action_values.push_back(weigh_actions());
     if (this->policy != nullptr) solution.policy.push_back(std::move(this->decisions_));
     Infinities infinities;
     for (const auto& edge : starts_.edges) infinities.add(values_->status(edge.target));
@@ -98,9 +104,33 @@ class PullAbsorbing final : public PullSearch<F> {
       return is_exactly<F>((*values_)[edge.target], context_.view.width(edge.target));
     };
     if (std::ranges::all_of(starts_.edges, is_one)) return context_.numbers.count(1);
-    RowSum<F> sum(context_.numbers, starts_.rows[0].faint);
+    RowSum<F> sum = sum_for(context_.numbers, starts_.rows[0]);
     for (const auto& edge : starts_.edges) sum.add(edge.chance, (*values_)[edge.target]);
     return sum.total();
+  }
+
+  /// For a pull that is done. An action that leads to both infinities gets no value.
+  [[gnu::noinline]] ActionValues weigh_actions() {
+    ActionLedger<F> ledger(context_);
+    Rows rows;
+    for (const Node state : this->decisions_.states()) {
+      rows.clear();
+      context_.read(state, 0, rows);
+      for (const auto& row : rows.rows) {
+        Infinities infinities;
+        RowSum<F> sum = sum_for(context_.numbers, row);
+        for (const auto& [target, chance] : rows.edges_of(row)) {
+          search_.search(target);
+          infinities.add(values_->status(target));
+          sum.add(chance, (*values_)[target]);
+        }
+        context_.add_reward(sum, rows, row);
+        infinities.any() ? ledger.add_infinite(state, infinities.plus, infinities.minus)
+                         : ledger.add(state, sum.total());
+      }
+      search_.tick(rows.edges.size());
+    }
+    return ledger.take();
   }
 
   /// For a pull that is done, and gave every state a finite value. It may have had no need of a
@@ -193,6 +223,7 @@ class PullAbsorbing final : public PullSearch<F> {
     rules.question = Question::nothing;
     View unpaid(context_.source(), rules);
     Context<F> bare(context_.problem, unpaid, context_.monitor, field);
+    bare.discount_like(context_);
     const auto stopping = until_restart(bare, true);
     if (!stopping || field.is_zero((*stopping)[lone_start()])) return;
     const auto collected = until_restart(context_, false);
@@ -212,6 +243,7 @@ class PullAbsorbing final : public PullSearch<F> {
     PullAbsorbing round(context, starts_, sweep_);
     round.counts_stops_ = counts_stops;
     round.values_->set(lone_start(), {});
+    if (context.problem.is_discounted()) round.stop(context.view.shape().sink());
     if (!round.sweep(true)) return nullptr;
     round.gate_ = lone_start();
     if (!round.fold_stored(lone_start(), Context<F>::sums_ranges)) return nullptr;

@@ -240,7 +240,9 @@ class PullSearch : public Fold<F> {
         .take_cycle = [this](const Members& component) { solve_cycle(component); }};
     stored_marks_ = Buffer<NodeMark>(context_.view.shape().cells);
     second_stored_search_.emplace(rows, stored_marks_, context_.monitor, visitor);
-    StoredSearch(rows, stored_marks_, context_.monitor, visitor).search({&start, 1});
+    Buffer<Node> roots{start};
+    for (Node cell = 0; cell < context_.view.root_cells(); ++cell) roots.push_back(cell);
+    StoredSearch(rows, stored_marks_, context_.monitor, visitor).search(roots);
   }
 
   /// For states that lead only to themselves and to solved ones.

@@ -279,7 +279,9 @@ class PushAbsorbing {
       system.gains.push_back(entering(nodes[i]));
     }
     if constexpr (std::same_as<F, Balls<double>>)
-      cycles_->cycle.sharpen = [&] { ExactWeights(context_, system).write(nodes, place); };
+      cycles_->cycle.sharpen = [&] {
+        if (!context_.view.met_bounds()) ExactWeights(context_, system).write(nodes, place);
+      };
     if (gate != no_node && nodes.size() > tuning.large_component)
       cycles_->rows = Rows();  // no mass leaves a closed class
     const Monitor::Hold held(context_.monitor, system.bytes(context_.field));
@@ -292,6 +294,7 @@ class PushAbsorbing {
   void trap(std::span<const Node> nodes) {
     const F& field = context_.field;
     const Node gate = some_state(nodes);
+    if (goal_ == Goal::visits && context_.view.met_doubtful_edge()) reject_doubtful_edge();
     Signs rewards;
     for (const Row& row : cycles_->rows.rows) rewards |= row.rewards;
     if (goal_ == Goal::value) {
@@ -306,6 +309,7 @@ class PushAbsorbing {
       if (goal_ == Goal::visits && !is_sum(node))
         arrivals_.mass->set_infinite(node, Status::plus_infinity);
     }
+    if (context_.source().has_event()) return;  // which none of this mass is in
     field.add(arrivals_.endless, mass);
     if (goal_ != Goal::long_run) return;
     const Vector<F>& visits = visits_to(
@@ -345,7 +349,7 @@ class PushAbsorbing {
 
   /// Sends `visits` along the edges whose targets are `wanted`, and collects the reward for them.
   void spread(const Value& visits, const Rows& rows, const Row& row, auto wanted) {
-    const Share<F> share(context_.numbers, visits, row.faint);
+    const Share<F> share(context_.numbers, visits, row);
     const auto masses = mass_.access();
     for (const auto& edge : rows.edges_of(row)) {
       if (!wanted(edge.target)) continue;

@@ -16,6 +16,7 @@ bool replay(Context<F>& context, Node node, const typename Context<F>::Rows& row
     const auto edges = rows.edges_of(stored);
     auto row = output.begin_row(stored.faint,
                                 std::ranges::count(edges, node, &Context<F>::Edge::target) != 0);
+    row.add_roundings(stored.blur());
     for (const auto& [target, chance] : edges) {
       if (!is_sum(target)) {
         row.add_edge(target, chance);
@@ -25,8 +26,9 @@ bool replay(Context<F>& context, Node node, const typename Context<F>::Rows& row
         row.add_sum_node(target, chance, context.view.width(target));
       }
     }
-    context.add_reward(row.sum, rows, stored);
-    row.rewards = stored.rewards;
+    context.add_reward(row.sum, rows, stored, {node});
+    // A run that circles for ever collects nothing that counts for an event.
+    if (!context.misses_event({node})) row.rewards = stored.rewards;
     output.end_row(row);
   }
   const bool taken = output.end_node();

@@ -177,7 +177,7 @@ struct Sweep {
         reached(std::move(search.seen())),
         stops(std::move(search.stops())),
         in_box(context.view.shape().cells != 0),
-        nodes(in_box ? context.view.shape().cells : context.source().discovered()),
+        nodes(in_box ? context.view.shape().cells : context.source().discovered() + 1),
         order(in_box ? SweepOrder(context, starts) : SweepOrder(nodes)) {
     order.reverse();
   }
@@ -186,7 +186,7 @@ struct Sweep {
   StateSet reached;
   Buffer<Node> stops;  // of those
   bool in_box;
-  std::size_t nodes;  // that it goes over
+  std::size_t nodes;  // that it goes over; with no box, the sink is the first
   SweepOrder order;
 
   /// Gives a table one array for those nodes, unless few are reached.

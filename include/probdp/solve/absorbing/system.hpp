@@ -21,17 +21,17 @@ using Vector = Stack<typename Arithmetic::Value>;
 /// +1 or -1 for each node that maximises or minimises. Empty where no node has a choice.
 using Sides = Buffer<int>;
 
-/// A chance with no radius. It is within `weight_roundings` of the truth.
+/// A chance with no radius. It is within `weight_roundings` of the truth, and its blur.
 template <Field F>
 typename Bare<F>::Value bare_chance(Numbers<F>& numbers, WeightOf<F> chance,
                                     [[maybe_unused]] bool faint) {
   if constexpr (!BallField<F>) {
     return numbers.of(chance);
   } else if constexpr (HasOwnWeights<F>) {
-    if (faint && !F::is_normal(chance)) throw NeedsPrecision();
+    if (faint && chance != 0 && !F::is_normal(chance)) throw NeedsPrecision();
     return chance;
   } else {
-    if (!F::is_normal(numbers.of(chance).mid)) throw NeedsPrecision();
+    if (chance != Constants::zero && !F::is_normal(numbers.of(chance).mid)) throw NeedsPrecision();
     return numbers.of(chance).mid;
   }
 }
@@ -126,8 +126,10 @@ struct System : Matrix<Bare<F>> {
     const Local own = this->size();
     typename Bare<F>::Value exit{};
     std::uint32_t exit_count = 0;
+    Roundings blur = row.blur();
     for (const auto& edge : rows.edges_of(row)) {
       const Local to = place(edge.target);
+      blur = std::max(blur, context.numbers.blur_in_system(edge.chance));
       auto chance = bare_chance(context.numbers, edge.chance, row.faint);
       if (is_sum(edge.target))
         chance = times(context.numbers, chance, context.view.width(edge.target));
@@ -139,7 +141,7 @@ struct System : Matrix<Bare<F>> {
         this->weights.push_back(std::move(chance));
       }
     }
-    finish_row(std::move(exit), exit_count);
+    finish_row(std::move(exit), exit_count, blur);
     is_normalized = false;
   }
 

@@ -3,6 +3,7 @@
 //   most_cost                 how many times the work of layers it may do, and still be quicker
 //   pays(edges, roundings)    whether it should take a model of that size
 //   admits(...)               whether a row or a payoff suits its kernel
+//   blur()                    that of the rows
 //   enter(x)                  a weight or a payoff as a Cell
 //   add_weight(cell, weight)  adds to a band, in the form that the kernel reads
 //   add_product               arithmetic outside the kernel
@@ -38,6 +39,7 @@ class BandCells<Balls<double>> {
     rows.for_each_edge_reward(
         row, [&](auto edge, double reward) { rewards += edge.chance * std::abs(reward); });
     greatest_reward_ = std::max(greatest_reward_, rewards);
+    blur_ = std::max(blur_, row.blur());
     return !row.faint && suits_kernel(rewards);
   }
 
@@ -45,6 +47,9 @@ class BandCells<Balls<double>> {
     greatest_payoff_ = std::max(greatest_payoff_, std::abs(payoff.mid));
     return suits_kernel(payoff.mid) && !(Doubles::roundings_in(payoff) > weight_roundings);
   }
+
+  /// The most of any row that was admitted.
+  Roundings blur() const { return blur_; }
 
   static Cell enter(double amount) { return Doubles::scale * amount; }
   static Cell enter(Ball<double> payoff) { return enter(payoff.mid); }
@@ -77,6 +82,7 @@ class BandCells<Balls<double>> {
 
   Context<Doubles>& context_;
   GatherKernel kernel_ = nullptr;
+  Roundings blur_;
   double greatest_reward_ = 0;
   double greatest_payoff_ = 0;
   std::optional<double> cancelling_size_;
@@ -95,6 +101,7 @@ class BandCells<Residues> {
   }
   static bool admits(const auto&... /*anything*/) { return true; }
 
+  static Roundings blur() { return {}; }
   static Cell enter(std::uint64_t residue) { return static_cast<Cell>(residue); }
   void add_weight(Cell& sum, std::uint64_t weight) const {
     add_product(sum, weight, enter(montgomery_.radix));

@@ -98,7 +98,7 @@ class Bands {
   bool fill() {
     for (std::size_t k = 0; k < offsets_.size(); ++k)
       weights_.emplace_back(static_cast<std::size_t>(size_) + cache_line / sizeof(Cell));
-    bool suits = true;
+    bool suits = starts_.rows[0].compact_blur == 0;
     for_each_row([&](Node from, const auto& row) {
       suits = cells_.admits(rows_, row) && suits;
       for (const auto& edge : rows_.edges_of(row)) {
@@ -108,12 +108,13 @@ class Bands {
         cells_.add_weight(band(k)[cell(forward_ ? edge.target : from)], edge.chance);
       }
     });
-    return suits;
+    return suits && cells_.pays(edges_, roundings());
   }
 
   /// In a weight, a reward, a product, merging repeated edges, and adding the terms.
   Roundings roundings() const {
-    const Roundings per_step = 2 * weight_roundings + Roundings(2 * widest_ + offsets_.size() + 2);
+    const Roundings per_step =
+        2 * weight_roundings + cells_.blur() + Roundings(2 * widest_ + offsets_.size() + 2);
     return (static_cast<double>(steps_) + 1) * per_step;
   }
 

@@ -86,7 +86,7 @@ class PackedRows {
 
   /// A reward is a sum of products of weights, and then a term like the others.
   Roundings roundings() const {
-    const Roundings per_step = 2 * weight_roundings + Roundings(2 * widest_ + 4);
+    const Roundings per_step = 2 * weight_roundings + cells_.blur() + Roundings(2 * widest_ + 4);
     return static_cast<double>(plan_.horizon()) * per_step;
   }
 

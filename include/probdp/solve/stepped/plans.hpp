@@ -43,6 +43,7 @@ class SteadyPlan {
       : view_(context.view), monitor_(context.monitor), steps_(*context.steps) {
     typename Context<F>::Rows rows;
     context.read_starts(rows);
+    for (Node cell = 0; cell < view_.root_cells(); ++cell) rows.add_edge(cell, {});
     reach(rows.edges);
     for (std::int64_t step = 0; expanded() < size(); ++step) {
       within_.push_back(size());

@@ -1,6 +1,7 @@
 // Backward pull under a step limit, for any model: from the last step to the first, in two layers.
 #pragma once
 
+#include "probdp/solve/action_ledger.hpp"
 #include "probdp/solve/best.hpp"
 #include "probdp/solve/context.hpp"
 #include "probdp/solve/range_sums.hpp"
@@ -49,9 +50,9 @@ class PullSteps {
   /// Steps the expected squares along with the means that they need.
   void follow_with_squares(auto& plan) {
     Context<F> squaring(context_.problem, context_.view, context_.monitor, field_);
-    squaring.mean_from = [this](const Rows& rows, Node target) {
+    squaring.ask_for_squares([this](const Rows& rows, Node target) {
       return rows.is_whole_range(target) ? sum_of(rows.range_of(target)) : value_of(target);
-    };
+    });
     PullSteps squares(squaring);
     begin(plan);
     for (squares.begin(plan); step_ > 0; --step_, --squares.step_) {
@@ -60,7 +61,9 @@ class PullSteps {
     }
     const Value square = squares.row_value(starts_, starts_.rows[0]);
     solution_.mean_square = field_.answer(square);
-    solution_.value = variance_from(field_, row_value(starts_, starts_.rows[0]), square);
+    const Value mean = row_value(starts_, starts_.rows[0]);
+    solution_.mean = field_.answer(mean);
+    solution_.value = variance_from(field_, mean, square);
   }
 
   void follow(auto& plan) {
@@ -88,7 +91,8 @@ class PullSteps {
   template <class Plan>
   bool skips_to_first_step([[maybe_unused]] const Plan& plan) {
     if constexpr (std::same_as<F, Balls<double>> && std::same_as<Plan, SteadyPlan>)
-      return !context_.problem.absolute && pull_packed(context_, plan, known_);
+      return !context_.problem.absolute && context_.problem.event_chances == nullptr &&
+             pull_packed(context_, plan, known_);
     return false;
   }
 
@@ -96,6 +100,7 @@ class PullSteps {
   void solve_layer(auto& plan, Table<Decision>* policy) {
     const std::span<const Node> states = plan.layer(step_ - 1);
     const std::size_t plan_bytes = plan.bytes();
+    if (policy != nullptr && context_.problem.weighs_actions) weigh_actions(states);
     const std::uint64_t work = solve_states(states, plan_bytes, policy);
     std::swap(known_, fresh_);
     range_sums_.clear();
@@ -104,13 +109,28 @@ class PullSteps {
     if (plan.horizon() - step_ == trial && heap_bytes_ != 0) foresee_growth(work, trial);
   }
 
+  /// For the step before `step_`.
+  [[gnu::noinline]] void weigh_actions(std::span<const Node> states) {
+    ActionLedger<F> ledger(context_);
+    Rows rows;
+    rows.keeps_ranges_whole = Context<F>::sums_ranges;
+    context_.for_each_row(states, step_ - 1, rows, [&](Node state, RowSpan span) {
+      for (std::uint32_t r = span.first; r < span.last; ++r)
+        ledger.add(state, row_value(rows, rows.rows[r]));
+    });
+    kept_bytes_ += ledger.bytes();
+    solution_.action_values.resize(solution_.policy.size());
+    solution_.action_values[static_cast<std::size_t>(step_ - 1)] = ledger.take();
+  }
+
   [[gnu::flatten, gnu::noinline]] std::uint64_t solve_states(std::span<const Node> states,
                                                              std::size_t plan_bytes,
                                                              Table<Decision>* policy) {
     std::uint64_t layer_work = 0;
     rows_.for_each(states, step_ - 1, [&](std::size_t i, const Rows& rows, RowSpan span) {
-      Value value = best_row(context_, states[i], span, policy,
-                             [&](std::uint32_t r) { return row_value(rows, rows.rows[r]); });
+      Value value = best_row(context_, states[i], span, policy, [&](std::uint32_t r) {
+        return row_value(rows, rows.rows[r], states[i]);
+      });
       if constexpr (!HasOwnWeights<F>) field_.settle(value);
       heap_bytes_ = std::max(heap_bytes_, field_.heap_bytes(value));
       const std::uint64_t work = rows.edges_of(span).size() * context_.cost(value);
@@ -171,8 +191,8 @@ class PullSteps {
     return total;
   }
 
-  Value row_value(const Rows& rows, const typename Context<F>::Row& row) {
-    RowSum<F> sum(context_.numbers, row.faint);
+  Value row_value(const Rows& rows, const typename Context<F>::Row& row, Node state = no_node) {
+    RowSum<F> sum = sum_for(context_.numbers, row);
     for (const auto& edge : rows.edges_of(row)) {
       if (!is_sum(edge.target)) [[likely]] {
         sum.add(edge.chance, known_[edge.target]);
@@ -182,7 +202,7 @@ class PullSteps {
         sum.add(edge.chance, value_of(edge.target));
       }
     }
-    context_.add_reward(sum, rows, row);
+    context_.add_reward(sum, rows, row, {state, step_ - 1});
     return sum.total();
   }
 

@@ -94,30 +94,61 @@ class PushSteps {
                                  static_cast<double>(steps - step));
       }
     }
+    Tally<F> still_running;
     for (std::size_t i = 0; i < now_.size(); ++i) {
       const bool running = !context_.view.absorbing(now_.node(i)) && goal_ == Goal::times;
       const Value& mass = now_.mass(i).total(field_);
-      running ? field_.add(arrivals_.running, mass) : stop(now_.node(i), step).add(field_, mass);
+      add_in_event(running ? still_running : stop(now_.node(i), step), mass, {now_.node(i), step});
       any_running = any_running || running;
     }
     for (std::size_t i = 0; i < stopped_.size(); ++i) {
       arrivals_.mass->set(stopped_.node(i), stopped_.mass(i).take(field_));
     }
+    arrivals_.running = still_running.take(field_);
     arrivals_.collected = collected_.total();
     Solution solution = solution_of(context_, arrivals_, "push, two layers");
     solution.running = any_running;
+    solution.has_course = !course_.empty();
+    solution.columns.insert(solution.columns.end(), course_.begin(), course_.end());
     return solution;
   }
 
  private:
   [[gnu::noinline, gnu::cold]] std::size_t bytes() const {
     return now_.bytes() + next_.bytes() + stopped_.bytes() + sums_.bytes() + rows_.bytes() +
+           kept_bytes_ +
            heap_bytes_ * (now_.size() + next_.size() + stopped_.size() + sums_.size());
   }
 
   /// The entry of the table that counts a state at a step. Under Goal::times it is the step's.
   [[gnu::noinline]] Tally<F>& stop(Node state, std::int64_t step) {
     return stopped_[goal_ == Goal::times ? static_cast<Node>(step) : state];
+  }
+
+  /// Adds the mass of a state, or the part of it that goes on to the event that is given.
+  [[gnu::noinline]] void add_in_event(Tally<F>& sum, const Value& mass, Visit at) {
+    context_.problem.event_chances == nullptr
+        ? sum.add(field_, mass)
+        : sum.add_product(field_, mass, context_.event_chance(at));
+  }
+
+  /// Keeps the current layer, with the runs that stopped before.
+  [[gnu::noinline]] void keep_layer() {
+    const auto step = static_cast<std::int64_t>(course_.size());
+    auto column = std::make_shared<Values<F>>(field_);
+    const auto keep = [&](Node state, Tally<F> mass) {
+      if (const Value& x = mass.total(field_); !field_.is_zero(x)) column->set(state, x);
+    };
+    for (std::size_t i = 0; i < stopped_.size(); ++i) keep(stopped_.node(i), stopped_.mass(i));
+    for (std::size_t i = 0; i < now_.size(); ++i) {
+      const Node state = now_.node(i);
+      Tally<F> mass = stopped_.has(state) ? stopped_[state] : Tally<F>();
+      add_in_event(mass, now_.mass(i).total(field_), {state, step});
+      keep(state, std::move(mass));
+    }
+    kept_bytes_ += sizeof(Values<F>) + column->bytes();
+    course_.push_back(std::move(column));
+    context_.monitor.check(now_.size() + stopped_.size(), bytes());
   }
 
   /// Shares out what is negligible among the steps and the states.
@@ -152,7 +183,8 @@ class PushSteps {
                      auto&& mass = now_.mass(first + i).total(field_);
                      field_.settle(mass);
                      if (span.size() == 0 || goal_ == Goal::visits) [[unlikely]] {
-                       stop(now_.node(first + i), step).add(field_, mass);
+                       const Node state = now_.node(first + i);
+                       add_in_event(stop(state, step), mass, {state, step});
                        if (span.size() == 0) return;
                      }
                      const auto& row = rows.rows[span.first];
@@ -175,7 +207,7 @@ class PushSteps {
   }
 
   void spread(const Value& mass, const Rows& rows, const typename Context<F>::Row& row) {
-    const Share<F> share(context_.numbers, mass, row.faint);
+    const Share<F> share(context_.numbers, mass, row);
     const auto next = next_.access();
     for (const auto& [target, chance] : rows.edges_of(row))
       share.add_to(is_sum(target) ? sum_mass(target) : next(target), chance);
@@ -203,6 +235,7 @@ class PushSteps {
     std::swap(now_, next_);
     context_.monitor.hold_states(now_.size());
     context_.monitor.hold_states(stopped_.size());
+    if (keeps_course_) keep_layer();
     const std::size_t worth_keeping = 4 * (now_.size() + stopped_.size()) + tuning.spare_states;
     if (context_.view.may_renumber() && context_.source().discovered() > worth_keeping)
       forget_states();
@@ -232,6 +265,9 @@ class PushSteps {
   Goal goal_ = context_.problem.goal;
   Arrivals<F> arrivals_{field_};
   bool drops_mass_ = context_.problem.drops_mass();
+  bool keeps_course_ = context_.problem.keeps_course();
+  std::vector<std::shared_ptr<const Column>> course_;  // by step
+  std::size_t kept_bytes_ = 0;
   StepRows<F> rows_{context_, false};
   Layer<F> now_;
   Layer<F> next_;

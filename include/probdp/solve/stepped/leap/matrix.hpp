@@ -34,7 +34,7 @@ struct StepMatrix {
     start = line(context, read, read.rows[0]);
     for (const Node state : plan.states()) {
       read.clear();
-      context.view.expand(state, 0, read);
+      context.read_exactly(state, read);
       rows.push_back(line(context, read, read.rows[0]));
       context.monitor.tick(size());
     }

@@ -15,7 +15,8 @@ class StencilPull {
     Cells cells(context);
     const std::optional<StencilGrid> grid =
         StencilGrid::make(context, true, sizeof(typename Cells::Number));
-    if (!grid || (context.options().keep_steps && !grid->whole) || !cells.prepare(*grid)) {
+    const bool needs_whole = context.options().keep_steps || context.options().every_state;
+    if (!grid || (needs_whole && !grid->whole) || !cells.prepare(*grid)) {
       return std::nullopt;
     }
     context.monitor.hold_states(grid->live_cells());

@@ -36,8 +36,8 @@ class ScaledCells {
     constexpr double share_of_tolerance = 0.25;
     const Signs signs = context_.view.payoff_signs() |= context_.view.reward_signs();
     return problem.arithmetic.bits <= Balls<double>::bits() && !signs.negative &&
-           std::ranges::min(weights_) >= least_clear_chance && roundings_.are_few() &&
-           problem.tolerance() * share_of_tolerance >= error();
+           !context_.view.met_bounds() && std::ranges::min(weights_) >= least_clear_chance &&
+           roundings_.are_few() && problem.tolerance() * share_of_tolerance >= error();
   }
 
   static void begin_step(std::int64_t /*step*/) {}
