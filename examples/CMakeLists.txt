@@ -1,19 +1,21 @@
 # The docs quote these programs and what they print.
+set(timed knight_ways yahtzee)
 function(add_example source)
   get_filename_component(name ${source} NAME)
   add_executable(example_${name} ${source}.cpp)
   set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
   probdp_warnings(example_${name})
-  if(NOT name STREQUAL knight_ways) # the only one that is timed
+  if(NOT name IN_LIST timed)
     target_compile_options(example_${name} PRIVATE -O0)
   endif()
 endfunction()
 
-foreach(source first knight_ways own_command pitfalls tutorial window judge/new21_judge judge/streaks_judge)
+foreach(source first knight_ways own_command pitfalls questions tutorial window yahtzee
+               judge/new21_judge judge/streaks_judge)
   add_example(${source})
   get_filename_component(name ${source} NAME)
   target_link_libraries(example_${name} PRIVATE probdp_problems)
-  if(NOT name STREQUAL knight_ways)
+  if(NOT name IN_LIST timed)
     target_precompile_headers(example_${name} REUSE_FROM no_mistake)
   endif()
 endforeach()

@@ -229,6 +229,7 @@ expect 0 '^value +8 ' run ruin --start 1 --goal 4 --expect steps --given goal --
 expect 0 '^value +3 ' run ruin --start 1 --goal 4 --expect steps --given 0 --given 4 --exact
 expect 0 '^value +5 ' run ruin --start 1 --goal 4 --expect steps --given goal --quantile 0.75
 expect 2 'impossible' run ruin --start 1 --goal 4 --given 2
+notes "no run stops in '44'" run ruin --start 1 --goal 4 --given 0 --given 44
 expect 2 'choices' run pig --goal 10 --given goal
 table even from,to,p roll,roll,1/3 roll,six,1/6 roll,odd,1/2
 expect 0 '^value +3/2 ' solve "$scratch/even.csv" --expect steps --given six --exact

@@ -223,6 +223,8 @@ TEST_CASE("the width of a Proven goes into the bounds of a model", "[proven]") {
     CHECK_THROWS_WITH(pull<Rational>(tries), mentions("only bounds"));
   }
   // It may succeed in the end, or never.
-  const auto doubtful = pull(Tries{vague({0, 1}), 0, 1});
-  CHECK((doubtful.lower() <= 0 && doubtful.upper() >= 1 && !doubtful.tight()));
+  const Tries doubtful{vague({0, 1}), 0, 1};
+  CHECK_THROWS_WITH(pull(doubtful), mentions("hold 0"));
+  CHECK_THROWS_WITH(stationary(doubtful), mentions("hold 0"));
+  check_encloses(pull(doubtful, {.steps = 5}), 1);
 }

@@ -11,6 +11,7 @@ namespace yahtzee {
 
 inline constexpr int dice = 5;
 inline constexpr int faces = 6;
+inline constexpr int ways_to_roll = 7776;
 
 /// Hands are numbered by size, from the empty one. The last 252 are rolls: they have all five dice.
 inline constexpr int last_hand = 461;
@@ -29,6 +30,7 @@ class Hands {
         ++more[face];
         const std::int16_t larger = numbers.emplace(more, numbers.size() + 1).first->second;
         counts_[larger] = more;
+        ways_[larger] += ways_[hand];
         links_[hand].larger[face] = larger;
         links_[larger].smaller[links_[larger].faces_shown++] = hand;
       }
@@ -36,6 +38,8 @@ class Hands {
   }
 
   const Counts& counts(int hand) const { return counts_[hand]; }
+  /// The orders in which its dice can be rolled.
+  int ways(int hand) const { return ways_[hand]; }
   /// With one die more, by its face.
   const auto& larger(int hand) const { return links_[hand].larger; }
   /// With one die less.
@@ -51,6 +55,7 @@ class Hands {
   };
 
   std::array<Counts, last_hand + 1> counts_{};
+  std::array<int, last_hand + 1> ways_{1};
   std::array<Links, last_hand + 1> links_{};
 };
 

@@ -30,7 +30,6 @@ struct Turn {
   static constexpr Action roll = -1;
 
   const Hands& hands;
-  const probdp::Outcomes& all_five;     // the hand that the first roll gives
   const std::vector<Proven<T>>& worth;  // of each roll, in its best box
 
   State start() const { return picking(0, last_hand) - 1; }
@@ -48,7 +47,11 @@ struct Turn {
   void transitions(State s, Action action, auto& next) const {
     const int round = s / round_size;
     if (action != roll) return next(picking(round, action));
-    if (s == start()) return next.draw(all_five, [](int hand) { return picking(0, hand); });
+    if (s == start()) {
+      for (int hand = first_roll; hand <= last_hand; ++hand)
+        next(picking(0, hand), probdp::Ratio{hands.ways(hand), ways_to_roll});
+      return;
+    }
     const int hand = hand_of(s);
     if (is_picking(s)) return next(hand < first_roll ? rolling(round + 1, hand) : picking(2, hand));
     for (const int more : hands.larger(hand))
@@ -61,14 +64,9 @@ struct Turn {
 template <class T = double>
 Proven<T> best_score(Boxes open) {
   const Hands hands;
-  const probdp::Outcomes all_five = probdp::rolls(dice, faces).map([&](const auto& shown) {
-    int hand = 0;
-    for (const int face : shown) hand = hands.larger(hand)[face - 1];
-    return hand;
-  });
   const auto play = [&](const std::vector<Proven<T>>& worth) {
     // Every state of a turn can be reached, so this spares the search for them.
-    return probdp::pull<T>(Turn<T>{hands, all_five, worth}, {.every_state = true});
+    return probdp::pull<T>(Turn<T>{hands, worth}, {.every_state = true});
   };
   return Game<Proven<T>>(hands, play).value({open});
 }

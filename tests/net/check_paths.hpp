@@ -86,6 +86,7 @@ class PathCheck {
     }
     const auto found =
         judge_.ask("distances", {}, {}, [&] { return case_.subject->distances(options_); });
+    if (!found) return;  // it hangs on a chance that may be 0
     judge_.require(found == distances, "other distances");
     for (const bool shortest : {true, false}) {
       const Path path = *judge_.ask(shortest ? "shortest_path" : "find_path", {}, {},

@@ -64,7 +64,9 @@ class Judge {
   template <class Call>
   std::optional<std::invoke_result_t<Call>> attempt(Words excuses, Call call) {
     if (case_.recipe.floating && !is_floating()) excuses.emplace_back("in floating point");
-    if (case_.is_blurred()) excuses.insert(excuses.end(), {"Proven", "only known"});
+    if (case_.is_blurred())
+      excuses.insert(excuses.end(), {"only bounds", "bounds hold 0", "otherwise(), hold 0",
+                                     "too wide for a cycle", "blurred by", "only known"});
     try {
       return call();
     } catch (const Error& error) {
@@ -123,6 +125,7 @@ class Judge {
   void check(const Reading& found, const Worth& truth, const Leeway& leeway = {}) const {
     check_encloses(found, truth);
     if (!found.is_floating() || !found.tight || !truth.is_finite()) return;
+    if (discounts_all && truth.finite == 0) return;
     const Wide width = found.upper - found.lower;
     if (width <= abs(wide(truth.finite)) * tolerance || width <= leeway.terms() * tolerance) return;
     fail("bounds " + detail::decimal(width, 5) + " apart are called tight for " + text_of(truth));

@@ -3,32 +3,13 @@
 
 #include "probdp/command/answers.hpp"
 #include "probdp/command/catalog_entry.hpp"
+#include "probdp/command/named_event.hpp"
 #include "probdp/command/output.hpp"
 #include "probdp/command/plot.hpp"
 #include "probdp/command/sweep.hpp"
 #include "probdp/command/terminal.hpp"
 
 namespace probdp::detail {
-
-/// For a model with no labels. A state is named as tables show it, though spaces and brackets do
-/// not count; and `goal` is any where the payoff is above 0, as in an exported file.
-inline std::function<bool(const Source&, Node)> event_by_names(std::vector<std::string> names) {
-  const auto plain = [](std::string name) {
-    std::erase_if(name,
-                  [](char c) { return std::string_view(" ()\"").find(c) != std::string::npos; });
-    return name;
-  };
-  std::ranges::transform(names, names.begin(), plain);
-  const bool takes_goals = std::ranges::count(names, "goal") != 0;
-  return [=](const Source& source, Node state) {
-    if (std::ranges::count(names, plain(source.name(state))) != 0) return true;
-    if (!takes_goals) return false;
-    const Given payoff = source.payoff(state);
-    const bool has_sign =
-        payoff.kind() != Given::Kind::residue && payoff.kind() != Given::Kind::not_finite;
-    return has_sign ? payoff.bounds().lower > 0 : !payoff.is_zero();
-  };
-}
 
 inline void deliver(Reply reply, const Settings& settings, const Labels& labels) {
   std::string picture;
@@ -49,7 +30,7 @@ inline AnyModel model_of(const CatalogEntry& entry, const Arguments& parameters,
                          const Settings& settings) {
   AnyModel model = entry.make(parameters);
   model.discount = settings.discount;
-  if (!settings.given.empty()) model.event = event_by_names(settings.given);
+  if (!settings.given.empty()) model.event = NamedEvent(settings.given);
   return model;
 }
 
@@ -61,8 +42,11 @@ inline Reply answer_entry(const CatalogEntry& entry, const Arguments& parameters
         "this problem asks its own question; leave out --discount, --given and --every-state");
   ProgressLine progress;
   progress.follow(settings.problem.options);
-  return entry.answer ? entry.answer(parameters, settings)
-                      : answer(model_of(entry, parameters, settings), settings);
+  if (entry.answer) return entry.answer(parameters, settings);
+  const AnyModel model = model_of(entry, parameters, settings);
+  Reply reply = answer(model, settings);
+  if (const auto* event = model.event.target<NamedEvent>()) event->note_unmet(reply.notes);
+  return reply;
 }
 
 inline int run_entry(const CatalogEntry& entry, const Arguments& parameters,

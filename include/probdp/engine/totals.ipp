@@ -122,6 +122,8 @@ PROBDP_COMPILED_ONCE Histogram<std::int64_t> time_histogram(const Problem& asked
       all.later = solution.unfinished;
     }
     all.describe(solution);
+    if (solution.met_bounds && solution.running && cut == limit)
+      all.bins_are_known = all.bins_are_known && is_known(solution, all.bins.back().second);
     if (ends) std::tie(all.never, all.loop) = std::pair(ends->endless, ends->loop);
     all.endless = ends && all.cut && std::cmp_greater(cut, ends->states);
     return all;

@@ -294,7 +294,8 @@ class Context {
       Roundings chance_blur;
       Roundings reward_blur;
       const auto weigh = [&](Id id, double least_clear, Roundings& blur) {
-        const Roundings own = numbers.blur_of(id);
+        // Other fields take a constant with its bounds.
+        const Roundings own = HasOwnWeights<F> ? numbers.blur_of(id) : Roundings();
         if (!(own <= Roundings(widest_blur / Balls<double>::unit))) throw NeedsPrecision();
         blur = std::max(blur, own);
         return numbers.weigh(id, least_clear, faint);

@@ -73,7 +73,8 @@ class PathLister {
       }
     }
     const Value leave = difference(field, numbers.count(1), stay);
-    if (field.is_zero(leave)) {
+    const auto stays = [&](const Edge& edge) { return edge.target == state; };
+    if (!field.is_zero(stay) && std::ranges::all_of(rows.edges_of(row), stays)) {
       throw Error("the paths from state " + context_.view.name(state) +
                   " cannot be listed, as its loop has no finite sum; use push or pull");
     }

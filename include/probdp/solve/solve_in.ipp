@@ -37,6 +37,8 @@ class OwnStatesColumn final : public Column {
 
 PROBDP_COMPILED_ONCE void finish(Solution& solution, const Problem& problem, const View& view) {
   if (view.met_doubtful_edge() && infinite_sign(solution.value) != 0) reject_doubtful_edge();
+  if (view.met_doubtful_loop() && !problem.steps() && !problem.is_discounted())
+    reject_doubtful_edge();
   if (view.met_doubtful_reward() && solution.endless_sign != 0) {
     throw Error(
         "what a run that never stops is worth hangs on the sign of a Proven reward whose bounds "

@@ -175,6 +175,8 @@ class View {
   bool met_bounds() const { return met_bounds_; }
   /// Whether those left it open if an edge is there at all, or what sign a reward has.
   bool met_doubtful_edge() const { return met_doubtful_edge_; }
+  /// Whether some row has ways out of its state, but none that surely has a chance.
+  bool met_doubtful_loop() const { return met_doubtful_loop_; }
   bool met_doubtful_reward() const { return met_doubtful_reward_; }
 
   // The rest is for the code that reads a source.
@@ -274,6 +276,7 @@ class View {
   bool met_unbounded_ = false;
   bool met_bounds_ = false;
   bool met_doubtful_edge_ = false;
+  bool met_doubtful_loop_ = false;
   bool met_doubtful_reward_ = false;
   /// Whether the last range lay above its state. Its far end is listed first, so that a search
   /// strides to where runs end and its stack stays short.

@@ -85,6 +85,15 @@ PROBDP_COMPILED_ONCE RowSpan View::expand(Node node, std::int64_t step, Rows& ro
   }
   source_.read_exactly(node, step, *this, rows);
   apply_policy(node, step, first, rows);
+  for (std::uint32_t r = first; met_doubtful_edge_ && r < rows.size(); ++r) {
+    const auto surely_leaves = [&](const Edge& edge) {
+      return edge.target != node && !constants().may_be_zero(edge.chance);
+    };
+    const auto edges = rows.edges_of(rows.rows[r]);
+    met_doubtful_loop_ =
+        met_doubtful_loop_ || (std::ranges::none_of(edges, surely_leaves) &&
+                               std::ranges::count(edges, node, &Edge::target) != std::ssize(edges));
+  }
   return {first, rows.size()};
 }
 

@@ -77,9 +77,7 @@ class Evaluation {
         if (sum.terms() == 1 && last_ != nullptr && !loops_) return last_->get();
       }
       if constexpr (BallField<F>) {
-        // A loop may have no way out at all, if their chances may be 0.
-        const bool may_stay = !HasOwnWeights<F> && loops_ && fold_.view.met_doubtful_edge();
-        if (ones_.are_all() && !rewards.any() && !may_stay)
+        if (ones_.are_all() && !rewards.any())
           return fold_.numbers.count(is_sum(node_) ? fold_.view.width(node_) : 1);
       }
       return loops_ ? over_leaving() : sum.total();
