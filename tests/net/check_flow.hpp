@@ -104,8 +104,8 @@ class FlowCheck {
     bool all_are_plain = !case_.is_large;
     for (int s = 0; s < truths.count(); ++s) {
       if (case_.is_large && !random_.one_in(20)) continue;
-      const Reading entry = *check_entry(judge_, view, s, 0, truths[s], leeway_, true);
-      all_are_plain = all_are_plain && entry.tight && entry.infinite == 0;
+      const auto entry = check_entry(judge_, view, s, 0, truths[s], leeway_, true);
+      all_are_plain = all_are_plain && entry && entry->tight && entry->infinite == 0;
     }
     const auto listed = check_list(judge_, view, truths, leeway_, all_are_plain);
     for (int s = 0; listed && s < truths.count(); ++s) {

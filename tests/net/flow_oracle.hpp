@@ -78,13 +78,24 @@ class FlowOracle {
   /// The mean must be finite.
   Rational variance() const {
     if (!steps_) return ChainOracle(chain_).variance();
-    Rational mean;
-    Rational square;
-    for (const auto& [end, chance] : runs_within(*steps_, true)) {
-      const Rational& total = end.second;
-      mean += chance * total;
-      square += chance * total * total;
+    const ValueOracle means(chain_, steps_, false);
+    const Rational& factor = chain_.discount;
+    List<Worth> squares;
+    for (const Rational& payoff : chain_.payoffs) squares.push_back({payoff * payoff});
+    for (int step = *steps_ - 1; step >= 0; --step) {
+      const List<Worth> later = squares;
+      for (int s = 0; s < chain_.size(); ++s) {
+        if (chain_.absorbing(s)) continue;
+        squares[s] = {};
+        for (const auto& [to, chance, reward] : chain_.at(s, step)[0].outcomes) {
+          const Rational cross = 2 * factor * reward * means.values(step + 1)[to].finite;
+          squares[s].finite +=
+              chance * (reward * reward + cross + factor * factor * later[to].finite);
+        }
+      }
     }
+    const Rational mean = means.value().finite;
+    const Rational square = worth_of(chain_.starts, squares).finite;
     return square - mean * mean;
   }
 
@@ -123,25 +134,17 @@ class FlowOracle {
   }
 
   /// The chance of each state and total after so many steps, or where the run stopped before.
-  std::map<std::pair<int, Rational>, Rational> runs_within(int steps, bool with_payoffs) const {
-    Rational weight = 1;  // of what is collected or paid at this step
-    const auto paid = [&](int state, int step) {
-      const bool stops = chain_.absorbing(state) || step == steps;
-      return with_payoffs && stops ? weight * chain_.payoffs[state] : Rational();
-    };
+  std::map<std::pair<int, Rational>, Rational> runs_within(int steps) const {
     std::map<std::pair<int, Rational>, Rational> runs;
-    for (const Outcome& start : chain_.starts.outcomes)
-      runs[{start.to, paid(start.to, 0)}] += start.chance;
+    for (const Outcome& start : chain_.starts.outcomes) runs[{start.to, 0}] += start.chance;
     for (int step = 0; step < steps; ++step) {
-      const Rational before = std::exchange(weight, weight * chain_.discount);
       for (const auto& [run, chance] : std::exchange(runs, {})) {
         if (chain_.absorbing(run.first)) {
           runs[run] += chance;
           continue;
         }
         for (const Outcome& outcome : chain_.at(run.first, step)[0].outcomes) {
-          const Rational total = run.second + before * outcome.reward + paid(outcome.to, step + 1);
-          runs[{outcome.to, total}] += chance * outcome.chance;
+          runs[{outcome.to, run.second + outcome.reward}] += chance * outcome.chance;
         }
       }
     }
@@ -150,7 +153,7 @@ class FlowOracle {
 
   Law totals_within(int steps) const {
     Law law{.never = never_, .unknown = -never_};
-    for (const auto& [run, chance] : runs_within(steps, false)) {
+    for (const auto& [run, chance] : runs_within(steps)) {
       const bool stopped = steps_ || chain_.absorbing(run.first);
       (stopped ? law.chances[numerator(run.second).convert_to<std::int64_t>()] : law.unknown) +=
           chance;

@@ -81,7 +81,7 @@ PROBDP_COMPILED_ONCE Histogram<std::int64_t> extend_cut(
     const auto* later = std::get_if<Estimate>(&all.later);
     // No longer list makes up for the rounding in `never`.
     if (later == nullptr ? all.endless
-                         : later->value - std::get<Estimate>(all.never).upper < unlisted) {
+                         : later->lower - std::get<Estimate>(all.never).upper < unlisted) {
       return all;
     }
     // Beyond this work a longer list is not worth the wait; a question may still ask for one.

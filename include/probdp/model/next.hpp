@@ -50,7 +50,13 @@ class Next {
   Next& operator=(const Next&) = delete;
   ~Next() = default;
 
-  void operator()(const State& state) const { sink_.edge(state, Ratio(1), NoReward{}); }
+  void operator()(const State& state) const {
+    if constexpr (requires { sink_.sure_step(state); }) {
+      sink_.sure_step(state);
+    } else {
+      sink_.edge(state, Ratio(1), NoReward{});
+    }
+  }
 
   template <class P>
   void operator()(const State& state, const P& chance) const {

@@ -87,7 +87,6 @@ class RowSum<Balls<double>> {
   }
   void add_roundings(Roundings more) { more_ = more; }
 
-  std::int64_t terms() const { return terms_; }
   Ball<double> total() const { return bounded(sum_, size_, carried_, roundings()); }
 
   /// A sum of chances that are not faint has no error but its roundings.

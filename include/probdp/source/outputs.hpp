@@ -12,6 +12,10 @@ concept SummingRow = requires(Row& row) { row.sum; };
 template <class Row>
 concept StoringRow = requires(Row& row) { row.reward; };
 
+/// One that can take the value of a state as it is, for a sure step with no reward.
+template <class Row>
+concept CopyingRow = requires(Row& row) { row.copy_value(no_node); };
+
 template <class Row, class Weight>
 void give_edge(Row& row, Node target, Weight chance, [[maybe_unused]] Weight reward) {
   if constexpr (StoringRow<Row>) {

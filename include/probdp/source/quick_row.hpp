@@ -81,6 +81,14 @@ class QuickRow {
     }
     Next<State, QuickRow> next(*this);
     reading_.source.transitions(from_, action, step, next);
+    if constexpr (CopyingRow<Row>) {
+      if (sure_ != no_node) {
+        if (!is_otherwise_empty()) return false;
+        if (own == 0 && row_.copy_value(sure_)) return true;
+        ratios_.add({1, 1});
+        give_edge(row_, sure_, Weight{1}, Weight{});
+      }
+    }
     // A search need not check rows that do not change: that is done when their numbers are read.
     if (!has_weights && !Timed<M> && !has_rest_) return common_;
     if (!finish() || (sums && faint_)) [[unlikely]] {
@@ -104,6 +112,14 @@ class QuickRow {
       add_edge(target, weight, reward(given));
       if (finds_visits && target == from_) stay(last_);
     }
+  }
+
+  /// `next(state)`. It waits for the end of the row, which may then need no arithmetic.
+  void sure_step(const State& target)
+    requires CopyingRow<Row>
+  {
+    common_ &= sure_ == no_node;
+    sure_ = reading_.node_of(target);
   }
 
   /// The reward's sign is noted only once it is known to have a chance.
@@ -153,6 +169,11 @@ class QuickRow {
   static constexpr double unnoticed = 0x1p-51;
   /// A smaller chance could underflow when it is spread over a range.
   static constexpr double least_exact_real = 0x1p-980;
+
+  /// But for a sure step.
+  bool is_otherwise_empty() const {
+    return common_ && !has_rest_ && ratios_.sum().num == 0 && reals_count_ == 0 && prime_ == 0;
+  }
 
   void add_edge(const State& target, Weight chance, Weight its_reward) {
     give_edge(row_, reading_.node_of(target), chance, its_reward);
@@ -348,6 +369,7 @@ class QuickRow {
   Signs rewards_;
   bool faint_ = false;
   bool common_ = true;
+  Node sure_ = no_node;  // where next(state) leads
   bool has_rest_ = false;
   std::optional<State> rest_ = placeholder<State>();
   Weight rest_reward_{};

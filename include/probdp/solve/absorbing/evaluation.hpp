@@ -31,7 +31,6 @@ class Evaluation {
     void add_edge(Node target, Weight chance) {
       if (const Entry<F>* entry = values_.finite(target)) [[likely]] {
         add(chance, entry->get());
-        last_ = entry;
       } else if (target == node_) {
         loops_ = true;
         return;
@@ -40,6 +39,14 @@ class Evaluation {
       }
       if (may_loop_) leaving_.add(chance);
       ++exits_;
+    }
+
+    /// For a row that has nothing else. False if the target has no finite value yet.
+    bool copy_value(Node target)
+      requires std::same_as<F, Balls<double>>
+    {
+      copied_ = values_.finite(target);
+      return copied_ != nullptr;
     }
 
     void add_sum_node(Node target, Weight chance, std::uint64_t width) {
@@ -71,11 +78,8 @@ class Evaluation {
       return sum.divided_by(leaving_);
     }
 
-    /// Neither a sure step nor a mean of ones is rounded.
+    /// A mean of ones is not rounded.
     Value value() {
-      if constexpr (std::same_as<F, Balls<double>>) {
-        if (sum.terms() == 1 && last_ != nullptr && !loops_) return last_->get();
-      }
       if constexpr (BallField<F>) {
         if (ones_.are_all() && !rewards.any())
           return fold_.numbers.count(is_sum(node_) ? fold_.view.width(node_) : 1);
@@ -100,7 +104,7 @@ class Evaluation {
     Node node_;
     RowSum<F> leaving_;  // summed from the ways out: never 1 - stay
     Ones<F> ones_;
-    const Entry<F>* last_ = nullptr;  // of the states that it leads to
+    const Entry<F>* copied_ = nullptr;
     bool may_loop_;
     bool loops_ = false;
     Weight visits_{};
@@ -122,23 +126,13 @@ class Evaluation {
 
   void end_row(Row& row) {
     edges_ += row.exits_ + 1;
+    if (row.copied_ != nullptr) return offer(row.copied_->get());
     if (row.loops_ && row.exits_ == 0) [[unlikely]] {  // its value follows from an analysis
       if (fold_.obstacle == Obstacle::none_met) fold_.obstacle = Obstacle::unknown_node;
       return;
     }
-    Value value = row.value();
     rewards_ |= row.rewards;
-    if (!maximizes_) {
-      best_.value = std::move(value);
-      return;
-    }
-    if constexpr (BallField<F>) {
-      if (value.rad == 0.0) [[unlikely]] {
-        if (certain_row_ == none && is_exactly<F>(value, *maximizes_ ? 1 : 0))
-          certain_row_ = best_.offered();
-      }
-    }
-    best_.offer(std::move(value));
+    offer(row.value());
   }
 
   bool end_node() {
@@ -162,6 +156,20 @@ class Evaluation {
   void end_batch() const { fold_.edges += edges_; }
 
  private:
+  void offer(Value value) {
+    if (!maximizes_) {
+      best_.value = std::move(value);
+      return;
+    }
+    if constexpr (BallField<F>) {
+      if (value.rad == 0.0) [[unlikely]] {
+        if (certain_row_ == none && is_exactly<F>(value, *maximizes_ ? 1 : 0))
+          certain_row_ = best_.offered();
+      }
+    }
+    best_.offer(std::move(value));
+  }
+
   /// Bounds may reach past 0 or 1, where no value can.
   void prefer_certain_row() {
     if (rewards_.any() || !is_best_possible(fold_.view, *maximizes_)) return;
