@@ -73,8 +73,8 @@ class Game {
     upper_sums_[0] = 1;
     for (unsigned open = 1; open < upper_sums_.size(); ++open) {
       const int face = std::countr_zero(open);
-      for (int count = 0; count <= dice; ++count)
-        upper_sums_[open] |= upper_sums_[open ^ 1U << face] << count * (face + 1);
+      for (int points = 0; points <= dice * (face + 1); points += face + 1)
+        upper_sums_[open] |= upper_sums_[open ^ 1U << face] << points;
     }
   }
 
@@ -82,7 +82,7 @@ class Game {
     if (card.open.none()) return 0;
     card.needed = really_needed(card);
     std::vector<std::optional<Value>>& known = values_[card.open.to_ulong()];
-    known.resize(2 * (upper_target + 1));
+    known.resize(2 * std::size_t{upper_target + 1});
     std::optional<Value>& found = known[2 * card.needed + (card.has_yahtzee ? 1 : 0)];
     if (!found) found = play_(worth_of_rolls(card));
     return *found;

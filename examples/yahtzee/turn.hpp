@@ -54,9 +54,10 @@ struct Turn {
     }
     const int hand = hand_of(s);
     if (is_picking(s)) return next(hand < first_roll ? rolling(round + 1, hand) : picking(2, hand));
-    for (const int more : hands.larger(hand))
+    for (const int more : hands.larger(hand)) {
       next(more < first_roll ? rolling(round, more) : picking(round, more),
            probdp::Ratio{1, faces});
+    }
   }
 };
 

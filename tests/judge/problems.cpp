@@ -109,9 +109,10 @@ int main(int argc, char** argv) try {
     return judge([](Walk w) { return pull<probdp::Modular<998244353>>(model_of(w)); });
   if (name == "table") return judge(whole_table);
   if (name == "proven") return judge([&](Walk walk) { return 1 - (1 - chance(walk)); });
-  if (name == "recurrence")
+  if (name == "recurrence") {
     return judge(
         [](Walk w) { return probdp::Proven<probdp::Modular<998244353>>(w.start) / w.goal; });
+  }
   if (name == "mixed") return judge(mixed);
   if (name == "loose") return judge(loose);
   if (name == "bare") return judge([](Walk walk) { return loose(walk).value(); });

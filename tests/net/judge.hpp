@@ -64,9 +64,10 @@ class Judge {
   template <class Call>
   std::optional<std::invoke_result_t<Call>> attempt(Words excuses, Call call) {
     if (case_.recipe.floating && !is_floating()) excuses.emplace_back("in floating point");
-    if (case_.is_blurred())
+    if (case_.is_blurred()) {
       excuses.insert(excuses.end(), {"only bounds", "bounds hold 0", "otherwise(), hold 0",
                                      "too wide for a cycle", "blurred by", "only known"});
+    }
     try {
       return call();
     } catch (const Error& error) {

@@ -131,10 +131,10 @@ int main(int argc, char** argv) try {
   const std::vector<std::string> words(argv, argv + argc);
   const std::string wanted = words.size() > 1 ? words[1] : "";
   if (wanted == "shapes") return report_shapes() ? 0 : 1;
-  if (wanted == "questions")
-    return report_over_loops("| Work | Plain | probdp | Time over that |", bench::question_races())
-               ? 0
-               : 1;
+  if (wanted == "questions") {
+    const char* const heading = "| Work | Plain | probdp | Time over that |";
+    return report_over_loops(heading, bench::question_races()) ? 0 : 1;
+  }
   if (wanted == "growth") return report_growth() ? 0 : 1;
   if (wanted == "limits") {
     bench::report_limits();

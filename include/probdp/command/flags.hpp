@@ -197,9 +197,10 @@ class CommandLine {
   void add_verb(const Verb& verb, const std::string& meaning) {
     CLI::App* app = app_.add_subcommand(verb.name, meaning);
     if (single()) {
-      if (verb.name == "run")
+      if (verb.name == "run") {
         app->footer(std::string(sweep_help) +
                     "\nPut `verify` or `export` before the flags for those.");
+      }
       return add_entry(*app, verb, problems_[0]);
     }
     for (const CatalogEntry& entry : problems_) {

@@ -17,12 +17,14 @@ class Sweeper {
  public:
   using Answerer = std::function<Reply(const Arguments& parameters, const Settings&)>;
 
-  /// Throws `asked` again unless it is the whole of a parameter.
-  Sweeper(const Arguments& parameters, const SweepAsked& asked, const Settings& settings)
-      : parameters_(parameters), name_(asked.name), settings_(settings) {
-    const bool is_whole = parameters.has(name_) && parameters.items(name_, ':').size() == 3 &&
-                          parameters.items(name_).size() == 1;
-    if (!is_whole) throw asked;
+  /// FIRST:LAST:STEP must be the whole of the parameter, and not an item of a list.
+  static bool can_sweep(const Arguments& parameters, const std::string& name) {
+    return parameters.has(name) && parameters.items(name, ':').size() == 3 &&
+           parameters.items(name).size() == 1;
+  }
+
+  Sweeper(const Arguments& parameters, std::string name, const Settings& settings)
+      : parameters_(parameters), name_(std::move(name)), settings_(settings) {
     if (settings.trace || settings.problem.options.every_state)
       throw Error("a sweep lists one value for each run; leave out --trace and --every-state");
   }
@@ -55,9 +57,10 @@ class Sweeper {
     const Rational first = parts[0].number(name_);
     const Rational last = parts[1].number(name_);
     const Rational step = parts[2].number(name_);
-    if (step == 0 || (last - first) / step < 0)
+    if (step == 0 || (last - first) / step < 0) {
       parameters_.reject(name_,
                          "FIRST:LAST:STEP with a step that leads from the first to the last");
+    }
     if ((last - first) / step >= most)
       parameters_.reject(name_, "a sweep of at most " + std::to_string(most) + " values");
     std::vector<Rational> all;

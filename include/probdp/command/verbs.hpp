@@ -37,9 +37,10 @@ inline AnyModel model_of(const CatalogEntry& entry, const Arguments& parameters,
 inline Reply answer_entry(const CatalogEntry& entry, const Arguments& parameters,
                           Settings settings) {
   if (entry.answer &&
-      (settings.discount || !settings.given.empty() || settings.problem.options.every_state))
+      (settings.discount || !settings.given.empty() || settings.problem.options.every_state)) {
     throw Error(
         "this problem asks its own question; leave out --discount, --given and --every-state");
+  }
   ProgressLine progress;
   progress.follow(settings.problem.options);
   if (entry.answer) return entry.answer(parameters, settings);
@@ -59,7 +60,8 @@ inline int run_entry(const CatalogEntry& entry, const Arguments& parameters,
   try {
     deliver(answer_entry(entry, parameters, settings), settings, {title, entry.axes});
   } catch (const SweepAsked& asked) {
-    const Sweeper sweeper(parameters, asked, settings);
+    if (!Sweeper::can_sweep(parameters, asked.name)) throw;
+    const Sweeper sweeper(parameters, asked.name, settings);
     sweeper.deliver(title, [&](const Arguments& point, const Settings& for_value) {
       return answer_entry(entry, point, for_value);
     });

@@ -42,7 +42,7 @@ class Svg {
   void line(std::span<const std::pair<double, double>> points, Colour colour) {
     body_ += "<polyline points=\"";
     for (const auto& [x, y] : points) body_.append(decimal(x, 5) + ',').append(decimal(y, 5) + ' ');
-    body_ += "\" fill=\"none\"" + paint("stroke", colour) +
+    body_ += R"(" fill="none")" + paint("stroke", colour) +
              " stroke-width=\"2\" stroke-linejoin=\"round\" shape-rendering=\"auto\"/>\n";
   }
 

@@ -138,9 +138,10 @@ inline double draw_ramp(Svg& svg, const MapChart& chart, const Labels& labels, d
   svg.text(x, Svg::top + 10, labels.quantity + (scale.logarithmic ? " (log scale)" : ""),
            {"start"});
   if (scale.high > scale.low) {
-    for (int i = 0; i < strips; ++i)
+    for (int i = 0; i < strips; ++i) {
       svg.box(x, top + height * i / strips, 16, height / strips,
               ramp_colour(1 - (i + 0.5) / strips));
+    }
     for (const double tick : scale.ticks(svg_parts)) {
       const double y = top + height * (1 - scale.share(tick));
       svg.box(x + 16, y - 0.5, 4, 1, dark_grey);
@@ -197,9 +198,10 @@ inline void draw_cells(Svg& svg, const MapChart& chart, const std::vector<Colour
     const double y = Svg::top + size.height * static_cast<double>(row);
     svg.box(x, y, size.width * static_cast<double>(run), size.height, colour,
             chart.names.empty() ? "" : chart.names[i]);
-    if (size.holds_text)
+    if (size.holds_text) {
       svg.text(x + size.width / 2, y + size.height / 2 + 4, chart.cell_text(i),
                {.ink = ink_on(colour)});
+    }
   }
 }
 

@@ -143,9 +143,10 @@ inline std::string draw_text(const LineChart& chart, const Labels& labels, std::
   page.add_words(labels.title);
   page.add(labels.quantity);
   const std::vector<std::string> plot = plot_lines(chart, rows, width, symbols);
-  for (std::size_t row = 0; row < rows; ++row)
+  for (std::size_t row = 0; row < rows; ++row) {
     page.add(right_aligned(names[row], margin).append(names[row].empty() ? " │" : " ┤") +
              plot[row]);
+  }
 
   std::vector<std::string> rule(width, "─");
   std::string keys;
@@ -160,7 +161,7 @@ inline std::string draw_text(const LineChart& chart, const Labels& labels, std::
         std::min(centre - std::min(centre, key.size() / 2), columns - key.size());
     if (!keys.empty() && from <= keys.size()) continue;
     rule[at] = "┬";
-    keys = padded(keys, from) + key;
+    keys = padded(keys, from).append(key);
   }
   page.add(std::accumulate(rule.begin(), rule.end(), std::string(margin, ' ') + " └"));
   page.add(keys);
@@ -254,9 +255,10 @@ inline std::string draw_text(const MapChart& chart, const Labels& labels, std::s
   const Shading shading(chart.scale);
   for (std::size_t row = 0, i = 0; row < chart.down.count(); ++row) {
     std::string line = margin == 0 ? "" : right_aligned(chart.down.label(row), margin - 1) + ' ';
-    for (std::size_t column = 0; column < chart.across.count(); ++column, ++i)
+    for (std::size_t column = 0; column < chart.across.count(); ++column, ++i) {
       line += shows_text ? right_aligned(chart.cell_text(i), width)
                          : shading.cell(chart.cells[i], width);
+    }
     page.add(line);
   }
   std::vector<std::string> legend;

@@ -278,10 +278,11 @@ class PushAbsorbing {
       system.close_node();
       system.gains.push_back(entering(nodes[i]));
     }
-    if constexpr (std::same_as<F, Balls<double>>)
+    if constexpr (std::same_as<F, Balls<double>>) {
       cycles_->cycle.sharpen = [&] {
         if (!context_.view.met_bounds()) ExactWeights(context_, system).write(nodes, place);
       };
+    }
     if (gate != no_node && nodes.size() > tuning.large_component)
       cycles_->rows = Rows();  // no mass leaves a closed class
     const Monitor::Hold held(context_.monitor, system.bytes(context_.field));

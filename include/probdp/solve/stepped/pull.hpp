@@ -90,9 +90,10 @@ class PullSteps {
   /// Whether packed rows have taken all the steps but the one whose decisions are kept.
   template <class Plan>
   bool skips_to_first_step([[maybe_unused]] const Plan& plan) {
-    if constexpr (std::same_as<F, Balls<double>> && std::same_as<Plan, SteadyPlan>)
+    if constexpr (std::same_as<F, Balls<double>> && std::same_as<Plan, SteadyPlan>) {
       return !context_.problem.absolute && context_.problem.event_chances == nullptr &&
              pull_packed(context_, plan, known_);
+    }
     return false;
   }
 
