@@ -83,7 +83,7 @@ TEST_CASE("the time course of a push", "[every_state]") {
   const problems::Ruin walk{1, 3, Ratio{1, 2}};
   const auto course = push<Rational>(walk, {.steps = 40, .keep_steps = true});
   const auto close = push(walk, {.steps = 40, .keep_steps = true});
-  for (int pairs = 0; pairs <= 20; ++pairs) {
+  for (std::int64_t pairs = 0; pairs <= 20; ++pairs) {
     const Rational going = power(Rational(1, 4), static_cast<unsigned>(pairs));
     CHECK(course.chance(1, 2 * pairs) == going);
     CHECK(course.chance(2, 2 * pairs) == 0);

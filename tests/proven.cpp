@@ -92,7 +92,8 @@ struct FlatMatch {
   static State after(State s, std::size_t winner) {
     for (std::size_t level = 0; const int target : {4, 6}) {
       Point<2>& score = s.at(level++);
-      if (++score[winner] < target || score[winner] < score[1 - winner] + 2) {
+      ++score[winner];
+      if (score[winner] < target || score[winner] < score[1 - winner] + 2) {
         if (std::min(score[0], score[1]) == target) score = {score[0] - 1, score[1] - 1};
         return s;
       }

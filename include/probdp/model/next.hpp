@@ -84,14 +84,10 @@ class Next {
     }
   }
 
-  template <class F>
-  void draw(const Outcomes& outcomes, F&& to_state) const {
-    draw_each(outcomes, to_state);
-  }
-
-  template <class F>
-  void draw(const Rolls& all, F&& to_state) const {
-    draw_each(all, to_state);
+  template <Drawable Table = Outcomes, class F>
+  void draw(const Table& table, F&& to_state) const {
+    const std::conditional_t<std::same_as<Table, Rolls>, Rolls, Outcomes>& listed = table;
+    draw_each(listed, to_state);
   }
 
   // The rest catch wrong calls.

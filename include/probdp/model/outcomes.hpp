@@ -127,6 +127,7 @@ Outcomes outcomes(std::initializer_list<Outcomes::Outcome> listed);
 template <std::ranges::input_range Pairs>
 Outcomes outcomes(const Pairs& pairs) {
   std::vector<Outcomes::Outcome> listed;
+  if constexpr (std::ranges::sized_range<const Pairs>) listed.reserve(std::ranges::size(pairs));
   for (const auto& [value, chance] : pairs) listed.push_back({detail::outcome_from(value), chance});
   return detail::listed_outcomes(std::move(listed));
 }

@@ -257,7 +257,7 @@ class Proven {
  private:
   using Enclosure = detail::Enclosure<T>;
 
-  explicit Proven(const Enclosure& number) : number_(number) {}
+  explicit Proven(Enclosure number) : number_(std::move(number)) {}
 
   friend const Enclosure& enclosure_of(const Proven& x) { return x.number_; }
 

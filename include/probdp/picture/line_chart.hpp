@@ -18,7 +18,7 @@ struct LineChart {
   std::string note = {};
 };
 
-inline bool can_be_drawn(std::pair<double, double> point) {
+inline bool can_be_drawn(const std::pair<double, double>& point) {
   return std::isfinite(point.first) && std::isfinite(point.second);
 }
 

@@ -98,7 +98,7 @@ inline std::string draw_text(const BarChart& chart, const Labels& labels, std::s
 inline std::vector<std::string> plot_lines(const LineChart& chart, std::size_t rows,
                                            std::size_t columns, std::string_view symbols) {
   std::vector<std::string> plot(rows, std::string(columns, ' '));
-  const auto place = [&](std::pair<double, double> point) {
+  const auto place = [&](const std::pair<double, double>& point) {
     return std::pair(chart.across.share(point.first) * static_cast<double>(columns - 1),
                      (1 - chart.up.share(point.second)) * static_cast<double>(rows - 1));
   };
