@@ -238,6 +238,12 @@ expect 0 '^value +1/56 ' run ruin --start 1 --goal 4 --discount 1/2 --exact
 expect 0 'exact +1/56.*verified' verify ruin --start 1 --goal 4 --discount 50%
 expect 0 '^value +1400/3 ' solve "$scratch/rent.csv" --discount 0.5 --expect reward --exact
 expect 0 '^value +1400/3 ' solve "$scratch/rent.csv" --discount 0.5 --exact
+printf 'from,to,probability,reward\na,w,1/2,10\na,l,1/2,0\nw,w,1,1\n' >"$scratch/pension.csv"
+expect 0 '^value +19/2 ' solve "$scratch/pension.csv" --discount 0.9 --given w,l --exact
+expect 0 '^value +19 ' solve "$scratch/pension.csv" --discount 0.9 --given w --exact
+expect 0 '^value +361/4 ' solve "$scratch/pension.csv" --discount 0.9 --given w,l --variance --exact
+expect 0 ' w +1/2 ' solve "$scratch/pension.csv" --discount 0.9 --engine push --table --exact
+expect 0 '^value +5 ' solve "$scratch/pension.csv" --discount 1 --exact
 expect 2 'from 0 to 1' run ruin --start 1 --goal 4 --discount 1.03
 expect 2 'leave out --quantile' run ruin --start 1 --goal 4 --discount 0.9 --quantile 0.5
 expect 0 '"state": "3", +"value": "3/4"' run ruin --start 0 --goal 4 --every-state --exact --json

@@ -175,6 +175,21 @@ TEST_CASE("factors that will not do", "[outlook]") {
   CHECK_THROWS_WITH(pull<Rational>(with_discount(Forest{}, 0.9)), mentions("Ratio{9, 10}"));
 }
 
+TEST_CASE("runs end in the paid loop of a file, whatever the discount", "[outlook]") {
+  const Scratch scratch;
+  const auto file = load_chain(
+      scratch.write("pension.csv", "from,to,probability,reward\na,w,1/2,10\na,l,1/2,0\nw,w,1,1\n"),
+      {.ask = Query::Ask::total});
+  const auto model = with_discount(file, Ratio{9, 10});
+  const auto wins = given(model, [&](auto state) { return state == file.state("w"); });
+  CHECK(pull<Rational>(model).value() == Rational(19, 2));
+  CHECK(pull<Rational>(wins).value() == 19);
+  check_tight(push(wins), 19);
+  CHECK(stopping_time<Rational>(model).chance(1).value() == 1);
+  CHECK(pull<Rational>(with_discount(file, 1)).value() == 5);
+  CHECK_THROWS_WITH(pull(wins).at(file.state("l")), mentions("what is given is impossible"));
+}
+
 TEST_CASE("a saved model keeps its discount and its event", "[outlook]") {
   const Scratch scratch;
   const auto model = with_discount(given(UntilSix{}, is_six), Ratio{1, 2});

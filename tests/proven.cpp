@@ -118,6 +118,22 @@ struct Tries {
   Proven<> payoff(State /*done*/) const { return prize; }
 };
 
+/// From 0, it goes to 1 with the chance `p`, and otherwise to `rest`. It stays in `trap` for ever.
+template <class T>
+struct Fork {
+  using State = int;
+  Proven<T> p;
+  State rest, trap;
+  State start() const { return 0; }
+  bool absorbing(State s) const { return s != 0 && s != trap; }
+  void transitions(State s, auto& next) const {
+    if (s != 0) return next(s);
+    next(1, p);
+    next.otherwise(rest);
+  }
+  int reward(State /*s*/) const { return 1; }
+};
+
 /// `x`, with bounds about 2^-30 wide.
 Proven<> vague(Ratio x) { return Proven<>(x) + 0x1p21 - 0x1p21; }
 
@@ -228,4 +244,29 @@ TEST_CASE("the width of a Proven goes into the bounds of a model", "[proven]") {
   CHECK_THROWS_WITH(pull(doubtful), mentions("hold 0"));
   CHECK_THROWS_WITH(stationary(doubtful), mentions("hold 0"));
   check_encloses(pull(doubtful, {.steps = 5}), 1);
+}
+
+TEST_CASE("a Proven residue of 0 is not taken for no chance", "[proven]") {
+  using Seven = Modular<7>;
+  const Proven<Seven> looks_never = Ratio{7, 10};
+  const Proven<Seven> looks_sure = 1 - looks_never;
+  CHECK_THROWS_WITH(pull<Seven>(Fork<Seven>{looks_never, 0, 9}), mentions("multiple of 7"));
+  for (const auto& fork : {Fork<Seven>{looks_never, 2, 1}, Fork<Seven>{looks_sure, 2, 2}}) {
+    CHECK_THROWS_WITH(pull<Seven>(fork), mentions("residue of 0"));
+    CHECK_THROWS_WITH(push<Seven>(fork), mentions("residue of 0"));
+    CHECK(pull<Seven>(fork, {.steps = 3}).value() == 1);
+  }
+  CHECK(pull<Seven>(Fork<Seven>{looks_never, 2, 9}).value() == 1);
+  CHECK(pull<Seven>(Fork<Seven>{looks_sure, 0, 9}).value() == Seven(Ratio{10, 3}));
+  CHECK(pull<Seven>(Fork<Seven>{0 * looks_sure / 3, 2, 1}).value() == 1);
+}
+
+TEST_CASE("an exact type refuses bounds under any step limit", "[proven]") {
+  const Options many{.steps = 1'000'000'000'000'000'000};
+  CHECK_THROWS_WITH(pull<Mod>(Tries{Ratio{1, 2}, vague({1, 9}), 1}, many), mentions("only bounds"));
+}
+
+TEST_CASE("a number with no bounds is not drawn", "[proven]") {
+  const std::map<int, Proven<>> numbers{{1, 5}, {2, 77 / (vague({0, 1}) + 0x1p-40)}};
+  CHECK_THAT(bars(numbers).text(80), !mentions("e+13"));
 }

@@ -110,7 +110,9 @@ class CommandCheck {
       judge_.look_at("row", state);
       const auto text = answer_text(as_shown(reply.table.number(row)),
                                     flags_.contains("digits") ? 25 : 0, judge_.is_floating());
-      judge_.check_tight(read(text, reply), truths[state], leeway);
+      // The reply is tight only if all of it is.
+      judge_.discounts_all ? judge_.check(read(text, reply), truths[state], leeway)
+                           : judge_.check_tight(read(text, reply), truths[state], leeway);
       listed[state] = true;
     }
     for (int s = 0; complete && judge_.type != Type::modular && s < truths.count(); ++s) {
@@ -160,7 +162,7 @@ class CommandCheck {
     if (!is_quick_to_list(law, flow.chain(), true, truth_->steps().has_value())) return;
     const Rational level = random_level(random_, law);
     const auto reply = ask("quantile", {{"quantile", level.str()}},
-                           law_excuses(flow.chain(), true, case_.options));
+                           law_excuses(flow.chain(), true, case_, case_.options));
     if (!reply) return;
     const bool is_infinite = reply->number.value == "inf";
     judge_.require(reply->notes.size() == (is_infinite ? 1 : 0),

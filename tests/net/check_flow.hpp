@@ -63,8 +63,11 @@ inline void check_quantile(const Judge& judge, const Law& law, const Rational& l
 }
 
 /// What may keep a distribution or its quantile from being found.
-inline Words law_excuses(const Process& chain, bool is_total, const Options& options) {
+inline Words law_excuses(const Process& chain, bool is_total, const Case& subject,
+                         const Options& options) {
   Words excuses;
+  // The chain has lost the runs outside the event, whose rewards must be whole too.
+  if (is_total && subject.recipe.form.given) excuses.emplace_back("needs whole rewards");
   if (is_total && !options.steps && chain.reward_signs().minus) excuses.emplace_back("can fall");
   if (options.negligible > 0) excuses.emplace_back("lower negligible");
   return excuses;
@@ -161,7 +164,7 @@ class FlowCheck {
     const bool is_total = question == LawQuestion::total;
     if (!is_quick_to_list(law, flow_.chain(), is_total, options_.steps.has_value())) return;
     if (is_total && truncates_ && law.never != 0) return;
-    const Words excuses = law_excuses(flow_.chain(), is_total, options_);
+    const Words excuses = law_excuses(flow_.chain(), is_total, case_, options_);
     Options options = options_;
     options.max_states = 0;
     const auto view = judge_.ask(truncates_ ? name + ", truncated" : name, {}, excuses, [&] {

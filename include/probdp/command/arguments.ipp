@@ -8,9 +8,10 @@
 namespace probdp::detail {
 
 PROBDP_COMPILED_ONCE SweepAsked::SweepAsked(const std::string& its_name)
-    : Error("--" + its_name +
-            " must be one number here. FIRST:LAST:STEP is for the whole of one parameter of a "
-            "problem, under run"),
+    : Error(
+          "--" + its_name +
+          " must be one number here. Only run can sweep FIRST:LAST:STEP, and only over one of the "
+          "problem's own parameters"),
       name(its_name) {}
 
 PROBDP_COMPILED_ONCE Arguments Arguments::with(const std::string& name, std::string text) const {

@@ -97,7 +97,7 @@ template <class Loaded>
 AnyModel loaded_model(const std::shared_ptr<const Network>& network, const Query& query,
                       const Settings& settings) {
   const auto loaded = std::make_shared<const Loaded>(
-      fitted(Loaded(network, query), settings.problem.options, settings.discount.has_value()));
+      fitted(Loaded(network, query), settings.problem.options, settings.discount.value_or(1) != 1));
   print_notes(std::span(loaded->notes()).subspan(network->notes.size()));
   AnyModel model = any_model(loaded);
   model.discount = settings.discount;

@@ -25,10 +25,10 @@ Arithmetic arithmetic_of() {
 /// The model itself or, if it depends on the options, a copy that is set up for them.
 template <class M>
 decltype(auto) fitted(const M& model, [[maybe_unused]] const Options& options,
-                      [[maybe_unused]] bool discounts = false) {
+                      [[maybe_unused]] bool discounts = HasDiscount<M>) {
   if constexpr (FitsRules<M>) {
     M copy = model;
-    copy.probdp_fit({options.steps || HasSteps<M>, options.must_stop, discounts || HasDiscount<M>});
+    copy.probdp_fit({options.steps || HasSteps<M>, options.must_stop, discounts});
     return copy;
   } else {
     return model;
@@ -51,8 +51,19 @@ template <class M>
 std::shared_ptr<ModelSource<M>> source_on(std::shared_ptr<const M> model,
                                           const QuickReaders& readers, const Options& options,
                                           [[maybe_unused]] bool discounts = false) {
-  if constexpr (FitsRules<M>) model = std::make_shared<const M>(fitted(*model, options, discounts));
-  return std::make_shared<ModelSource<M>>(std::move(model), readers, options.max_bytes);
+  if constexpr (FitsRules<M>) {
+    const auto fitted_source = [&](bool with_discount) {
+      return std::make_shared<ModelSource<M>>(
+          std::make_shared<const M>(fitted(*model, options, with_discount)), readers,
+          options.max_bytes);
+    };
+    if (!discounts && !HasDiscount<M>) return fitted_source(false);
+    auto source = fitted_source(true);
+    source->set_undiscounted(fitted_source(false));
+    return source;
+  } else {
+    return std::make_shared<ModelSource<M>>(std::move(model), readers, options.max_bytes);
+  }
 }
 
 Problem pose(std::shared_ptr<const Source> source, const Options& options,

@@ -27,7 +27,8 @@ PROBDP_COMPILED_ONCE Shared<Solution> solve_source(std::shared_ptr<const Source>
 }
 
 PROBDP_COMPILED_ONCE Problem AnyModel::operator()(Problem problem) const {
-  const std::shared_ptr<Source> source = make_source(model, problem.options, discount.has_value());
+  const std::shared_ptr<Source> source =
+      make_source(model, problem.options, discount.value_or(1) != 1);
   if (discount) source->add_discount(Given(*discount));
   if (event) source->add_event([test = event, &own = *source](Node s) { return test(own, s); });
   problem.source = source;

@@ -54,10 +54,12 @@ PROBDP_COMPILED_ONCE std::size_t column_for(const Solution& solution, std::int64
 
 PROBDP_COMPILED_ONCE void reject_unsolved(const Solution& solution, const std::string& state,
                                           std::int64_t step) {
-  throw Error("state " + state + " was never solved" +
-              (solution.steps ? " for step " + std::to_string(step) : "") +
-              ": the value does not depend on it, or truncation leaves it open. Start there, "
-              "list it in starts(), or set every_state");
+  throw Error(
+      "state " + state + " was never solved" +
+      (solution.steps ? " for step " + std::to_string(step) : "") +
+      ": the value does not depend on it, or truncation leaves it open. Start there, "
+      "list it in starts(), or set every_state" +
+      (solution.is_given ? ". If what is given is impossible from there, it has no value" : ""));
 }
 
 PROBDP_COMPILED_ONCE void reject_undecided(const Solution& solution, const std::string& state) {

@@ -150,8 +150,8 @@ PROBDP_COMPILED_ONCE LoadedStates::Notes LoadedStates::write_notes() const {
   }
   if (!looping.empty()) {
     notes.if_loops_stop.push_back(
-        "a state that only loops stops the run, so its reward counts only under --steps or "
-        "--discount: " +
+        "a state that only loops stops the run, so its reward counts only under --steps or a "
+        "--discount below 1: " +
         listed(looping, most_named));
   }
   return notes;

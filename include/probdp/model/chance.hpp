@@ -75,6 +75,7 @@ class Given {
     radius_ = other.radius_;
     residue_ = other.residue_;
     prime_ = other.prime_;
+    doubts_zero_ = other.doubts_zero_;
     return *this;
   }
   constexpr ~Given() {
@@ -85,7 +86,7 @@ class Given {
     switch (kind_) {
       case Kind::ratio: return unreduced_parts(ratio_).num == 0;
       case Kind::real: return real_ == 0;
-      case Kind::residue: return residue_ == 0;
+      case Kind::residue: return residue_ == 0 && !doubts_zero_;
       case Kind::big:
       case Kind::big_real: return big().is_zero();
       default: return false;
@@ -99,6 +100,8 @@ class Given {
   const Rational& big() const { return big_->lower; }
   constexpr std::uint64_t residue() const { return residue_; }
   constexpr std::uint64_t prime() const { return prime_; }
+  /// For a residue from a Proven: a 0, in it or in what it leaves of 1, may not be a true 0.
+  constexpr bool doubts_zero() const { return doubts_zero_; }
 
   /// Whether it is in floating point, or follows from a number that is.
   bool is_floating() const {
@@ -122,6 +125,7 @@ class Given {
   void hold_proven(const Enclosure<T>& x) {
     if constexpr (!FloatingNumber<T>) {
       *this = Given(x.mid);
+      doubts_zero_ = kind_ == Kind::residue && !x.is_plain_zero;
     } else if constexpr (std::same_as<T, double>) {
       if (fast_math_in_program) require_ieee_arithmetic();
       real_ = x.mid;
@@ -141,6 +145,7 @@ class Given {
   void release();
 
   Kind kind_ = Kind::ratio;
+  bool doubts_zero_ = false;
   Ratio ratio_;
   double real_ = 0;
   double radius_ = 0;

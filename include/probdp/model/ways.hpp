@@ -35,7 +35,8 @@ inline void require_outcomes(bool valid, std::string_view call, std::string_view
 /// Refuses a table of over 128 MB.
 inline void limit_outcomes(const std::string& call, double count, double bits_each) {
   if (count * (bits_each + 512) <= 1e9) return;
-  throw LimitError(call + " has too many digits to tabulate; make each trial a step of the model");
+  throw LimitError(
+      call + " has too many outcomes or digits to tabulate; make each trial a step of the model");
 }
 
 }  // namespace probdp::detail

@@ -44,16 +44,22 @@ inline constexpr long printed_digits = is_big_float<T> ? std::numeric_limits<T>:
 template <Number T>
 struct Enclosure {
   T mid{};
+  /// Any other residue of 0 may stand for a multiple of the prime.
+  bool is_plain_zero = true;
 
-  static Enclosure of(const auto& x) { return {T(x)}; }
-  static Enclosure of_result(const Result<T>& result) { return {result.value()}; }
+  static Enclosure of(const auto& x) { return {T(x), x == 0}; }
+  static Enclosure of_result(const Result<T>& result) { return {result.value(), false}; }
 
-  Enclosure negated() const { return {-mid}; }
-  Enclosure plus(const Enclosure& other) const { return {mid + other.mid}; }
-  Enclosure times(const Enclosure& other) const { return {mid * other.mid}; }
+  Enclosure negated() const { return {-mid, is_plain_zero}; }
+  Enclosure plus(const Enclosure& other) const {
+    return {mid + other.mid, is_plain_zero && other.is_plain_zero};
+  }
+  Enclosure times(const Enclosure& other) const {
+    return {mid * other.mid, is_plain_zero || other.is_plain_zero};
+  }
   Enclosure over(const Enclosure& other) const {
     if (other.mid == 0) reject_division_by_zero();
-    return {mid / other.mid};
+    return {mid / other.mid, is_plain_zero};
   }
   Enclosure greater(const Enclosure& other) const { return mid < other.mid ? other : *this; }
 };

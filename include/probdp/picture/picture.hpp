@@ -55,9 +55,15 @@ using KeyOf =
 template <class Pairs>
 concept LatticePairs = PairRange<Pairs> && Lattice<KeyOf<Pairs>>;
 
+/// NaN, which is left out, for a number that has no bounds on either side.
 template <class T>
 double drawn_number(const T& x) {
   if constexpr (WithProof<T>) {
+    if constexpr (requires { x.lower(); }) {
+      constexpr double infinity = std::numeric_limits<double>::infinity();
+      if (x.lower() == -infinity && x.upper() == infinity)
+        return std::numeric_limits<double>::quiet_NaN();
+    }
     return static_cast<double>(x.value());
   } else {
     return static_cast<double>(x);

@@ -175,6 +175,7 @@ PROBDP_COMPILED_ONCE Solution solve_given(const Problem& problem,
   Solution solution = problem.engine == Engine::push ? push_given(std::move(stopping), attempt)
                                                      : pull_given(std::move(stopping), attempt);
   solution.method += ", given the event";
+  solution.is_given = true;
   return solution;
 }
 

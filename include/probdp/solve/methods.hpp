@@ -236,6 +236,8 @@ inline const char* cheaper_numbers(const Arithmetic& arithmetic) {
 
 template <Field F>
 Solution run_methods(const F& field, const Problem& problem) {
+  if (problem.source->undiscounted() && !problem.is_discounted())
+    return run_methods(field, on_undiscounted(problem));
   const Shape& shape = problem.source->shape();
   ViewRules rules = problem.rules(question_for(problem));
   rules.widest = std::min<std::uint64_t>(Monitor::most_discovered(problem.options) + shape.cells,

@@ -118,6 +118,9 @@ struct Problem {
   ViewRules rules(Question asked) const;
 };
 
+/// The same problem on `Source::undiscounted`, if there is one.
+Problem on_undiscounted(Problem problem);
+
 /// Throws if it asks for what makes no sense.
 void check(const Problem& problem);
 

@@ -70,6 +70,11 @@ inline void check_outlook(const Problem& problem) {
   }
 }
 
+PROBDP_COMPILED_ONCE Problem on_undiscounted(Problem problem) {
+  if (auto source = problem.source->undiscounted()) problem.source = std::move(source);
+  return problem;
+}
+
 PROBDP_COMPILED_ONCE void check(const Problem& problem) {
   const Options& options = problem.options;
   const std::optional<std::int64_t> steps = problem.steps();

@@ -80,6 +80,7 @@ struct Solution {
   bool tight = true;
   bool has_value = true;
   bool kept_steps = false;
+  bool is_given = false;  // an event
   std::string method;
   std::uint64_t states = 0;
   std::optional<std::int64_t> steps;

@@ -138,9 +138,10 @@ inline std::vector<std::shared_ptr<const Column>> solve_event_chances(const Prob
 }
 
 PROBDP_COMPILED_ONCE Problem spelled_out(Problem problem, Spelling spelling) {
-  const Source& source = *problem.source;
   const bool discounts = spelling == Spelling::exactly || spelling == Spelling::nearly;
-  const auto factor = discounts ? source.discount() : std::nullopt;
+  const auto factor = discounts ? problem.source->discount() : std::nullopt;
+  if (!factor) problem = on_undiscounted(std::move(problem));
+  const Source& source = *problem.source;
   if (!source.has_event() && !factor) return problem;
   std::vector<std::shared_ptr<const Column>> chances;
   if (source.has_event()) chances = solve_event_chances(problem, spelling);

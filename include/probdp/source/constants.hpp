@@ -25,7 +25,7 @@ struct Constant {
     big,       // the Rational numbered words[0]
     big_real,  // the same, but it came from floating point
     bounded,   // some number from the Rational numbered words[0] to that numbered words[1]
-    residue,   // words[0] modulo words[1]
+    residue,   // words[0] modulo words[1]; words[2] is Given::doubts_zero
   };
 
   Kind kind = Kind::ratio;
@@ -33,6 +33,7 @@ struct Constant {
 
   std::int64_t whole(std::size_t i) const { return static_cast<std::int64_t>(words[i]); }
   double real(std::size_t i) const { return std::bit_cast<double>(words[i]); }
+  bool doubts_zero() const { return kind == Kind::residue && words[2] != 0; }
   bool floating() const {
     return kind == Kind::real || kind == Kind::big_real || kind == Kind::bounded;
   }
@@ -82,7 +83,7 @@ class Constants {
   std::size_t size() const { return all_.size(); }
   std::size_t bytes() const { return vector_bytes(all_) * 2 + big_bytes_; }
 
-  /// A residue that is not zero counts as positive.
+  /// A residue that is not `zero` counts as positive.
   Signs signs(Id id) const { return signs_[id]; }
 
   /// The commonest kind, so it is looked for without first making a Constant.
@@ -99,8 +100,9 @@ class Constants {
     return intern({Kind::share, {word(x), word(high), word(low), width}});
   }
   Id rest(double high, double low) { return intern({Kind::rest, {word(high), word(low)}}); }
-  Id residue(std::uint64_t x, std::uint64_t prime) {
-    return x == 0 ? zero : intern({Kind::residue, {x, prime}});
+  Id residue(std::uint64_t x, std::uint64_t prime, bool doubts_zero) {
+    return x == 0 && !doubts_zero ? zero
+                                  : intern({Kind::residue, {x, prime, doubts_zero ? 1U : 0U}});
   }
 
   Id big(const Rational& x, Kind kind = Kind::big);
@@ -116,7 +118,7 @@ class Constants {
   /// They are equal for any other.
   Bounds bounds(Id id) const;
   Rational middle(Id id) const;
-  /// Whether it is bounded, and could be 0.
+  /// Whether it could be 0, but is not known to be.
   bool may_be_zero(Id id) const;
   std::uint64_t residue_modulo(Id id, std::uint64_t prime) const;
 

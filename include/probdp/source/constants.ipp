@@ -66,7 +66,8 @@ PROBDP_COMPILED_ONCE Id Constants::product(Id x, Id factor) {
     return ratio(small);
   if (a.kind == Kind::residue) {
     const std::uint64_t prime = a.words[1];
-    return residue(multiply_mod(a.words[0], residue_modulo(factor, prime), prime), prime);
+    return residue(multiply_mod(a.words[0], residue_modulo(factor, prime), prime), prime,
+                   a.doubts_zero());
   }
   if (a.kind != Kind::bounded) return big(exact(x) * exact(factor));
   const auto [lower, upper] = bounds(x);
@@ -77,7 +78,7 @@ PROBDP_COMPILED_ONCE Id Constants::given(const Given& x) {
   switch (x.kind()) {
     case Given::Kind::ratio: return ratio(unreduced_parts(x.ratio()));
     case Given::Kind::real: return real(x.real());
-    case Given::Kind::residue: return residue(x.residue(), x.prime());
+    case Given::Kind::residue: return residue(x.residue(), x.prime(), x.doubts_zero());
     case Given::Kind::ball:
     case Given::Kind::bounded: return bounded(x.bounds());
     default: return big(x.big(), x.kind() == Given::Kind::big ? Kind::big : Kind::big_real);
@@ -113,6 +114,7 @@ PROBDP_COMPILED_ONCE Rational Constants::middle(Id id) const {
 
 PROBDP_COMPILED_ONCE bool Constants::may_be_zero(Id id) const {
   const Constant& x = all_[id];
+  if (x.kind == Kind::residue) return x.words[0] == 0;
   return x.kind == Kind::bounded && bigs_[x.words[0]] <= 0 && bigs_[x.words[1]] >= 0;
 }
 

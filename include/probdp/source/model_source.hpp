@@ -51,6 +51,11 @@ class ModelSource final : public Source {
       add_event([this](Node node) { return model_.probdp_event(store_->state(node)); });
   }
 
+  void set_undiscounted(std::shared_ptr<ModelSource> source) {
+    source->store_ = store_;
+    undiscounted_ = std::move(source);
+  }
+
   const M& model() const { return model_; }
   const std::shared_ptr<StateStore<State>>& store() const { return store_; }
 

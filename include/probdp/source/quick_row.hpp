@@ -347,8 +347,9 @@ class QuickRow {
       return false;
     }
     missing = add_mod(missing, negate_mod(residues_, prime_), prime_);
-    if (has_rest_ && missing != 0) left = static_cast<Weight>(missing);
-    return has_rest_ || missing == 0;
+    // Only the exact reader knows whether a rest of 0 makes an edge.
+    if (has_rest_) left = static_cast<Weight>(missing);
+    return has_rest_ == (missing != 0);
   }
 
   QuickReading<M>& reading_;

@@ -37,7 +37,7 @@ class RowBuilder {
   /// With their chances for each state, once the row is settled. The caller adds their edges.
   std::span<const RangeEdge> ranges() const;
 
-  /// Whether the bounds of a chance have left it open if its edge is there at all.
+  /// Whether the bounds or the residue of a chance have left it open if its edge is there at all.
   bool met_doubtful_edge() const { return met_doubtful_edge_; }
 
   /// Returns the chance that is left for otherwise().

@@ -175,17 +175,23 @@ inline Id RowBuilder::settle_bounds(const Tally& tally) {
 
 inline Id RowBuilder::settle_residues(std::uint64_t prime) {
   std::uint64_t left = 1;
+  bool doubts_rest = false;
   for_each_chance([&](Id& id, std::uint64_t width) {
     const std::uint64_t total = constants_.residue_modulo(id, prime);
     left = add_mod(left, negate_mod(total, prime), prime);
+    const bool doubts_zero = constants_[id].doubts_zero();
+    doubts_rest = doubts_rest || (doubts_zero && rest_);
+    met_doubtful_edge_ = met_doubtful_edge_ || (doubts_zero && total == 0);
     if (width == 1) return;
-    id = constants_.residue(multiply_mod(total, invert_mod(width % prime, prime), prime), prime);
+    const std::uint64_t each = multiply_mod(total, invert_mod(width % prime, prime), prime);
+    id = constants_.residue(each, prime, doubts_zero);
   });
   if (!rest_ && left != 0) {
     throw Fault("the chances do not sum to 1 modulo " + std::to_string(prime) +
                 ". List every outcome, or end with next.otherwise(state)");
   }
-  return constants_.residue(left, prime);
+  met_doubtful_edge_ = met_doubtful_edge_ || (doubts_rest && left == 0);
+  return constants_.residue(left, prime, doubts_rest);
 }
 
 PROBDP_COMPILED_ONCE std::span<const RowBuilder::RangeEdge> RowBuilder::ranges() const {

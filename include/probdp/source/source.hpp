@@ -99,6 +99,9 @@ class Source {
   const std::optional<Rational>& discount() const { return discount_; }
   /// Whether it came from floating point that an exact answer must refuse.
   bool discount_is_rounded() const { return discount_is_rounded_; }
+  /// A loop in a file collects its discounted reward for ever, and yet runs end there. This is the
+  /// source with those states absorbing, and the same nodes. Null where nothing would differ.
+  const std::shared_ptr<Source>& undiscounted() const { return undiscounted_; }
   /// Whether it is given that runs stop in an event.
   bool has_event() const { return event_ != nullptr; }
   bool is_in_event(Node state) const { return event_ == nullptr || event_(state); }
@@ -172,6 +175,7 @@ class Source {
                                std::int64_t step) const;
 
   Shape shape_;
+  std::shared_ptr<Source> undiscounted_;
 
  private:
   QuickReaders quick_;

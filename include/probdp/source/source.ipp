@@ -14,6 +14,7 @@ PROBDP_COMPILED_ONCE void Source::add_discount(const Given& factor) {
 }
 
 PROBDP_COMPILED_ONCE void Source::add_event(std::function<bool(Node)> event) {
+  if (undiscounted_) undiscounted_->add_event(event);
   if (event_ == nullptr) {
     event_ = std::move(event);
   } else {

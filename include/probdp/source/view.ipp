@@ -33,7 +33,7 @@ PROBDP_COMPILED_ONCE void reject_doubtful_edge() {
   throw Error(
       "the bounds of a Proven chance, or of what such chances leave to otherwise(), hold 0, and "
       "the answer hangs on whether it is 0. Solve for that chance directly, not as 1 less the "
-      "others, or in a wider type; or set a step limit");
+      "others, or in a wider type, which for a residue of 0 is Rational; or set a step limit");
 }
 
 PROBDP_DEFAULTED_ONCE View::~View() = default;
@@ -112,7 +112,8 @@ PROBDP_COMPILED_ONCE std::size_t View::bytes() const {
 
 PROBDP_COMPILED_ONCE Id View::intern_chance(const Given& x) {
   Id id = intern(x, "a chance");
-  if (constants().may_be_zero(id)) id = constants().bounded({0, constants().bounds(id).upper});
+  if (constants()[id].kind == Constant::Kind::bounded && constants().may_be_zero(id))
+    id = constants().bounded({0, constants().bounds(id).upper});
   return noting_zero(id);
 }
 

@@ -101,13 +101,15 @@ bool take_apart(const T& x, auto take) {
   } else if constexpr (std::same_as<T, Enclosure<double>>) {
     return x.rad == 0 ? take(x.mid) : take(Ball<double>{x.mid, x.rad});
   } else if constexpr (requires { x.mid; } && !requires { x.rad; }) {  // an exact Enclosure
-    return take_apart(x.mid, take);
+    return (prime_of<decltype(x.mid)> == 0 || x.mid != 0 || x.is_plain_zero) &&
+           take_apart(x.mid, take);
   } else if constexpr (std::derived_from<T, Given>) {
     switch (x.kind()) {
       case Given::Kind::ratio: return take(unreduced_parts(x.ratio()));
       case Given::Kind::real: return take(x.real());
       case Given::Kind::ball: return take(Ball<double>{x.real(), x.radius()});
-      case Given::Kind::residue: return take(Residue{x.residue()}, x.prime());
+      case Given::Kind::residue:
+        return (x.residue() != 0 || x.is_zero()) && take(Residue{x.residue()}, x.prime());
       default: return false;
     }
   } else {

@@ -155,6 +155,8 @@ std::optional<SteadyPlan> plan_if_small(Context<F>& context, std::uint64_t most_
   try {
     context.monitor.limit_states(most_states);
     plan.emplace(context, most_edges);
+  } catch (const NotExact&) {
+    throw;  // it says nothing of the size
   } catch (const LimitError&) {
     plan.reset();
   }
