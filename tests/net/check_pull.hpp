@@ -120,9 +120,9 @@ class PullCheck {
         judge_.check_encloses(entry, attained[state]);
       }
     }
+    if (judge_.discounts_all) return;  // any best action may be named
     const bool settles_doubts = detail::tuning.most_listed_policy_states != 0 &&
                                 std::isinf(detail::tuning.listed_policy_work);
-    if (judge_.discounts_all) return;  // any best action may be named
     if (!judge_.is_floating() || (settles_doubts && !case_.is_blurred())) check_ties();
   }
 

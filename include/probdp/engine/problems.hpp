@@ -52,9 +52,9 @@ std::shared_ptr<ModelSource<M>> source_on(std::shared_ptr<const M> model,
                                           const QuickReaders& readers, const Options& options,
                                           [[maybe_unused]] bool discounts = false) {
   if constexpr (FitsRules<M>) {
-    const auto fitted_source = [&](bool with_discount) {
+    const auto fitted_source = [&](bool is_discounted) {
       return std::make_shared<ModelSource<M>>(
-          std::make_shared<const M>(fitted(*model, options, with_discount)), readers,
+          std::make_shared<const M>(fitted(*model, options, is_discounted)), readers,
           options.max_bytes);
     };
     if (!discounts && !HasDiscount<M>) return fitted_source(false);

@@ -236,7 +236,7 @@ inline const char* cheaper_numbers(const Arithmetic& arithmetic) {
 
 template <Field F>
 Solution run_methods(const F& field, const Problem& problem) {
-  if (problem.source->undiscounted() && !problem.is_discounted())
+  if (problem.source->undiscounted() != nullptr && !problem.is_discounted())
     return run_methods(field, on_undiscounted(problem));
   const Shape& shape = problem.source->shape();
   ViewRules rules = problem.rules(question_for(problem));

@@ -71,7 +71,9 @@ inline void check_outlook(const Problem& problem) {
 }
 
 PROBDP_COMPILED_ONCE Problem on_undiscounted(Problem problem) {
-  if (auto source = problem.source->undiscounted()) problem.source = std::move(source);
+  // It shares the life of its owner, to which its event may refer.
+  if (const Source* source = problem.source->undiscounted())
+    problem.source = std::shared_ptr<const Source>(problem.source, source);
   return problem;
 }
 

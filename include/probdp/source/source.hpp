@@ -100,8 +100,9 @@ class Source {
   /// Whether it came from floating point that an exact answer must refuse.
   bool discount_is_rounded() const { return discount_is_rounded_; }
   /// A loop in a file collects its discounted reward for ever, and yet runs end there. This is the
-  /// source with those states absorbing, and the same nodes. Null where nothing would differ.
-  const std::shared_ptr<Source>& undiscounted() const { return undiscounted_; }
+  /// source with those states absorbing, and the same nodes. It lives no longer than this one.
+  /// Null unless the model is a discounted file.
+  const Source* undiscounted() const { return undiscounted_.get(); }
   /// Whether it is given that runs stop in an event.
   bool has_event() const { return event_ != nullptr; }
   bool is_in_event(Node state) const { return event_ == nullptr || event_(state); }
