@@ -40,6 +40,7 @@ find_package(Eigen3 REQUIRED NO_MODULE) # Asking for 3.4 by version would skip E
 if(Eigen3_VERSION VERSION_LESS 3.4)
   message(FATAL_ERROR "probdp needs Eigen 3.4 or later, and found ${Eigen3_VERSION}")
 endif()
+find_package(nlohmann_json REQUIRED)
 if(PROBDP_OPENMP)
   find_package(OpenMP QUIET COMPONENTS CXX)
 endif()

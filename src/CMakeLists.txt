@@ -12,7 +12,11 @@ target_compile_definitions(probdp PUBLIC PROBDP_PREBUILT)
 target_include_directories(probdp PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                          $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(probdp PUBLIC Boost::headers probdp::mpfr probdp::gmp
-                             PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
+                             PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>
+                                     $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+if(APPLE)
+  target_link_libraries(probdp PUBLIC iconv) # elsewhere it is part of libc
+endif()
 # The error bounds rest on IEEE arithmetic, whatever flags an enclosing project sets.
 target_compile_options(probdp PRIVATE -fno-fast-math)
 probdp_warnings(probdp)
@@ -21,12 +25,10 @@ if(PROBDP_OPENMP AND OpenMP_CXX_FOUND)
   target_link_libraries(probdp PRIVATE OpenMP::OpenMP_CXX)
 endif()
 
-# The flags of run_command, ready-made too. A project that only uses the library need not have these.
+# The flags of run_command, ready-made too. A project that only uses the library need not have CLI11.
 if(PROBDP_BUILD_COMMAND)
   find_package(CLI11 REQUIRED)
-  find_package(nlohmann_json REQUIRED)
   target_sources(probdp PRIVATE command.cpp)
   target_compile_definitions(probdp PUBLIC PROBDP_PREBUILT_COMMAND)
-  target_link_libraries(probdp PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>
-                                       $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+  target_link_libraries(probdp PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
 endif()

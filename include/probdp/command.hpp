@@ -1,5 +1,5 @@
 // Gives a model of your own the probdp command's flags. Not part of probdp.hpp, since from the
-// headers alone it needs CLI11 and nlohmann/json.
+// headers alone it needs CLI11.
 #pragma once
 
 #include "probdp/command/catalog_entry.hpp"

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "probdp/command.hpp"
-#include "probdp/command/flags.hpp"
+#include "probdp/command/command_line.hpp"
 
-// As PROBDP_COMPILED_ONCE, for the part of the library that needs CLI11 and nlohmann/json.
+// As PROBDP_COMPILED_ONCE, for the part of the library that needs CLI11.
 #ifdef PROBDP_PREBUILT_COMMAND
 #define PROBDP_COMMAND_COMPILED_ONCE
 #else

@@ -90,7 +90,8 @@ CatalogEntry knight_distance() {
 }
 
 problems::Geekland read_geekland(const Arguments& given) {
-  problems::Geekland model{GridFile(detail::LineReader(given.text("grid"))).read(), {}};
+  detail::LineReader file(given.text("grid"));
+  problems::Geekland model{GridFile(file).read(), {}};
   model.from = {given.whole("row", 0, model.board().rows - 1),
                 given.whole("col", 0, model.board().cols - 1)};
   return model;

@@ -21,6 +21,8 @@ class Arguments {
  public:
   explicit Arguments(std::map<std::string, std::string> texts);
 
+  static Arguments one(const std::string& name, const std::string& text);
+
   bool has(const std::string& name) const;
   const std::string& text(const std::string& name) const;
 
@@ -42,9 +44,6 @@ class Arguments {
 
   /// A copy in which one has another text.
   Arguments with(const std::string& name, std::string text) const;
-
-  /// Each text of a flag that may be repeated, which are held with a NUL after each.
-  std::vector<std::string> all(const std::string& name) const;
 
   /// The items of a list like 1,2,3, each as the text of `name`.
   std::vector<Arguments> items(const std::string& name, char separator = ',') const;

@@ -23,6 +23,10 @@ PROBDP_COMPILED_ONCE Arguments Arguments::with(const std::string& name, std::str
 PROBDP_COMPILED_ONCE Arguments::Arguments(std::map<std::string, std::string> texts)
     : texts_(std::move(texts)) {}
 
+PROBDP_COMPILED_ONCE Arguments Arguments::one(const std::string& name, const std::string& text) {
+  return Arguments(std::map{std::pair(name, text)});
+}
+
 PROBDP_COMPILED_ONCE bool Arguments::has(const std::string& name) const {
   return texts_.contains(name);
 }
@@ -57,21 +61,13 @@ PROBDP_COMPILED_ONCE Rational Arguments::number(const std::string& name) const {
   }
 }
 
-PROBDP_COMPILED_ONCE std::vector<std::string> Arguments::all(const std::string& name) const {
-  std::vector<std::string> texts;
-  if (!has(name)) return texts;
-  for (const Arguments& item : items(name, '\0')) texts.push_back(item.text(name));
-  texts.pop_back();
-  return texts;
-}
-
 PROBDP_COMPILED_ONCE std::vector<Arguments> Arguments::items(const std::string& name,
                                                              char separator) const {
   std::vector<Arguments> all;
   const std::string& list = text(name);
   for (std::size_t at = 0; at <= list.size();) {
     const std::size_t end = std::min(list.find(separator, at), list.size());
-    all.emplace_back(std::map{std::pair(name, list.substr(at, end - at))});
+    all.push_back(one(name, list.substr(at, end - at)));
     at = end + 1;
   }
   return all;

@@ -67,6 +67,15 @@ inline void print_json(const Course& course, const Settings& settings) {
   });
 }
 
+inline void print_json(const std::vector<ClosedClass>& classes, const Settings& settings) {
+  print_json_items("classes", "[]", classes.size(), [&](std::size_t i) {
+    Json json = with_number(Json::object(), text_of(classes[i].chance, settings));
+    for (const auto& [state, part] : classes[i].shares)
+      json["table"].push_back(with_number({{"state", state}}, text_of(part, settings)));
+    return replaced(json_text(json), "\n", "\n    ");
+  });
+}
+
 inline void print_json(const Reply& reply, const Settings& settings) {
   const std::string head = json_text(head_of(reply, settings.inexact()));
   std::cout << head.substr(0, head.rfind('\n'));
@@ -98,6 +107,7 @@ inline void print_json(const Reply& reply, const Settings& settings) {
     });
   }
   if (reply.course && settings.table) print_json(*reply.course, settings);
+  if (!reply.classes.empty()) print_json(reply.classes, settings);
   std::cout << "\n}\n";
 }
 
@@ -221,6 +231,21 @@ inline void print_course(const Course& course, const Settings& settings) {
   });
 }
 
+inline void print_classes(const std::vector<ClosedClass>& classes, const Settings& settings) {
+  std::cout
+      << "\nThe chain has " << classes.size()
+      << " closed classes. A run that enters one stays there, with these shares of its time.\n";
+  for (std::size_t number = 1; const auto& [chance, shares] : classes) {
+    std::cout << "\nclass " << number++ << ", entered with chance "
+              << entry_value_text(chance, settings) << '\n';
+    std::size_t width = 0;
+    for (const auto& [state, part] : shares) width = std::max(width, character_count(state));
+    for (const auto& [state, part] : shares)
+      std::cout << "  " << padded(printable(state), width + 2) << entry_value_text(part, settings)
+                << '\n';
+  }
+}
+
 inline void print_policy(const TableView& policy) {
   constexpr std::size_t most = 20;
   for (std::size_t i = 0; i < std::min(policy.size, most); ++i) {
@@ -290,6 +315,7 @@ inline void print_reply(const Reply& reply, const Settings& settings, const std:
   if (!picture.empty()) std::cout << '\n' << picture;
   if (!reply.headings[0].empty()) print_table(reply, settings);
   if (reply.course && settings.table) print_course(*reply.course, settings);
+  if (!reply.classes.empty()) print_classes(reply.classes, settings);
   if (reply.trace.empty()) return;
   std::cout << '\n';
   for (const std::string& line : reply.trace) std::cout << printable(line) << '\n';

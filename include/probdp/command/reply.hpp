@@ -12,6 +12,13 @@ struct Course {
   std::function<Answer(std::size_t step, std::size_t state)> chance;
 };
 
+struct ClosedClass {
+  /// Of entering it.
+  Answer chance;
+  /// Each state's share of the time, in a run that has.
+  std::vector<std::pair<std::string, Answer>> shares = {};
+};
+
 struct Reply {
   AnswerText number;
   std::string method;
@@ -31,6 +38,7 @@ struct Reply {
   /// If not, the answer may be that of a policy which misses the best mean by a hair.
   bool policy_is_proven = true;
   std::optional<Course> course = std::nullopt;
+  std::vector<ClosedClass> classes = {};
 };
 
 inline constexpr std::size_t most_traced = 1000;
@@ -43,6 +51,12 @@ inline constexpr std::size_t most_traced = 1000;
 
 inline AnswerText text_of(const Answer& answer, const Settings& settings) {
   return answer_text(answer, settings.digits, settings.inexact());
+}
+
+inline Answer answer_in(const Arithmetic& arithmetic, const Rational& x) {
+  if (arithmetic.kind == Arithmetic::Kind::floating)
+    return Estimate::of(x, std::max(arithmetic.bits, Wide::least_bits));
+  return arithmetic.prime != 0 ? Answer(Residue{residue_of(x, arithmetic.prime)}) : x;
 }
 
 /// A count or a distance in the arithmetic asked for.

@@ -1,6 +1,7 @@
 // Answers one question for each value of a parameter that is FIRST:LAST:STEP.
 #pragma once
 
+#include "probdp/command/csv_output.hpp"
 #include "probdp/command/output.hpp"
 
 namespace probdp::detail {
@@ -40,6 +41,7 @@ class Sweeper {
       print_warnings(reply);
     }
     if (settings_.json) return print_as_json(points);
+    if (settings_.csv) return print_as_csv(points);
     const bool has_sizes = settings_.problem.arithmetic.kind != Arithmetic::Kind::modular;
     if (settings_.table && has_sizes) std::cout << picture(points, "") << '\n';
     print_as_table(points);
@@ -118,6 +120,13 @@ class Sweeper {
       rows.back().update(head_of(reply, settings_.inexact()));
     }
     print_json({{"parameter", name_}, {"table", rows}});
+  }
+
+  void print_as_csv(const std::vector<Point>& points) const {
+    std::cout << text_cell(name_) << ',' << number_headings(quantity(), settings_) << '\n';
+    for (const auto& [at, reply] : points)
+      std::cout << number_cell(exact_text(at)) << ',' << number_cells(reply.number, settings_)
+                << '\n';
   }
 
   void print_as_table(const std::vector<Point>& points) const {

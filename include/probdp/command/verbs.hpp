@@ -3,6 +3,7 @@
 
 #include "probdp/command/answers.hpp"
 #include "probdp/command/catalog_entry.hpp"
+#include "probdp/command/csv_output.hpp"
 #include "probdp/command/named_event.hpp"
 #include "probdp/command/output.hpp"
 #include "probdp/command/plot.hpp"
@@ -15,6 +16,10 @@ inline void deliver(Reply reply, const Settings& settings, const Labels& labels)
   std::string picture;
   const bool residues = settings.problem.arithmetic.kind == Arithmetic::Kind::modular;
   if (!settings.plot.empty()) picture_of(reply, labels).save(settings.plot);
+  if (settings.csv) {
+    print_warnings(reply);
+    return print_csv(reply, settings);
+  }
   if (settings.table && !settings.json && !residues && (reply.table.size > 1 || reply.course)) {
     picture = picture_of(reply, {.axes = labels.axes}).text();
   }
@@ -50,9 +55,7 @@ inline Reply answer_entry(const CatalogEntry& entry, const Arguments& parameters
   return reply;
 }
 
-inline int run_entry(const CatalogEntry& entry, const Arguments& parameters,
-                     const Arguments& flags) {
-  const Settings settings = read_settings(flags, entry.twin);
+inline int run_entry(const CatalogEntry& entry, const Arguments& parameters, Settings settings) {
   std::string title = entry.name;
   for (const Parameter& each : entry.parameters) {
     title += " --" + each.name + " " + printable(parameters.text(each.name), 20);
@@ -71,7 +74,7 @@ inline int run_entry(const CatalogEntry& entry, const Arguments& parameters,
 
 /// A count or a distance is exact already, and a claim must equal it unless a tolerance is given.
 inline Verification verify_whole(const CatalogEntry& entry, const Arguments& parameters,
-                                 const Arguments& flags, const Settings& settings) {
+                                 const Settings& settings) {
   const Reply reply = answer_entry(entry, parameters, settings);
   print_notes(reply.notes);
   const std::string& value = reply.number.value;
@@ -80,7 +83,7 @@ inline Verification verify_whole(const CatalogEntry& entry, const Arguments& par
   Verification report;
   const bool endless = value.ends_with("inf");
   const std::uint64_t prime = settings.problem.arithmetic.prime;
-  Item truth{flags.has("tolerance") ? Item::Kind::decimal : Item::Kind::whole,
+  Item truth{settings.has_tolerance ? Item::Kind::decimal : Item::Kind::whole,
              endless ? Answer(Infinity{value == "inf" ? 1 : -1}) : Rational(value)};
   if (prime == 0) {
     describe_reference(report, truth.number);
@@ -90,17 +93,15 @@ inline Verification verify_whole(const CatalogEntry& entry, const Arguments& par
   }
   if (const std::optional<Item>& claim = settings.inquiry.claim) {
     report.claim = check_claim(*claim, truth, {settings.inquiry.tolerance});
-    report.claim->claim = flags.text("claim");
+    report.claim->claim = settings.claim;
   }
   return report;
 }
 
-inline int verify_entry(const CatalogEntry& entry, const Arguments& parameters,
-                        const Arguments& flags) {
-  Settings settings = read_settings(flags, entry.twin);
+inline int verify_entry(const CatalogEntry& entry, const Arguments& parameters, Settings settings) {
   Verification report;
   if (settings.twin != Twin::absent) {
-    report = verify_whole(entry, parameters, flags, settings);
+    report = verify_whole(entry, parameters, settings);
   } else {
     ProgressLine progress;
     progress.follow(settings.problem.options);
@@ -113,13 +114,11 @@ inline int verify_entry(const CatalogEntry& entry, const Arguments& parameters,
   return report.ok() ? 0 : 1;
 }
 
-inline int export_entry(const CatalogEntry& entry, const Arguments& parameters,
-                        const Arguments& flags) {
-  Settings settings = read_settings(flags, Twin::absent);
+inline int export_entry(const CatalogEntry& entry, const Arguments& parameters, Settings settings) {
   ProgressLine progress;
   progress.follow(settings.problem.options);
   const auto notes =
-      save_problem(model_of(entry, parameters, settings)(settings.problem), flags.text("output"));
+      save_problem(model_of(entry, parameters, settings)(settings.problem), settings.output);
   progress.clear();
   print_notes(notes);
   return 0;

@@ -1,21 +1,22 @@
-// Tells the formats apart, and reads a file in any of them.
+// Reads a file in any format.
 #pragma once
 
 #include "probdp/file/network.hpp"
 
 namespace probdp::detail {
 
-enum class Format : std::uint8_t { table, prism, drn };
+struct FilesBeside;
 
-/// Opens the file that has the same name and another ending, if there is one.
-using FileBeside = std::function<std::optional<LineReader>(const std::string& ending)>;
+/// What a caller may ask beyond a Query.
+struct Reading {
+  Respell respell = as_spelt;
+  /// Read rewards that the question does not need, if the file has them.
+  bool keeps_rewards = false;
+};
 
-std::shared_ptr<const Network> read_network(LineReader file, Format format,
-                                            const FileBeside& beside, const Query& query);
+std::shared_ptr<const Network> read_network(LineReader& file, const FilesBeside& beside,
+                                            const Query& query, Reading reading = {});
 std::shared_ptr<const Network> read_network(const std::string& path, const Query& query,
-                                            Respell respell = as_spelt);
-
-/// By a name or a label, or several with commas between.
-std::vector<Node> states_named(const Network& network, const std::string& text);
+                                            Reading reading = {});
 
 }  // namespace probdp::detail

@@ -25,7 +25,12 @@ class LoadedStates {
     loops_collect_ = rules.has_step_limit || rules.discounts || (rules.must_stop && waits_);
   }
 
-  State start() const { return start_; }
+  /// Throws if there are several, which the engines find below.
+  State start() const;
+  const std::vector<Start>& probdp_starts() const { return *starts_; }
+  /// Changes where runs begin, but not the notes.
+  void probdp_start_at(std::vector<Start> others);
+
   Box<State> space() const;
   bool absorbing(State s) const { return has(s, stops) && !collects_in_loop(s); }
   bool payoff(State s) const {
@@ -89,7 +94,7 @@ class LoadedStates {
       std::uint32_t choice,
       const std::function<void(State, const Chance&, const Chance* reward)>& visit) const;
 
-  std::vector<std::uint8_t> mark_states(const Query& query) const;
+  std::vector<std::uint8_t> mark_states() const;
   bool has_paid_link(State s) const;
   bool is_stuck_with_reward(State s) const;
 
@@ -99,15 +104,13 @@ class LoadedStates {
   Notes write_notes() const;
   static std::optional<Ratio> quotient(std::optional<RatioParts> part,
                                        std::optional<RatioParts> whole);
-  bool has_way_out(State s) const;
-  State find_start(const std::string& given) const;
 
   Shared<Network> network_;
   Query::Ask ask_;
   std::optional<Objective> objective_;
   bool waits_;
   Shared<std::vector<std::uint8_t>> marks_;
-  State start_;
+  Shared<std::vector<Start>> starts_;
   Shared<Notes> notes_;
   Shared<StoredRows> rows_;
   bool loops_collect_ = false;
@@ -160,8 +163,8 @@ inline constexpr bool detail::stores_rows<LoadedChain> = true;
 template <>
 inline constexpr bool detail::stores_rows<LoadedDecisionProcess> = true;
 
-/// Reads a CSV or TSV edge list or matrix, PRISM's .tra, or Storm's DRN, in linear time; "-" is
-/// standard input. See docs/files.md.
+/// Reads a table, JSON, MatrixMarket, observed runs, or PRISM's or Storm's files, in linear time;
+/// "-" is standard input. See docs/files.md.
 LoadedChain load_chain(const std::string& path, const Query& query = {});
 
 /// The same for a file that may have choices.

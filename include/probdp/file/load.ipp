@@ -2,6 +2,7 @@
 
 #include "probdp/file/formats.hpp"
 #include "probdp/file/load.hpp"
+#include "probdp/file/naming.hpp"
 #include "probdp/file/rounded_rows.hpp"
 #include "probdp/number/build.hpp"
 
@@ -13,13 +14,23 @@ PROBDP_COMPILED_ONCE LoadedStates::LoadedStates(std::shared_ptr<const Network> n
       ask_(query.ask),
       objective_(query.objective),
       // A run that ends short of the target never reaches it, which must_stop needs to see.
-      waits_(!query.target.empty() && (ask_ == Query::Ask::steps || ask_ == Query::Ask::reward)),
-      marks_(share<std::vector<std::uint8_t>>(mark_states(query))),
-      start_(find_start(query.start)),
+      waits_(has_target(query) && (ask_ == Query::Ask::steps || ask_ == Query::Ask::reward)),
+      marks_(share<std::vector<std::uint8_t>>(mark_states())),
+      starts_(share<std::vector<Start>>(network_->starts)),
       notes_(share<Notes>(write_notes())),
       rows_(share<StoredRows>(RowRounder(*network_, ask_).round([&](State s) {
         return !has(s, stops) && !has(s, is_stuck);
       }))) {}
+
+PROBDP_COMPILED_ONCE LoadedStates::State LoadedStates::start() const {
+  if (starts_->size() == 1) return starts_->front().state;
+  throw Error(network_->source +
+              " was loaded with several starts, so it has no start(); load it with one");
+}
+
+PROBDP_COMPILED_ONCE void LoadedStates::probdp_start_at(std::vector<Start> others) {
+  starts_ = share<std::vector<Start>>(std::move(others));
+}
 
 PROBDP_COMPILED_ONCE Box<LoadedStates::State> LoadedStates::space() const {
   return {0, network_->size - 1};
@@ -28,14 +39,7 @@ PROBDP_COMPILED_ONCE Box<LoadedStates::State> LoadedStates::space() const {
 PROBDP_COMPILED_ONCE std::string LoadedStates::name(State s) const { return network_->name(s); }
 
 PROBDP_COMPILED_ONCE LoadedStates::State LoadedStates::state(const std::string& its_name) const {
-  const std::vector<State> found = states_named(*network_, its_name);
-  if (!found.empty() && std::ranges::count(found, found[0]) == std::ssize(found)) return found[0];
-  std::vector<std::string> names;
-  names.reserve(found.size());
-  for (const State s : found) names.push_back(name(s));
-  throw Error(network_->source + ": " + std::to_string(found.size()) + " states are labelled " +
-              in_quotes(its_name) + "; give --start with one state" +
-              (found.empty() ? "" : ", such as " + listed(names, 5)));
+  return state_named(*network_, its_name);
 }
 
 PROBDP_COMPILED_ONCE std::size_t LoadedStates::bytes() const {
@@ -75,22 +79,24 @@ PROBDP_COMPILED_ONCE void LoadedStates::for_each_transition(
   });
 }
 
-PROBDP_COMPILED_ONCE std::vector<std::uint8_t> LoadedStates::mark_states(const Query& query) const {
+PROBDP_COMPILED_ONCE std::vector<std::uint8_t> LoadedStates::mark_states() const {
   std::vector<std::uint8_t> marks(network_->size);
-  const auto mark = [&](const std::vector<std::string>& names, Mark bit) {
-    for (const std::string& name : names) {
-      for (const State s : states_named(*network_, name)) marks[s] |= bit;
-    }
+  const auto mark = [&](const std::vector<State>& states, Mark bit) {
+    for (const State s : states) marks[s] |= bit;
   };
-  mark(query.target, is_target);
-  mark(query.avoid, is_avoided);
-  if (network_->labels.contains("maximize")) mark({"maximize"}, maximizes);
-  if (network_->labels.contains("minimize")) mark({"minimize"}, minimizes);
+  mark(network_->targets, is_target);
+  mark(network_->avoided, is_avoided);
+  if (network_->labels.contains("maximize")) mark(network_->labels.at("maximize"), maximizes);
+  if (network_->labels.contains("minimize")) mark(network_->labels.at("minimize"), minimizes);
+  for (State twin = network_->own_size(); twin < network_->size; ++twin) {
+    const int chooser = marks[network_->own_state(twin)] & (maximizes | minimizes);
+    marks[twin] |= static_cast<std::uint8_t>(chooser);
+  }
   for (State s = 0; s < network_->size; ++s) {
     const bool reached = (marks[s] & is_target) != 0 && ask_ != Query::Ask::share;
     if (reached || (marks[s] & is_avoided) != 0) {
       marks[s] |= stops;
-    } else if (!has_way_out(s)) {
+    } else if (!network_->has_way_out(s)) {
       marks[s] |= waits_ ? is_stuck : is_stuck | stops;
       if (asks_for_rewards(ask_) && has_paid_link(s)) marks[s] |= has_paid_loop;
     }
@@ -119,9 +125,12 @@ PROBDP_COMPILED_ONCE std::vector<LoadedStates::State> LoadedStates::stuck_with_r
   if (!asks_for_rewards(ask_) ||
       std::ranges::none_of(std::views::iota(State{0}, network_->size), wanted))
     return {};
-  std::vector<State> reached{start_};
+  std::vector<State> reached;
   std::vector<bool> seen(network_->size);
-  seen[start_] = true;
+  for (const Start& each : *starts_) {
+    reached.push_back(each.state);
+    seen[each.state] = true;
+  }
   for (std::size_t i = 0; i < reached.size(); ++i) {
     if (has(reached[i], stops)) continue;
     network_->for_each_choice(reached[i], [&](Network::Index choice) {
@@ -166,20 +175,6 @@ PROBDP_COMPILED_ONCE std::optional<Ratio> LoadedStates::quotient(std::optional<R
       __builtin_mul_overflow(part->num, whole->den / part->den, &top))
     return std::nullopt;
   return Ratio(top, whole->num);
-}
-
-PROBDP_COMPILED_ONCE bool LoadedStates::has_way_out(State s) const {
-  bool leaves = false;
-  network_->for_each_choice(s, [&](Network::Index choice) {
-    for (auto i = network_->choices[choice].first; i != 0 && !leaves; i = network_->links[i].next)
-      leaves = network_->links[i].to != s;
-  });
-  return leaves;
-}
-
-PROBDP_COMPILED_ONCE LoadedStates::State LoadedStates::find_start(const std::string& given) const {
-  if (!given.empty()) return state(given);
-  return network_->labels.contains("init") && network_->find("init") == no_node ? state("init") : 0;
 }
 
 }  // namespace probdp::detail

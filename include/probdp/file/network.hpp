@@ -1,11 +1,11 @@
 // The states, actions and edges of a file, in any order, with their numbers as written.
 #pragma once
 
-#include <charconv>
 #include <map>
 
 #include "probdp/file/figure.hpp"
 #include "probdp/file/query.hpp"
+#include "probdp/file/state_variables.hpp"
 #include "probdp/io/line_reader.hpp"
 #include "probdp/source/discovered.hpp"
 #include "probdp/source/memory.hpp"
@@ -14,12 +14,11 @@ namespace probdp::detail {
 
 inline constexpr std::uint64_t max_file_states = 1'000'000'000;
 
-inline std::optional<std::uint64_t> read_index(std::string_view text) {
-  std::uint64_t index = 0;
-  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), index);
-  return failure == std::errc() && end == text.data() + text.size() ? std::optional(index)
-                                                                    : std::nullopt;
-}
+/// With what a solve holds for it.
+inline constexpr std::size_t numbered_state_bytes = 34;
+
+inline constexpr const char* matrix_has_no_rewards =
+    "a matrix has no rewards; list the transitions with a column named reward";
 
 /// A program that keeps its states in floating point writes 3 as 3.0 or 3.0e+00.
 inline std::string canonical_name(std::string_view name) {
@@ -33,6 +32,14 @@ inline std::string canonical_name(std::string_view name) {
   }
   return std::string(name);
 }
+
+enum class WantedRewards : std::uint8_t { no, if_any, yes };
+
+/// Why a state of the file has a second one.
+enum class Twinning : std::uint8_t {
+  done,   // a row stops the run there, though the state has rows of its own
+  start,  // a run must leave it before it counts as reached
+};
 
 /// Rows and edges are linked lists, so that nothing is sorted or copied. Index 0 ends a list.
 class Network {
@@ -58,15 +65,28 @@ class Network {
     Index last = 0;
   };
 
-  Network(std::string its_source, const Query& query)
-      : source(std::move(its_source)), max_bytes_(byte_limit(query.max_bytes)) {
+  struct Twin {
+    Node of;
+    Twinning kind;
+  };
+
+  Network(std::string its_source, const Query& query, bool keeps_rewards)
+      : source(std::move(its_source)),
+        wanted_rewards(keeps_rewards ? WantedRewards::if_any : WantedRewards::no),
+        max_bytes_(byte_limit(query.max_bytes)) {
+    if (asks_for_rewards(query.ask) || (keeps_rewards && !query.reward.empty()))
+      wanted_rewards = WantedRewards::yes;
     actions.insert("");
   }
 
   std::string source;
-  /// States are numbered from 0 if none is named.
+  /// If none is named, states go by their numbers from `first_number`, or by their variables.
   HashedStates<std::string> names;
+  Node first_number = 0;
+  StateVariables variables;
+  /// The file's own states, and then the twins.
   Node size = 0;
+  std::vector<Twin> twins;
   HashedStates<std::string> actions;
   Figures figures;
   Table<Choices> states;
@@ -76,6 +96,15 @@ class Network {
   bool has_choices = false;
   std::vector<std::string> notes;
 
+  /// Where the file says that runs begin, other than by a label.
+  std::string start_name;
+  /// As the question has them. The last two are in order.
+  std::vector<Start> starts;
+  std::vector<Node> targets;
+  std::vector<Node> avoided;
+
+  WantedRewards wanted_rewards;
+  bool has_rewards = false;
   /// Of the one structure that was asked for.
   Table<Figure> state_rewards;
   Table<Figure> choice_rewards;
@@ -92,8 +121,41 @@ class Network {
   bool may_hold_rates = false;  // its format has them, and it does not say that it has none
   bool is_table = false;        // from a spreadsheet, which may hold percent or be transposed
 
+  Node own_size() const { return size - static_cast<Node>(twins.size()); }
+  /// The state itself, unless it is a twin.
+  Node own_state(Node state) const {
+    return state < own_size() ? state : own_state(twins[state - own_size()].of);
+  }
+
   std::string name(Node state) const {
-    return names.size() == 0 ? std::to_string(state) : names.state(state);
+    if (state >= own_size()) {
+      const Twin twin = twins[state - own_size()];
+      return name(twin.of) + (twin.kind == Twinning::done ? " (done)" : " (start)");
+    }
+    if (names.size() != 0) return names.state(state);
+    return variables.names.empty() ? std::to_string(first_number + state)
+                                   : variables.describe(state);
+  }
+
+  /// For a message.
+  std::string row_name(Node state, Index choice) const {
+    const Node action = choices[choice].action;
+    return "state " + in_quotes(name(state)) +
+           (action == 0 ? "" : " under action " + in_quotes(actions.state(action)));
+  }
+
+  /// Once every state of the file is known.
+  Node add_twin(Node of, Twinning kind) {
+    twins.push_back({of, kind});
+    return size++;
+  }
+
+  bool reads_rewards() const { return wanted_rewards != WantedRewards::no; }
+
+  /// Throws this complaint if the question needs rewards, and the file has none.
+  void require_rewards(const std::string& complaint) const {
+    if (wanted_rewards == WantedRewards::yes && !has_rewards)
+      throw Error(source + ": " + complaint);
   }
 
   Node named(std::string_view text) {
@@ -114,7 +176,8 @@ class Network {
   Node find(std::string_view text) const {
     if (names.size() != 0) return names.find(canonical_name(text));
     const std::optional<std::uint64_t> index = read_index(text);
-    return index && *index < size ? static_cast<Node>(*index) : no_node;
+    const bool is_known = index && *index >= first_number && *index - first_number < own_size();
+    return is_known ? static_cast<Node>(*index - first_number) : no_node;
   }
 
   Index add_choice(Node state, std::string_view action = {}) {
@@ -185,6 +248,21 @@ class Network {
     for (Index i = choices[choice].first; i != 0; i = links[i].next) visit(i, links[i]);
   }
 
+  bool has_link(Node state) const {
+    bool found = false;
+    for_each_choice(state, [&](Index /*choice*/) { found = true; });
+    return found;
+  }
+
+  bool has_way_out(Node state) const {
+    bool leaves = false;
+    for_each_choice(state, [&](Index choice) {
+      for (Index i = choices[choice].first; i != 0 && !leaves; i = links[i].next)
+        leaves = links[i].to != state;
+    });
+    return leaves;
+  }
+
   FigureSum sum(Index choice) const {
     FigureSum total(figures);
     for_each_link(choice, [&](Index /*i*/, const Link& link) { total.add(link.weight); });
@@ -201,7 +279,7 @@ class Network {
     return links.size() * (sizeof(Link) + 1) + choices.size() * (sizeof(Choice) + 1) +
            lines.size() * sizeof(std::uint32_t) + states.bytes() + zeros.bytes() + names.bytes() +
            by_number_.bytes() + actions.bytes() + figures.bytes() + state_rewards.bytes() +
-           choice_rewards.bytes() + link_rewards.bytes();
+           choice_rewards.bytes() + link_rewards.bytes() + variables.bytes();
   }
 
   /// Throws unless there is room for so many bytes more.

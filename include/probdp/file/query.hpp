@@ -19,7 +19,8 @@ struct Query {
   };
 
   Ask ask = Ask::chance;
-  /// Empty means the file's initial state, or else its first.
+  /// One state, or several with their chances, as in "A=0.3,B=0.7". Empty means the file's initial
+  /// state, or else its first.
   std::string start = {};
   /// Both stop the run. A state in both is a target.
   std::vector<std::string> target = {};
@@ -34,9 +35,23 @@ struct Query {
   bool by_columns = false;
   /// The most memory for the file's contents. 0 means half of what the process may have.
   std::uint64_t max_bytes = 0;
+  /// The start counts as a target only when the run comes back to it. With no `target`, it is the
+  /// target.
+  bool returns = false;
+  /// Each line of the file is one observed run, and the chances are counted from them.
+  bool sequences = false;
+  /// A name that iconv knows. Empty means UTF-8, UTF-16 or Windows-1252.
+  std::string encoding = {};
 };
 
 namespace detail {
+
+struct Start {
+  std::uint32_t state;
+  Rational chance;
+};
+
+inline bool has_target(const Query& query) { return !query.target.empty() || query.returns; }
 
 constexpr bool asks_for_rewards(Query::Ask ask) {
   return ask == Query::Ask::reward || ask == Query::Ask::total;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "probdp/file/network.hpp"
-#include "probdp/file/table_rows.hpp"
 #include "probdp/io/decimal.hpp"
+#include "probdp/io/headings.hpp"
 #include "probdp/source/row_builder.hpp"
 
 namespace probdp::detail {
@@ -15,6 +15,8 @@ class RowSums {
         query_(query),
         may_be_percent_(network.is_table && !network.percent_sign) {}
 
+  bool hold() const { return best_verdict().wrong == 0; }
+
   void check() {
     if (query_.normalize && network_.may_hold_rates && judge(1).wrong != 0) {
       network_.notes.emplace_back(
@@ -22,11 +24,7 @@ class RowSums {
           "steps, rewards and the long run are then by jumps, not by time");
     }
     if (query_.normalize) return look_for_totals();
-    Verdict verdict = judge(1);
-    if (verdict.wrong != 0 && may_be_percent_) {
-      const Verdict percent = judge(100);
-      if (percent.wrong < verdict.wrong) verdict = percent;
-    }
+    const Verdict verdict = best_verdict();
     if (verdict.wrong != 0) reject(verdict);
     if (verdict.rounded == 0) return;
     network_.notes.push_back("rescaled " + count_of(verdict.rounded, "row") +
@@ -45,6 +43,13 @@ class RowSums {
     Node state = 0;  // of the first that is wrong
     Index choice = 0;
   };
+
+  Verdict best_verdict() const {
+    const Verdict verdict = judge(1);
+    if (verdict.wrong == 0 || !may_be_percent_) return verdict;
+    const Verdict percent = judge(100);
+    return percent.wrong < verdict.wrong ? percent : verdict;
+  }
 
   /// With no sums to check, a total could pass for a state. It would take half of every row.
   void look_for_totals() {
@@ -130,7 +135,6 @@ class RowSums {
   }
 
   [[noreturn]] void reject(const Verdict& verdict) const {
-    const Node action = network_.choices[verdict.choice].action;
     std::string remedy =
         "Correct them or, if they are counts, give --normalize to divide each row by its sum";
     if (network_.is_table) remedy += ". Rates in continuous time cannot be solved that way";
@@ -145,10 +149,9 @@ class RowSums {
                                    "holds the chances from one state";
     }
     throw Error(
-        network_.source + ", " + lines_of(verdict.choice) + ": the chances from state " +
-        in_quotes(network_.name(verdict.state)) +
-        (action == 0 ? "" : " under action " + in_quotes(network_.actions.state(action))) +
-        " sum to " + with_decimal(network_.sum(verdict.choice).exact()) + ", not " +
+        network_.source + ", " + lines_of(verdict.choice) + ": the chances from " +
+        network_.row_name(verdict.state, verdict.choice) + " sum to " +
+        with_decimal(network_.sum(verdict.choice).exact()) + ", not " +
         std::to_string(verdict.whole) +
         (verdict.wrong > 1 ? " (" + std::to_string(verdict.wrong) + " rows are off). " : ". ") +
         remedy);

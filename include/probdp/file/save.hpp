@@ -1,12 +1,22 @@
 #pragma once
 
 #include "probdp/engine/problems.hpp"
+#include "probdp/file/query.hpp"
 
 namespace probdp {
 namespace detail {
 
-/// Returns what the user should know of the file.
+class Network;
+
+enum class SavedFormat : std::uint8_t { csv, drn, dot };
+
+/// By its ending. Throws if that is none of them.
+SavedFormat saved_format(const std::string& path);
+
+/// These return what the user should know of the file. The second writes no diagram.
 std::vector<std::string> save_problem(const Problem& problem, const std::string& path);
+std::vector<std::string> save_network(const Network& network, const Query& query,
+                                      const std::string& path);
 
 }  // namespace detail
 

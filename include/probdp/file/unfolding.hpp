@@ -2,34 +2,21 @@
 #pragma once
 
 #include "probdp/engine/problems.hpp"
-#include "probdp/solve/listing.hpp"
+#include "probdp/file/listing.hpp"
 
 namespace probdp::detail {
-
-struct ListedChoice {
-  std::string action;
-  std::vector<Transition> transitions;  // each with the whole reward of its step
-};
-
-struct ListedState {
-  std::uint32_t number;
-  std::vector<const char*> labels = {};
-  std::vector<ListedChoice> choices = {};
-};
 
 /// Under a step limit a state is listed once for each step. Two kinds of state are added: one that
 /// leads to the starts, unless there is a single start that goes on or pays nothing; and a twin for
 /// a state that only loops, since a reader would take that for absorbing.
-class Unfolding {
+class Unfolding final : public Listing {
  public:
   explicit Unfolding(const Problem& problem)
       : view_(*problem.source, {.question = problem.question}),
         timed_(problem.steps().has_value()),
         explorer_(view_, problem.steps(), problem.options, timed_) {}
 
-  /// Calls `visit(state)` for each in the order of its number, and `visit` returns the bytes it
-  /// holds.
-  void run(auto visit) {
+  void run(const Visitor& visit) override {
     const Rows& first = explorer_.start();
     std::vector<Transition> starts = list_row(view_, explorer_, first, first.rows[0]);
     shift_ = starts.size() > 1 || (explorer_.stops(0) && payoff_at(0) != 0) ? 1 : 0;
@@ -39,16 +26,19 @@ class Unfolding {
     if (view_.met_bounds()) throw NotExact();
   }
 
-  std::uint32_t size() const { return explorer_.size() + shift_; }
-  bool has_choices() const { return view_.shape().choices; }
+  std::uint32_t size() const override { return explorer_.size() + shift_; }
+  bool has_choices() const override { return view_.shape().choices; }
+  bool is_game() const override { return maximizer_chooses_ && minimizer_chooses_; }
 
-  /// Whether both players have had a choice, in the states listed so far.
-  bool is_game() const { return maximizer_chooses_ && minimizer_chooses_; }
+  std::vector<std::string> reward_names() const override { return {"reward", "total"}; }
 
-  /// What a run that enters this state is paid for it.
-  Rational payoff(std::uint32_t number) { return payoff_at(number - shift_); }
+  /// The total has the payoff that the step leads to. The loop of a stopped state pays nothing.
+  std::vector<Rational> rewards(const ListedState& state, const Transition& step) override {
+    return {step.reward,
+            step.to == state.number ? step.reward : step.reward + payoff_at(step.to - shift_)};
+  }
 
-  std::string name(std::uint32_t number) const {
+  std::string name(std::uint32_t number) const override {
     if (number < shift_) return "(start)";
     const Explorer::Entry entry = explorer_[number - shift_];
     std::string text = view_.name(entry.state);
@@ -65,16 +55,16 @@ class Unfolding {
   ListedState listed(std::uint32_t i) {
     ListedState state{i + shift_};
     const Node node = explorer_[i].state;
-    if (state.number == 0) state.labels.push_back("init");
+    if (state.number == 0) state.labels.emplace_back("init");
     if (explorer_.stops(i)) {
-      state.labels.push_back("done");
-      if (payoff_at(i) > 0) state.labels.push_back("goal");
+      state.labels.emplace_back("done");
+      if (payoff_at(i) > 0) state.labels.emplace_back("goal");
       state.choices = {{"stop", {{state.number, 1, 0}}}};
       return state;
     }
     const Rows& rows = explorer_.expand(i);
     if (has_choices())
-      state.labels.push_back(view_.source().maximizes(node) ? "maximize" : "minimize");
+      state.labels.emplace_back(view_.source().maximizes(node) ? "maximize" : "minimize");
     if (rows.size() > 1)
       (view_.source().maximizes(node) ? maximizer_chooses_ : minimizer_chooses_) = true;
     bool leaves = false;

@@ -2,35 +2,22 @@
 #pragma once
 
 #include <algorithm>
+#include <charconv>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace probdp::detail {
 
-inline void append_utf8(std::string& text, char32_t code) {
-  const auto put = [&](char32_t byte) { text += static_cast<char>(byte); };
-  if (code < 0x80) return put(code);
-  const unsigned more = code < 0x800 ? 1 : 2 + static_cast<unsigned>(code >= 0x10000);
-  put((0xFF80U >> more & 0xFFU) | code >> (6 * more));
-  for (unsigned i = more; i-- > 0;) put(0x80U | (code >> (6 * i) & 0x3FU));
+inline bool is_ascii(std::string_view text) {
+  unsigned bits = 0;
+  for (const char c : text) bits |= static_cast<unsigned char>(c);
+  return bits < 0x80;
 }
 
-/// The bytes of the character that `text` begins with; 0 if they are not UTF-8.
-inline std::size_t character_size(std::string_view text) {
-  const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(text[i]); };
-  if (byte(0) < 0x80) return 1;
-  if (byte(0) < 0xC2 || byte(0) > 0xF4) return 0;
-  const std::size_t size = byte(0) < 0xE0 ? 2 : 3 + static_cast<std::size_t>(byte(0) >= 0xF0);
-  if (text.size() < size) return 0;
-  for (std::size_t i = 1; i < size; ++i) {
-    if (byte(i) >> 6U != 2) return 0;
-  }
-  const unsigned pair = byte(0) * 256U + byte(1);
-  const bool barred = (pair >= 0xE080 && pair < 0xE0A0) || (pair >= 0xEDA0 && pair < 0xEE00) ||
-                      (pair >= 0xF080 && pair < 0xF090) || pair >= 0xF490;
-  return barred ? 0 : size;
-}
+/// Of valid text that is not empty.
+std::string_view first_character(std::string_view text);
 
 std::size_t character_count(std::string_view text);
 
@@ -64,6 +51,17 @@ inline std::string_view trimmed(std::string_view text) {
     text.remove_suffix(blank(text.back()) ? 1 : 2);
   }
   return text;
+}
+
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+inline bool is_ascii_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+
+/// Nothing unless the text is digits alone.
+inline std::optional<std::uint64_t> read_index(std::string_view text) {
+  std::uint64_t index = 0;
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), index);
+  return failure == std::errc() && end == text.data() + text.size() ? std::optional(index)
+                                                                    : std::nullopt;
 }
 
 /// "a, b, c", and how many more there are beyond `most`.

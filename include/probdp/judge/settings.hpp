@@ -40,7 +40,7 @@ struct Settings {
   int tolerated_decimals() const {
     constexpr int for_no_tolerance = 17;
     if (tolerance() == 0) return for_no_tolerance;
-    return static_cast<int>(std::max(0L, -shortest_digits(tolerance()).power));
+    return static_cast<int>(std::max(0L, -leading_power(tolerance())));
   }
 
   /// With so many, rounding uses up only a thousandth of the tolerance.

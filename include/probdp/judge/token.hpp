@@ -78,7 +78,7 @@ inline Clues clues_in(const Token& token, double error) {
   const bool is_in_range =
       std::isnormal(last_place) && std::abs(printed) < std::numeric_limits<float>::max();
   if (!is_in_range) return TokenVerdict().clues;
-  const long digits = printed == 0 ? 1 : shortest_digits(printed).power - token.place + 1;
+  const long digits = printed == 0 ? 1 : leading_power(printed) - token.place + 1;
   const double miss = std::abs(printed - static_cast<float>(printed));
   // The first digit may be right by chance, and a number such as 0.5000 is a float in any program.
   const long beyond_float = miss == 0 ? 0 : digits - std::numeric_limits<float>::max_digits10 + 1;

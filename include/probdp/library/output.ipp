@@ -4,7 +4,9 @@
 
 #include "probdp/command/arguments.ipp"
 #include "probdp/engine/simulate.ipp"
+#include "probdp/file/naming.ipp"
 #include "probdp/file/save.ipp"
+#include "probdp/file/table/json_rows.ipp"
 #include "probdp/io/write_file.ipp"
 #include "probdp/model/combined_outcomes.ipp"
 #include "probdp/number/small_fraction.ipp"

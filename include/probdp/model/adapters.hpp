@@ -30,6 +30,11 @@ class Forwarder {
   {
     model_.starts(next);
   }
+  decltype(auto) probdp_starts() const
+    requires ListsStarts<M>
+  {
+    return model_.probdp_starts();
+  }
   bool absorbing(const State& state) const { return model_.absorbing(state); }
   auto space() const
     requires HasSpace<M>

@@ -62,6 +62,10 @@ concept HasStart = requires(const M& m) {
 template <class M>
 concept HasStarts = requires(const M& m, AnyNext<M>& next) { m.starts(next); };
 
+/// Only when a file is loaded is it known how many starts it has. Several replace `start`.
+template <class M>
+concept ListsStarts = requires(const M& m) { m.probdp_starts(); };
+
 template <class M>
 concept HasAbsorbing = requires(const M& m, const StateOf<M>& s) {
   { m.absorbing(s) } -> std::convertible_to<bool>;

@@ -41,7 +41,10 @@ inline int infinite_sign(const Answer& answer) {
 /// Exactly so, with no width.
 bool is_zero(const Answer& answer);
 
-/// Of two finite answers of one kind. `by` is not 0, and not negative. `prime` is for residues.
+/// Of two finite answers of one kind. `prime` is for residues.
+Answer sum_of(const Answer& x, const Answer& y, std::uint64_t prime);
+
+/// The same. `by` is not 0, and not negative.
 Answer quotient(const Answer& x, const Answer& by, std::uint64_t prime);
 
 /// The mean square less the square of the mean.

@@ -34,6 +34,16 @@ PROBDP_COMPILED_ONCE bool is_zero(const Answer& answer) {
   return infinite_sign(answer) == 0 && std::get<Rational>(answer) == 0;
 }
 
+PROBDP_COMPILED_ONCE Answer sum_of(const Answer& x, const Answer& y, std::uint64_t prime) {
+  if (const auto* exact = std::get_if<Rational>(&x)) return *exact + std::get<Rational>(y);
+  if (const auto* residue = std::get_if<Residue>(&x))
+    return Residue{add_mod(residue->value, std::get<Residue>(y).value, prime)};
+  const auto& a = std::get<Estimate>(x);
+  const auto& b = std::get<Estimate>(y);
+  return Estimate{a.value + b.value, Wide::apply(mpfr_add, a.lower, b.lower, MPFR_RNDD),
+                  Wide::apply(mpfr_add, a.upper, b.upper, MPFR_RNDU)};
+}
+
 PROBDP_COMPILED_ONCE Answer quotient(const Answer& x, const Answer& by, std::uint64_t prime) {
   if (const auto* exact = std::get_if<Rational>(&x)) return *exact / std::get<Rational>(by);
   if (const auto* residue = std::get_if<Residue>(&x)) {

@@ -17,12 +17,15 @@ class Diagram {
   explicit Diagram(const Problem& problem)
       : view_(*problem.source, {.question = problem.question}),
         most_(problem.options.max_states != 0 ? problem.options.max_states : most_states),
-        explorer_(view_, problem.steps(), problem.options, false, most_) {}
+        explorer_(view_, problem.steps(), problem.options, false, most_),
+        has_every_state_(problem.options.every_state) {}
 
   std::string draw() {
     dot_ = "digraph {\n  rankdir=LR;\n  start [shape=point];\n";
     const Rows& starts = explorer_.start();
     arrows("start", starts, starts.rows[0]);
+    if (has_every_state_) explorer_.start_everywhere();
+    require_readable();
     for (std::uint32_t i = 0; i < explorer_.size(); ++i) state(i);
     return dot_ + "}\n";
   }
@@ -73,12 +76,15 @@ class Diagram {
     }
   }
 
+  void require_readable() const {
+    if (explorer_.size() <= most_) return;
+    throw LimitError(
+        "a diagram of over " + std::to_string(most_) +
+        " states cannot be read; make the model smaller, or raise max_states (--max-states)");
+  }
+
   void arrows(const std::string& from, const Rows& rows, const Row& row) {
-    if (explorer_.size() > most_) {
-      throw LimitError(
-          "a diagram of over " + std::to_string(most_) +
-          " states cannot be read; use smaller parameters, or raise max_states (--max-states)");
-    }
+    require_readable();
     for (const auto& [to, chance, reward] : list_row(view_, explorer_, rows, row)) {
       dot_ += "  " + from + " -> s" + std::to_string(to) + " [" +
               label({chance == 1 ? "" : number("", chance), number("reward ", reward)}) + "];\n";
@@ -88,6 +94,7 @@ class Diagram {
   View view_;
   std::uint64_t most_;
   Explorer explorer_;
+  bool has_every_state_;
   std::string dot_;
 };
 

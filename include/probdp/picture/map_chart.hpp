@@ -72,7 +72,7 @@ inline std::string axis_name(const Labels& labels, std::size_t axis, std::size_t
 inline std::vector<std::string> characters_of(std::string_view text) {
   std::vector<std::string> all;
   for (; !text.empty(); text.remove_prefix(all.back().size()))
-    all.emplace_back(text.substr(0, std::max<std::size_t>(character_size(text), 1)));
+    all.emplace_back(first_character(text));
   return all;
 }
 

@@ -35,6 +35,9 @@ class Explorer {
   /// These give rows that stay valid until the next call.
   const Rows& start();
 
+  /// After `start`, adds every cell of the box.
+  void start_everywhere();
+
   const Rows& read(std::uint32_t i);
   const Rows& expand(std::uint32_t i);
 

@@ -23,6 +23,14 @@ PROBDP_COMPILED_ONCE const Rows& Explorer::start() {
   return reach(no_entry, 0);
 }
 
+PROBDP_COMPILED_ONCE void Explorer::start_everywhere() {
+  for (Node cell = 0; cell < view_.shape().cells && size() <= most_; ++cell) {
+    rows_.clear();
+    rows_.add_edge(cell, Constants::zero);
+    reach(no_entry, 0);
+  }
+}
+
 PROBDP_COMPILED_ONCE const Rows& Explorer::read(std::uint32_t i) {
   rows_.clear();
   view_.expand(entries_[i].state, entries_[i].step, rows_);

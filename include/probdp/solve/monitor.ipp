@@ -1,16 +1,18 @@
 #pragma once
 
 #include "probdp/io/decimal.hpp"
+#include "probdp/io/text.hpp"
 #include "probdp/number/build.hpp"
 #include "probdp/solve/monitor.hpp"
 
 namespace probdp::detail {
 
 PROBDP_COMPILED_ONCE std::string rough(double x) {
-  const Digits digits = Digits::of(x, 2).trimmed();
-  constexpr long most_zeros = 4;
-  if (digits.power <= most_zeros) return digits.text();
-  return Digits{false, digits.digits}.text() + 'e' + std::to_string(digits.power);
+  constexpr double least_with_exponent = 1e5;
+  if (x < least_with_exponent) return decimal(x, 2);
+  std::array<char, 16> text{};
+  std::to_chars(text.begin(), text.end() - 1, x, std::chars_format::general, 2);
+  return replaced(replaced(text.data(), "e+0", "e"), "e+", "e");
 }
 
 PROBDP_COMPILED_ONCE Monitor::Monitor(const Options& options, const View& view, std::int64_t steps)

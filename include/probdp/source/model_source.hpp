@@ -85,14 +85,21 @@ class ModelSource final : public Source {
   }
 
   Node only_start() const override {
+    if constexpr (ListsStarts<M>) {
+      if (model_.probdp_starts().size() > 1) return no_node;
+    }
     if constexpr (HasStart<M>) return store_->insert(model_.start());
     return no_node;
   }
 
   void read_starts([[maybe_unused]] View& view, [[maybe_unused]] Rows& rows) const override {
-    if constexpr (!HasStart<M>) {
+    if constexpr (!HasStart<M> || ListsStarts<M>) {
       ExactRow<M>(*this, view, rows, nullptr).read(Constants::zero, [&](auto& next) {
-        model_.starts(next);
+        if constexpr (ListsStarts<M>) {
+          for (const auto& [state, chance] : model_.probdp_starts()) next(state, Chance(chance));
+        } else {
+          model_.starts(next);
+        }
       });
     }
   }

@@ -46,7 +46,7 @@ inline std::string proven_text(const Estimate& x, long most_digits) {
   constexpr long fewest_digits = 3;
   if (x.lower == x.upper) return decimal(x.value, most_digits);
   const Wide sharpness = x.least_size() / x.width();
-  const long proven = has_digits(sharpness) ? Digits::of(sharpness, 1, MPFR_RNDD).power : 0;
+  const long proven = has_digits(sharpness) ? leading_power(sharpness) : 0;
   if (proven >= fewest_digits) return decimal(x.value, std::min(proven, most_digits));
   return '[' + decimal(x.lower, fewest_digits, MPFR_RNDD) + ", " +
          decimal(x.upper, fewest_digits, MPFR_RNDU) + ']';

@@ -68,7 +68,7 @@ class PullAbsorbing final : public PullSearch<F> {
     if (sweep_) {
       sweep();
     } else if (const StoredRows* rows = searchable_rows(context_.view)) {
-      this->search_stored(*rows, lone_start());
+      this->search_stored(*rows, starts_);
     }
     for (const auto& edge : starts_.edges) search_.search(edge.target);
     for (Node cell = 0; !sweep_ && cell < context_.view.root_cells(); ++cell) search_.search(cell);

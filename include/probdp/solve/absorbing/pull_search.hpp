@@ -233,14 +233,15 @@ class PullSearch : public Fold<F> {
 
   // Stored rows.
 
-  void search_stored(const StoredRows& rows, Node start) {
+  void search_stored(const StoredRows& rows, const typename Context<F>::Rows& starts) {
     note_method(Method::stored_search);
     const StoredSearch::Visitor visitor{
         .take_each = [this](std::span<const Node> states) { solve_each(states); },
         .take_cycle = [this](const Members& component) { solve_cycle(component); }};
     stored_marks_ = Buffer<NodeMark>(context_.view.shape().cells);
     second_stored_search_.emplace(rows, stored_marks_, context_.monitor, visitor);
-    Buffer<Node> roots{start};
+    Buffer<Node> roots;
+    for (const auto& edge : starts.edges) roots.push_back(edge.target);
     for (Node cell = 0; cell < context_.view.root_cells(); ++cell) roots.push_back(cell);
     StoredSearch(rows, stored_marks_, context_.monitor, visitor).search(roots);
   }

@@ -22,7 +22,7 @@ class FlowOrder {
   FlowOrder(Context<F>& context, const Rows& starts, const std::optional<Sweep>& sweep)
       : context_(context) {
     if (const StoredRows* rows = searchable_rows(context.view)) {
-      search_stored(*rows, starts.edges[0].target);
+      search_stored(*rows, starts);
       return;
     }
     if (sweep && context.may_flatten(sizeof(NodeMark))) sweep->flatten(marks_.table);
@@ -58,14 +58,15 @@ class FlowOrder {
   std::size_t bytes() const { return nodes.bytes() + vector_bytes(cycles); }
 
  private:
-  void search_stored(const StoredRows& rows, Node start) {
+  void search_stored(const StoredRows& rows, const Rows& starts) {
     note_method(Method::stored_search);
     const Buffer<NodeMark> marks(context_.view.shape().cells);
     const auto add_each = [this](std::span<const Node> states) {
       for (const Node state : states) nodes.push_back(state);
     };
     const auto add_cycle = [this](const Members& members) { solve(members); };
-    StoredSearch(rows, marks, context_.monitor, {add_each, add_cycle}).search({&start, 1});
+    StoredSearch search(rows, marks, context_.monitor, {add_each, add_cycle});
+    for (const auto& edge : starts.edges) search.search({&edge.target, 1});
   }
 
   Context<F>& context_;

@@ -1,8 +1,10 @@
-// What PRISM's and Storm's formats share: lines of words, numbered states, and named rewards.
+// What the formats with numbered states share: lines of words, counts, and named rewards.
 #pragma once
 
+#include <span>
+
 #include "probdp/file/network.hpp"
-#include "probdp/io/sheet.hpp"
+#include "probdp/io/cell_splitter.hpp"
 #include "probdp/io/suggestion.hpp"
 
 namespace probdp::detail {
@@ -31,13 +33,20 @@ class RecentFigures {
 
 class WordReader {
  public:
-  WordReader(LineReader file, Network& network) : file_(std::move(file)), network_(network) {}
+  /// A comment begins with `comment_mark`, or with two slashes.
+  WordReader(LineReader& file, Network& network, char comment_mark = '#')
+      : file_(file), network_(network), comment_mark_(comment_mark) {}
 
   const LineReader& file() const { return file_; }
   [[noreturn]] void fail(const std::string& what) const { file_.fail(what); }
 
-  /// The comments before the first other line.
-  const std::string& preamble() const { return preamble_; }
+  /// What stands between `open` and the next `close`, in the comments before the first other line.
+  std::string in_preamble(std::string_view open, char close) const {
+    const std::size_t found = preamble_.find(open);
+    if (found == std::string::npos) return "";
+    const std::size_t first = found + open.size();
+    return preamble_.substr(first, preamble_.find(close, first) - first);
+  }
 
   /// The line that `next` gave, before it was trimmed.
   std::string_view whole_line() const { return whole_line_; }
@@ -46,7 +55,7 @@ class WordReader {
   bool next(std::string_view& line, bool allow_blank = false) {
     while (file_.next(whole_line_)) {
       line = trimmed(whole_line_);
-      if (line.starts_with('#') || line.starts_with("//")) {
+      if (line.starts_with(comment_mark_) || line.starts_with("//")) {
         if (!begun_ && preamble_.size() < 4096) preamble_.append(line).append("\n");
       } else if (allow_blank || !line.empty()) {
         return begun_ = true;
@@ -78,13 +87,22 @@ class WordReader {
     network_.size = static_cast<Node>(states);
   }
 
+  /// For a format that does not say how many there are.
+  void claim_states_up_to(std::string_view word) {
+    const std::uint64_t number = count(word, "the number of a state");
+    if (number >= max_file_states)
+      fail("state " + std::string(word) + " is beyond the limit of 10^9");
+    network_.size = std::max(network_.size, static_cast<Node>(number + 1));
+  }
+
   Node state(std::string_view word) const {
     const std::uint64_t number = count(word, "the number of a state");
-    if (number >= network_.size) {
-      fail("there is no state " + std::string(word) + ": the header says that there are " +
-           std::to_string(network_.size) + ", counted from 0");
+    if (number < network_.first_number || number - network_.first_number >= network_.size) {
+      fail("there is no state " + std::string(word) + ": the model has " +
+           std::to_string(network_.size) + ", counted from " +
+           std::to_string(network_.first_number));
     }
-    return static_cast<Node>(number);
+    return static_cast<Node>(number - network_.first_number);
   }
 
   Figure weight(std::string_view word) {
@@ -108,23 +126,6 @@ class WordReader {
                "; only discrete-time chains (DTMC) and decision processes (MDP) can be solved");
   }
 
-  /// The place among `names` of the reward structure to use.
-  std::size_t choose_reward(const std::vector<std::string>& names,
-                            const std::string& wanted) const {
-    if (names.empty())
-      file_.fail_at(0, "the model has no rewards; export them with it, or ask for --expect steps");
-    if (wanted.empty() && names.size() > 1) {
-      file_.fail_at(
-          0, "there are several reward structures; give --reward with one of " + listed(names));
-    }
-    const auto found = wanted.empty() ? names.begin() : std::ranges::find(names, wanted);
-    if (found == names.end()) {
-      file_.fail_at(0, "no reward structure is named " + in_quotes(wanted) + "; " +
-                           suggestion(wanted, names));
-    }
-    return static_cast<std::size_t>(found - names.begin());
-  }
-
  private:
   Numeral numeral(std::string_view word, const char* what) const {
     const std::optional<Numeral> found = NumeralScanner(word).try_scan();
@@ -134,13 +135,29 @@ class WordReader {
     return *found;
   }
 
-  LineReader file_;
+  LineReader& file_;
   Network& network_;
+  char comment_mark_;
   CellSplitter splitter_;
   RecentFigures weights_;
   std::string preamble_;
   std::string_view whole_line_;
   bool begun_ = false;
 };
+
+/// The place among `names`, which are not empty, of the reward structure to use.
+inline std::size_t choose_reward(const LineReader& file, const std::vector<std::string>& names,
+                                 const std::string& wanted) {
+  if (wanted.empty() && names.size() > 1) {
+    file.fail_at(0,
+                 "there are several reward structures; give --reward with one of " + listed(names));
+  }
+  const auto found = wanted.empty() ? names.begin() : std::ranges::find(names, wanted);
+  if (found == names.end()) {
+    file.fail_at(
+        0, "no reward structure is named " + in_quotes(wanted) + "; " + suggestion(wanted, names));
+  }
+  return static_cast<std::size_t>(found - names.begin());
+}
 
 }  // namespace probdp::detail

@@ -3,14 +3,14 @@
 
 #include <sstream>
 
-#include "probdp/file/word_reader.hpp"
+#include "probdp/file/explicit/word_reader.hpp"
 
 namespace probdp::detail {
 
 class DrnFile {
  public:
-  DrnFile(LineReader file, Network& network, const Query& query)
-      : words_(std::move(file), network), network_(network), query_(query) {}
+  DrnFile(LineReader& file, Network& network, const Query& query)
+      : words_(file, network), network_(network), query_(query) {}
 
   void read() {
     read_header();
@@ -25,7 +25,7 @@ class DrnFile {
       }
     }
     close_choice();
-    choose_reward(reward_names_.size());
+    settle_reward(reward_names_.size());
     words_.check_count(network_.size, states_, "states");
     if (choices_) words_.check_count(*choices_, network_.choices.size() - 1, "choices");
   }
@@ -96,10 +96,13 @@ class DrnFile {
   }
 
   /// Once, if rewards are asked for. `count` is how many structures there are.
-  void choose_reward(std::size_t count) {
-    if (reward_ || !asks_for_rewards(query_.ask)) return;
+  void settle_reward(std::size_t count) {
+    if (reward_ || !network_.reads_rewards()) return;
     if (count > reward_names_.size()) name_unnamed(count);
-    reward_ = words_.choose_reward(reward_names_, query_.reward);
+    network_.has_rewards = !reward_names_.empty();
+    network_.require_rewards(
+        "the model has no rewards; export them with it, or ask for --expect steps");
+    if (network_.has_rewards) reward_ = choose_reward(words_.file(), reward_names_, query_.reward);
   }
 
   /// Takes a list like [1, 0] from the front of `text`, if it has one, and gives the reward asked
@@ -110,14 +113,14 @@ class DrnFile {
     if (end == std::string_view::npos) words_.fail("a list of rewards is never closed");
     const std::string_view list = text.substr(1, end - 1);
     text = trimmed(text.substr(end + 1));
-    if (!asks_for_rewards(query_.ask)) return {};
+    if (!network_.reads_rewards()) return {};
     return lists_.get(list, [&] { return read_rewards(list); });
   }
 
   Figure read_rewards(std::string_view list) {
     if (trimmed(list).empty()) return {};
     rewards_.split(list, ',');
-    choose_reward(rewards_.cells.size());
+    settle_reward(rewards_.cells.size());
     if (rewards_.cells.size() != reward_names_.size())
       words_.fail("expected one reward for each name under @reward_models");
     return words_.reward(rewards_.cells[*reward_]);
