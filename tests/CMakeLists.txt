@@ -18,7 +18,7 @@ target_precompile_headers(no_mistake PRIVATE <probdp/probdp.hpp> catch.hpp)
 set_target_properties(no_mistake PROPERTIES EXPORT_COMPILE_COMMANDS ON)
 
 set(groups numbers trait states seams stencil problems cycles choices questions endless
-           verification claims methods large limits routes pictures tables exchange interface proofs
+           verification claims methods large limits routes pictures tables formats exchange interface proofs
            outlook every_state dice proven yahtzee)
 list(TRANSFORM groups APPEND .cpp OUTPUT_VARIABLE sources)
 add_executable(probdp_tests ${sources})

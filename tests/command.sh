@@ -164,7 +164,8 @@ table() { printf '%s\n' "${@:2}" >"$scratch/$1.csv"; }
 table lake from,action,to,p,reward shore,wait,shore,1,0 shore,cross,far,3/4,1 shore,cross,hole,1/4,0
 notes "inf .*'shore'.*--expect total" solve "$scratch/lake.csv" --max --expect reward
 notes "'shore'.*--min" solve "$scratch/lake.csv" --max --expect steps
-notes "'hole'.*--avoid" solve "$scratch/lake.csv" --min --expect steps --target far --start hole
+table pit from,to,p shore,far,3/4 shore,hole,1/4
+notes "'hole'.*--avoid" solve "$scratch/pit.csv" --expect steps --target far
 notes '^$' solve "$scratch/lake.csv" --max --expect total --steps 3
 expect 0 '^value +3/4 ' solve "$scratch/lake.csv" --max --expect total --exact
 expect 0 '^value +0 ' solve "$scratch/lake.csv" --min --expect total --quantile 0.5
@@ -263,6 +264,63 @@ expect 2 'only one parameter' run ruin --start 1:3:1 --goal 4:6:1
 expect 2 'leads from the first to the last' run ruin --start 1:3:0 --goal 4
 expect 2 'at most 10000' run ruin --start 1 --goal 4 --p 0:1:1e-9
 expect 2 'at --start 5:' run ruin --start 1:9:1 --goal 4
+
+# Starts, returns and closed classes.
+table rooms ,hall,den,yard hall,0,1/2,1/2 den,1/4,1/4,1/2 yard,1/3,2/3,0
+rooms=(solve "$scratch/rooms.csv" --exact)
+expect 0 '^value +9/2 .*comes back' "${rooms[@]}" --return
+expect 0 '^value +9/2 ' "${rooms[@]}" --start hall --target hall --expect steps --return
+expect 0 '^value +7/24 .*chance' "${rooms[@]}" --return --steps 2
+expect 0 '^value +1/3 ' "${rooms[@]}" --return --avoid yard --target hall --start den
+expect 0 '^value +3/10 ' "${rooms[@]}" --start den=0.4,yard=60% --target hall --steps 1
+notes "'hall' is already a target.*--return" "${rooms[@]}" --target hall
+notes "'hall' is avoided" "${rooms[@]}" --target den --avoid hall
+notes "'far' is absorbing.*--start" solve "$scratch/pit.csv" --start far
+notes '^$' "${rooms[@]}" --stationary --target hall
+expect 2 'sum to 9/10' "${rooms[@]}" --start den=0.4,yard=0.5
+expect 2 'needs a --target' "${rooms[@]}" --start den=0.5,yard=0.5 --return
+expect 2 'excludes' "${rooms[@]}" --return --stationary
+table fates from,to,p s,a,1/4 s,end,3/4 a,b,1 b,a,1/2 b,b,1/2 x,y,1 y,x,1
+expect 0 '3 closed classes.*chance 1/4 +a +1/3 +b +2/3 .*chance 3/4 +end +1 .*chance 0 +x +1/2 +y +1/2 $' \
+  solve "$scratch/fates.csv" --exact
+expect 0 '"classes": \[ +\{ +"value": "0\.25", +"lower": "0\.2[45].*"state": "a", +"value": "0\.33333333' \
+  solve "$scratch/fates.csv" --json
+expect 0 'chance 2 +a +5 +b +3 ' solve "$scratch/fates.csv" --mod 7
+
+# Observations, other formats and encodings.
+printf 'home > cart > paid\nhome > left\nhome > cart > left\n' >"$scratch/runs.txt"
+expect 0 '^value +1/3 ' solve "$scratch/runs.txt" --sequences --target paid --exact
+notes "least observed.*'cart'.* 2 observations" solve "$scratch/runs.txt" --sequences
+expect 2 '--sequences' solve "$scratch/runs.txt"
+expect 0 '^value +3/4 ' solve - --target 2 --exact <<<$'3 2\n0 1 0.25\n0 2 0.75'
+expect 2 'gzip.*zcat' solve - < <(gzip <"$scratch/pit.csv")
+table russian from,to,p $'a,\xe4\xe0,1/4' a,b,3/4
+expect 0 '^value +1/4 ' solve "$scratch/russian.csv" --encoding WINDOWS-1251 --target да --exact
+notes 'Windows-1252.*--encoding' solve "$scratch/russian.csv"
+expect 2 'iconv -l' solve "$scratch/russian.csv" --encoding KLINGON
+table ranges from,to,p 'a,"[0,9]",1/4' a,b,3/4
+expect 0 '^value +1/4 ' solve "$scratch/ranges.csv" --target '[0,9]' --exact
+expect 0 '^value +1/8 ' solve --target '[0,9]' "$scratch/ranges.csv" --start a=1/2,b=1/2 --steps 01e1 --exact
+
+# Tables as CSV, and files converted.
+table odd from,to,p 's,=1+1,1/8' s,007,1/8 's,"a,""b""",1/8' 's,Mar 1,1/8' s,TRUE,1/8 s,12,1/8 s,-1,1/4
+expect 0 "^state,chance,exact \"'=1\+1\",0.125,\"'1/8\" '007,.* \"a,\"\"b\"\"\",.* \"'Mar 1\",.* 'TRUE,.* 12,.* \"'-1\",0.25," \
+  solve "$scratch/odd.csv" --exact --csv
+expect 0 '^state,value,lower,upper,action game,0\.6666[0-9,.]*,grind ' solve "$data/shots.csv" --max --target win --table --csv
+expect 0 '^step,state,chance 0,roll,1 .* 1,six,6 ' solve "$scratch/even.csv" --steps 1 --csv --mod 7
+expect 0 "^p,value,exact 0.25,0.1,\"'1/10\" " run ruin --start 2 --goal 4 --p 0.25:0.5:0.25 --exact --csv
+expect 2 'excludes' run ruin --start 2 --goal 4 --csv --json
+for file in converted.csv converted.drn; do
+  expect 0 '^ $' export "$scratch/lake.csv" -o "$scratch/$file"
+  expect 0 '^value +3/4 ' solve "$scratch/$file" --max --expect total --exact
+  expect 0 '^value +1/4 ' solve "$scratch/$file" --max --target hole --exact
+  expect 0 '^ $' export -o "$scratch/$file" "$scratch/lake.csv" --min --target far
+  expect 0 '^value +0 ' solve "$scratch/$file" --target goal --exact
+done
+expect 0 '^ $' export "$scratch/fates.csv" -o "$scratch/fates.dot"
+holds 'the diagram of a file has every state' test "$(grep -c '^  s[0-9]* \[' "$scratch/fates.dot")" = 6
+expect 2 "unknown problem or file 'nite'" export nite -o "$scratch/none.csv"
+expect 2 'one start' export "$scratch/fates.csv" --start a=1/2,x=1/2 -o "$scratch/none.csv"
 
 echo "$passed passed, $failed failed"
 ((failed == 0))

@@ -265,3 +265,11 @@ TEST_CASE("lines, and pictures with names", "[interface]") {
         heat_map(Gambler{}, points), policy_map(Gambler{}, points)})
     CHECK(!picture.text(60).empty());
 }
+
+TEST_CASE("observed runs, returns and encodings", "[interface]") {
+  const Scratch scratch;
+  const LoadedChain chain = load_chain(
+      scratch.write("runs.txt", "a > b > a > a\n"),
+      {.ask = Query::Ask::steps, .returns = true, .sequences = true, .encoding = "UTF-8"});
+  CHECK(pull<Rational>(chain, {.must_stop = true}).value() == Rational(3, 2));
+}

@@ -140,6 +140,23 @@ TEST_CASE("decimals are rounded as asked", "[numbers]") {
   CHECK(decimal(0.5, 4, MPFR_RNDN, true) == "0.5000");
   CHECK(decimal(ldexp(detail::Wide(1.0), -2000), 2) == "8.7e-603");
   CHECK(detail::shortest_decimal(0.1) == "0.1");
+  CHECK((decimal(12345.0, 2) == "12000" && decimal(1.5e-7, 3) == "1.5e-7"));
+  CHECK((decimal(7.0, 1, MPFR_RNDN, true) == "7" && decimal(1e30, 1, MPFR_RNDN, true) == "1e+30"));
+  CHECK((detail::shortest_decimal(1e5) == "100000" && detail::shortest_decimal(-1e-7) == "-1e-7"));
+  CHECK((detail::leading_power(1e-11) == -11 && detail::leading_power(999.0) == 2));
+}
+
+TEST_CASE("printed bounds hold the printed value", "[numbers]") {
+  Random random(5);
+  for (int i = 0; i < 500; ++i) {
+    const double x = std::ldexp(random.between(-999, 999) / 1000.0, random.between(-70, 70));
+    const double above = random.one_in(2) ? x : std::nextafter(x, 1e300);
+    const auto [value, lower, upper] =
+        detail::estimate_text({x, x, above}, random.one_of({0L, 1L, 5L}));
+    CAPTURE(value, lower, upper);
+    CHECK(parse_rational(lower) <= std::min(Rational(x), parse_rational(value)));
+    CHECK(parse_rational(upper) >= std::max(Rational(above), parse_rational(value)));
+  }
 }
 
 TEST_CASE("a modulus agrees with plain division", "[numbers]") {

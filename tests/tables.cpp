@@ -38,7 +38,7 @@ TEST_CASE("one chain, saved in many ways", "[tables]") {
            "\"from\" \"to\" \"p\"\n\"1\" \"a b\" \"a b\" 0.5\n\"2\" \"a b\" \"w\" 0.2\n\"3\" \"a "
            "b\" \"l\" 0.3\n",
            "a,w,0.1\na,\"l,\n\"\"x\"\"\",0.3\nw,w,1\na,a,5e-1\na,w,10%\na,z,0\n",
-           "from,to,p\ncaf\xE9,caf\xE9,.5\ncaf\xC3\xA9,w,.2\ncaf\xE9,l,.3\n",
+           "from,to,p\ncaf\xE9,caf\xE9,.5\ncaf\xE9,w,.2\ncaf\xE9,l,.3\n",
            ",a,w,l\na,0.5,0.2,0.3\nw,0,1,0\nl,0,0,0\n",
            ",l,w,a\na,0.3,0.2,0.5\n",
            "a,w,l\n0.5,0.2,0.3\n0,1,0\n0,0,1\n",
@@ -196,4 +196,121 @@ TEST_CASE("actions are gathered wherever their rows stand", "[tables]") {
   CHECK(pull<Rational>(model).value() == Rational(2, 3));
   CHECK(pull(model).action(model.state("s")).name == "grind");
   CHECK_THROWS_WITH(load_decision_process(path, {}), mentions("--min or --max"));
+}
+
+TEST_CASE("labels as people write them", "[tables]") {
+  for (const std::string text :
+       {"From Stage,To a,To w,To l\na,0.5,0.2,0.3\n",
+        ",To_a,To_w,To_l\nFrom_a,0.5,0.2,0.3\nFrom_w,0,1,0\n",
+        ",from a,from w,from l\nto a,0.5,0,0\nto w,0.2,1,0\nto l,0.3,0,1\n",
+        "To l,To w,To a,From Stage\n0.3,0.2,0.5,a\n1,0,0,l\n0,1,0,w\n",
+        "From,To do,w,l\nTo do,0.5,0.2,0.3\nw,-,1,-\n",
+        "       a   w   l\n[1,] 0.5 0.2 0.3\n[2,] 0.0 1.0 0.0\n[3,] 0.0 0.0 1.0\n",
+        "> P\n  [,1] [,2] [,3]\na  0.5  0.2  0.3\nw  0.0  1.0  0.0\nl  0.0  0.0  1.0\n",
+        "page_from,page_to,step_probability,\na,a,0.5,1\na,w,0.2,2\na,l,0.3,3\n",
+        "source,pagefrom,pageto,n,myProbability\nx,a,a,9,0.5\nx,a,w,9,0.2\nx,a,l,9,0.3\n",
+        "From page;To page;Prob. of step\na;a;0,5\na;w;0,2\na;l;0,3\n",
+        "From,To,,\n,a,w,l\na,0.5,0.2,0.3\n", "start,end,0.3\nstart,w,0.2\nstart,start,0.5\n",
+        "from,to,p\na,a,0.5\n\na,w,0.1\nfrom,to,p\na,w,0.1\na,l,0.3\n",
+        "[['a', 'a', 1 / 2], ['a', 'w', 0.2], ['a', 'l, [#]', 0.3]]"}) {
+    CAPTURE(text);
+    CHECK(chance(text, "w") == Rational(2, 5));
+  }
+  CHECK(chance("To a,To w\n0.5,0.5\n0,1\n", "To w") == 1);
+  CHECK(chance("     [,1] [,2] [,3]\n[1,] .5 .2 .3\n[2,] 0 1 0\n[3,] 0 0 1\n", "2") ==
+        Rational(2, 5));
+  for (const std::string text :
+       {"# from 0, 1\nP = np.array([  # rows\n[.5, .2, .3],  # a [9], b's\n[0, 1, 0], \\\n[0, 0, "
+        "1]], dtype=float)",
+        "double p[3][3] = {{.5, .2, .3},  // 1, 2\n{0, 1, /* 7,\n 8 */ 0}, {0, 0, 1}};",
+        "P = [50% 20 % 30%;  % 1 2\n0 1 0; 0 0 1];", "[.5, .2, .3]\n[0, 1, 0]\n[0, 0, 1]\n"}) {
+    CAPTURE(text);
+    CHECK(chance(text, "1") == Rational(2, 5));
+  }
+  CHECK_THROWS_WITH(load("P = [.5 0; .5 1]'"), mentions("outside the brackets"));
+  CHECK_THROWS_WITH(load(std::string(100'000, '[')), mentions("never closed"));
+}
+
+TEST_CASE("two tables in one file are refused as that", "[tables]") {
+  for (const std::string text :
+       {"a,9,1\nb,1,9\n,,\na,.9,.1\nb,.1,.9\n", "a,9,1,0\nb,1,9,0\nc,0,0,1\na,1,0,0\n",
+        ",a,b\na,9,1\nb,1,9\n,a,b\na,.9,.1\nb,.1,.9\n",
+        ",a,b\na,9,1\nb,1,9\n\nCosts\n,x,y\nx,1,2\n", ",0,1\n0,9,1\n1,1,9\n\n,0,1\n0,1,0\n",
+        ".5,.5\n0,1\n\n.5,.5\n0,1\n", ".5,.5\n0,1\n.5,.5\n0,1\n",
+        ".5,.5,0\n0,1,0\n0,0,1\n\n.5,.5,0\n0,1,0\n0,0,1\n", "[[[.5,.5],[0,1]],[[1,0],[0,1]]]",
+        ",a,b,,a,b\na,1,0,,1,0\nb,0,1,,0,1\n", "from,to,p\na,b,1\nfrom,to,p\na,b,1\n",
+        "from,to,p\na,b,1\n\nstate,cost\na,3\n", "from,to,p\na,b,1\nLater\nfrom,to,p\nb,c,1\n"}) {
+    CAPTURE(text);
+    CHECK_THROWS_WITH(load(text), mentions("two tables"));
+    CHECK_THROWS_WITH(load(text, {.normalize = true}), mentions("two tables"));
+  }
+  CHECK_THROWS_WITH(load("from,to,p\na,b,1\n\na,b,1\n"), mentions("line 4: a second table"));
+}
+
+TEST_CASE("a row that is done stops the run", "[tables]") {
+  const std::string text = "from,to,p,reward,terminated\na,b,1/2,4,True\na,b,1/2,2,0\nb,a,1,1,no\n";
+  check_engines(load(text, {.ask = Query::Ask::reward}), 7, {.must_stop = true});
+  check_engines(load(text, {.ask = Query::Ask::steps, .start = "b"}), 4, {.must_stop = true});
+  CHECK(pull<Rational>(load(text, {.target = {"b"}}), {.steps = 1}).value() == 1);
+  CHECK(pull<Rational>(load(text, {.target = {"done"}}), {.steps = 2}).value() == Rational(1, 2));
+  check_engines(load("from,to,p,r,done\na,a,1,5,1\n", {.ask = Query::Ask::total}), 5, {.steps = 9});
+  CHECK_THROWS_WITH(load("from,to,p,done\na,b,1,Monday\n"), mentions("true or false"));
+}
+
+TEST_CASE("observed steps are counted", "[tables]") {
+  const Query counted{.normalize = true};
+  for (const std::string text :
+       {"from,to\na,w\na,l\na,a\na,w\n", "From To\na w\na l\na a\na w\n",
+        "id;start;end;status_from;status_to\n1;2;3;a;w\n1;3;4;a;l\n\n2;2;3;a;w\n",
+        "\"from\",\"to\"\n\"1\",\"a\",\"w\"\n\"2\",\"a\",\"l\"\n\"3\",\"a\",\"w\"\n"}) {
+    CAPTURE(text);
+    CHECK(chance(text, "w", counted) == Rational(2, 3));
+    CHECK_THROWS_WITH(load(text), mentions("--normalize"));
+  }
+  CHECK(chance("from,to\n0,1\n0,2\n", "1", counted) == Rational(1, 2));
+  CHECK_THAT(load("from,to\na,b\na,b\na,c\nb,c\nb,c\n", counted).notes().at(0),
+             mentions("5 observed steps") && mentions("'b', rests on 2"));
+  CHECK_THROWS_WITH(load("from,to,Anzahl\na,b,30\na,c,10\n", counted), mentions("name it count"));
+  CHECK_THROWS_WITH(load("from,to,rate\na,b,3\na,b,1\n", counted), mentions("rates"));
+  check_engines(load("from,to,reward\na,b,3\na,b,0\na,b,0\na,b,5\n",
+                     {.ask = Query::Ask::reward, .normalize = true}),
+                2);
+}
+
+TEST_CASE("observed runs are counted", "[tables]") {
+  const Query runs{.sequences = true};
+  for (const std::string text : {"a,b,w\na,l\na,w\n", "a b  w\r\na l\r\n\r\na w",
+                                 "path\n\"a > b c > w\"\n\"a > l\"\n\"a>w\"\n",
+                                 "# runs, in order\na -> \"b, c\" -> w\na \u2192 l\na => w\nz\n",
+                                 "t1;t2;t3\na;b;w\na;l;\na;w;\n", "a,b,w,,x\na,l\na,w\n",
+                                 "['a', 'b', 'w']\n['a', 'l']\n['a', 'w']\n",
+                                 R"({"u": ["a", "b", "w"], "v": ["a", "l"], "w": ["a", "w"]})"}) {
+    CAPTURE(text);
+    CHECK(chance(text, "w", runs) == Rational(2, 3));
+  }
+  CHECK(chance("2 1\n0 1 1\n0 0 1\n", "0", runs) == 0);
+  CHECK(chance("x y\na b\na c\n", "y", runs) == 1);
+  CHECK_THAT(load("u1,a,b\nu2,a,c\nu3,b,c\n", runs).notes().at(0), mentions("ids"));
+  CHECK_THROWS_WITH(load("a > b,3\n", runs), mentions("keep only the runs"));
+  CHECK_THROWS_WITH(load("a\nb\n", runs), mentions("no run has a step"));
+}
+
+TEST_CASE("a file has one encoding", "[tables]") {
+  std::string long_ascii = "from,to,p\n";
+  for (int i = 0; i < 9000; ++i) long_ascii += "x" + std::to_string(i) + ",x0,1\n";
+  for (std::size_t pad = 0; pad < 4; ++pad) {  // so that some character spans two blocks
+    std::string wide = "from,to,p\n" + std::string(pad, ' ');
+    for (int i = 0; i < 3000; ++i)
+      wide += "\U0001F3B2\U0001F3B2\U0001F3B2\U0001F3B2,\u20AC\u20AC,1\n";
+    CHECK(chance(wide, "\u20AC\u20AC", {.normalize = true}) == 1);
+  }
+  CHECK(chance(long_ascii + "a,\x80,1", "\u20AC", {.start = "a"}) == 1);
+  CHECK(chance("p,from,to\n1,a,caf\xE9", "caf\u00E9") == 1);
+  CHECK_THAT(load("from,to,p\na,\xE9,1\n").notes().at(0), mentions("Windows-1252"));
+  CHECK(chance("p,from,to\n1,a,\xE0", "\u05D0", {.encoding = "CP1255"}) == 1);
+  CHECK_THROWS_WITH(load("# \u00E9\n" + long_ascii + "a,\xE9,1\n"),
+                    mentions("line 9003") && mentions("--encoding"));
+  CHECK_THROWS_WITH(load(utf16("from,to,p\na,b,1\n", false) + "x"), mentions("cut short"));
+  CHECK(detail::printable("a\xFF\x80\u00E9\xED\xA0\x80\xF4\x90\x80\x80\n\xC3")
+            .find_first_not_of("a?\u00E9") == std::string::npos);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <probdp/command/answers.hpp>
+#include <probdp/command/settle.hpp>
 
 #include "check_flow.hpp"
 
@@ -55,11 +56,32 @@ class CommandCheck {
     return flags_.contains("expect") && flags_.at("expect") == what;
   }
 
+  /// As CLI11 would store them. That takes too long to compile here.
+  static detail::GivenFlags parsed(const Flags& flags) {
+    detail::GivenFlags given;
+    detail::Settings& settings = given.settings;
+    for (const auto& [name, text] : flags) {
+      given.names.insert(name);
+      if (name == "digits") settings.digits = std::stol(text);
+      if (name == "mod") given.prime = std::stoull(text);
+      if (name == "expect") given.expect = text;
+      if (name == "engine") given.engine = text;
+      if (name == "discount") settings.discount = parse_rational(text);
+      if (name == "quantile") settings.quantile = parse_rational(text);
+      if (name == "runs") settings.sampling.runs = std::stoull(text);
+      if (name == "seed") settings.sampling.seed = std::stoull(text);
+    }
+    given.exact = flags.contains("exact");
+    settings.table = flags.contains("table");
+    settings.variance = flags.contains("variance");
+    settings.stationary = flags.contains("stationary");
+    return given;
+  }
+
   /// Nothing if it is refused, or says that its policy is not proven.
   std::optional<detail::Reply> ask(const std::string& name, Flags flags, Words excuses = {}) {
     flags.insert(flags_.begin(), flags_.end());
-    detail::Settings settings =
-        detail::read_settings(detail::Arguments(flags), detail::Twin::absent);
+    detail::Settings settings = detail::Settler(parsed(flags)).settings();
     Options& options = settings.problem.options;
     options.steps = case_.options.steps;
     options.tolerance = case_.options.tolerance;

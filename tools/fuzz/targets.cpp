@@ -1,6 +1,7 @@
 // libFuzzer targets for each reader of users' text. PROBDP_FUZZ names the one to run. A reader may
 // throw probdp::Error; what it accepts must be a sound model.
 #include <cstdlib>
+#include <probdp/file/explicit/files_beside.hpp>
 #include <probdp/file/formats.hpp>
 #include <probdp/probdp.hpp>
 #include <probdp/verify/model_check.hpp>
@@ -10,7 +11,6 @@
 namespace {
 
 using namespace probdp;
-using detail::Format;
 using detail::LineReader;
 
 void require(bool holds) {
@@ -29,26 +29,41 @@ void fuzz_number(const std::string& text) {
   require(Rational(Ratio::parse(text)) == exact);
 }
 
-/// The first byte picks the query. Form feeds part a .tra from its .lab, .srew and .trew.
-void fuzz_model(const std::string& text, Format format) {
+/// The first byte picks the query. Form feeds part the file from those beside it, and from the
+/// text of --start.
+void fuzz_model(const std::string& text, const std::string& name, bool sequences = false) {
   if (text.empty()) return;
-  const auto bit = [&](unsigned i) { return (static_cast<unsigned char>(text[0]) >> i & 1U) != 0; };
-  const Query query{.ask = bit(0) ? Query::Ask::reward : Query::Ask::chance,
-                    .objective = Objective::maximize,
-                    .normalize = bit(1),
-                    .by_columns = bit(2) && format == Format::table,
-                    .max_bytes = 200'000'000};
   std::map<std::string, std::string> files;
   std::istringstream parts(text.substr(1));
-  for (const char* ending : {"", ".lab", ".srew", ".trew"}) {
-    if (std::string part; std::getline(parts, part, '\f')) files[ending] = part;
+  for (const char* ending :
+       {"", "start", ".lab", ".srew", ".trew", ".sta", ".state.rew", ".x.trans.rew"}) {
+    if (std::string part; std::getline(parts, part, '\f') && !part.empty()) files[ending] = part;
   }
-  const auto beside = [&](const std::string& ending) {
-    return files.contains(ending) ? std::optional(LineReader(ending, files[ending])) : std::nullopt;
+  const auto bit = [&](unsigned i) { return (static_cast<unsigned char>(text[0]) >> i & 1U) != 0; };
+  const Query query{.ask = bit(0) ? Query::Ask::reward : Query::Ask::chance,
+                    .start = files["start"],
+                    .objective = Objective::maximize,
+                    .normalize = bit(1),
+                    .by_columns = bit(2),
+                    .max_bytes = 20'000'000,
+                    .returns = bit(3),
+                    .sequences = sequences};
+  const auto open = [&](const std::string& ending) -> std::optional<LineReader> {
+    if (!files.contains(ending)) return std::nullopt;
+    return LineReader(ending, LineReader::Content{files[ending]});
   };
-  const LoadedDecisionProcess model(
-      read_network(LineReader("file", files[""]), format, beside, query), query);
+  const auto endings = [&] {
+    const auto keys = std::views::keys(files);
+    return std::vector(keys.begin(), keys.end());
+  };
+  LineReader file(name, LineReader::Content{files[""]});
+  const LoadedDecisionProcess model(read_network(file, {open, endings}, query), query);
   require(std::ranges::none_of(check_model(model).findings, &Finding::fatal));
+}
+
+void fuzz_grid(const std::string& text) {
+  LineReader file("file", LineReader::Content{text});
+  catalog::GridFile(file).read();
 }
 
 }  // namespace
@@ -59,10 +74,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string text(data, data + size);
   try {
     if (target == "number") fuzz_number(text);
-    if (target == "table") fuzz_model(text, Format::table);
-    if (target == "prism") fuzz_model(text, Format::prism);
-    if (target == "drn") fuzz_model(text, Format::drn);
-    if (target == "grid") catalog::GridFile(LineReader("file", text)).read();
+    if (target == "table" || target == "runs") fuzz_model(text, "file", target == "runs");
+    for (const std::string ending : {"json", "mtx", "tra", "drn"}) {
+      if (target == ending) fuzz_model(text, "file." + ending);
+    }
+    if (target == "grid") fuzz_grid(text);
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a refusal is a right answer
   }
   return 0;

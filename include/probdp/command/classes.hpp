@@ -13,7 +13,7 @@ inline Shared<Solution> solve_long_run(const LoadedChain& chain, const Settings&
   problem.goal = Goal::long_run;
   problem.whole_table = true;
   problem.shortcuts = false;
-  problem.options.every_state = false;
+  problem.options.negligible = 0;
   return share<Solution>(solve(problem));
 }
 

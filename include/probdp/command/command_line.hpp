@@ -3,7 +3,8 @@
 
 #include <filesystem>
 
-#include "probdp/command/settle.hpp"
+#include "probdp/command/file_verbs.hpp"
+#include "probdp/command/flags.hpp"
 
 namespace probdp::detail {
 
@@ -104,6 +105,12 @@ class CommandLine {
            std::filesystem::exists(word, ignored);
   }
 
+  Settler settler_for(const CLI::App& parsed) {
+    for (const CLI::Option* option : parsed.parse_order())
+      flags_.names.insert(option->get_single_name());
+    return Settler(flags_);
+  }
+
   void add_entry(CLI::App& app, const Verb& verb, const CatalogEntry& entry) {
     for (const auto& [name, meaning, fallback] : entry.parameters) {
       const auto store = [this, &key = name](const std::string& text) { parameters_[key] = text; };
@@ -117,7 +124,7 @@ class CommandLine {
     app.callback([this, verb, &app, &entry] {
       for (const Parameter& each : entry.parameters) parameters_.emplace(each.name, each.fallback);
       const Twin twin = verb.name == "export" ? Twin::absent : entry.twin;
-      status_ = verb.execute(entry, Arguments(parameters_), Settler(app, flags_).settings(twin));
+      status_ = verb.execute(entry, Arguments(parameters_), settler_for(app).settings(twin));
     });
   }
 
@@ -142,7 +149,7 @@ class CommandLine {
   void add_file_verb(CLI::App& app, FlagAdder add_flags, int (*execute)(FileRequest, Settings)) {
     add_flags(app, flags_);
     app.callback([this, &app, execute] {
-      Settler settler(app, flags_);
+      Settler settler = settler_for(app);
       status_ = execute(settler.file(), settler.settings());
     });
   }

@@ -8,22 +8,21 @@
 
 namespace probdp::detail {
 
-/// A file, and what the flags ask of it. Every name is spelt as those of the file are.
-struct FileRequest {
-  std::string path;
-  Query query;
-  Respell respell = as_spelt;
-};
-
 /// With no other question, --return asks how long it takes, or how likely it is within --steps.
-inline void complete_return(const Query& query, Settings& settings) {
+/// Returns words that say which, where no flag does.
+inline std::string complete_return(const Query& query, Settings& settings) {
   Problem& problem = settings.problem;
-  const bool asks_other =
-      !query.target.empty() || problem.question != Question::value || settings.discount;
+  if (!query.returns || !query.target.empty() || problem.question != Question::value ||
+      settings.discount)
+    return "";
   const bool asks_spread = settings.variance || settings.quantile;
-  if (!query.returns || asks_other || (problem.options.steps && !asks_spread)) return;
+  if (problem.options.steps && !asks_spread)
+    return "The value is the chance that the run comes back to its start within those steps.";
   problem.question = Question::steps;
   problem.options.must_stop = true;
+  return asks_spread
+             ? ""
+             : "The value is the expected number of steps until the run comes back to its start.";
 }
 
 inline Query::Ask ask_of(const Query& query, const Settings& settings) {
@@ -107,7 +106,7 @@ struct FileModel {
 
 inline int solve_file(FileRequest request, Settings settings) {
   Query& query = request.query;
-  complete_return(query, settings);
+  const std::string remark = settings.twin == Twin::absent ? complete_return(query, settings) : "";
   query.ask = ask_of(query, settings);
   if (!query.reward.empty() && !asks_for_rewards(query.ask))
     throw Error("--reward names what --expect reward or --expect total counts; give both");
@@ -143,6 +142,7 @@ inline int solve_file(FileRequest request, Settings settings) {
       add_closed_classes(reply, *network, *model.chain, settings);
   }
   if (settings.stationary && query.target.empty()) reply.number = {};
+  if (!remark.empty()) reply.remark = remark;
   reply.table.position = nullptr;  // the order of a file means nothing
   deliver(std::move(reply), settings, {network->source});
   return 0;

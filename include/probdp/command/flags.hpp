@@ -1,30 +1,11 @@
 // The flags of each verb. CLI11 stores most of them straight in the settings.
 #pragma once
 
-#include "probdp/command/file_verbs.hpp"
 #include "probdp/command/option_types.hpp"
+#include "probdp/command/settle.hpp"
+#include "probdp/io/write_file.hpp"
 
 namespace probdp::detail {
-
-struct GivenFlags {
-  Settings settings;
-  FileRequest file;
-
-  // These mean something only together with others.
-  bool exact = false;
-  std::uint64_t prime = 0;
-  std::string expect;
-  std::string engine;
-  bool every_state = false;
-  std::optional<Rational> negligible;
-  std::optional<Rational> tolerance;
-  bool relative = false;
-  bool count = false;
-  bool fewest = false;
-  bool find = false;
-  bool min = false;
-  bool max = false;
-};
 
 inline bool is_chance(const Rational& x) { return x >= 0 && x <= 1; }
 

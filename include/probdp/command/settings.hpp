@@ -41,4 +41,11 @@ struct Settings {
   bool inexact() const { return problem.arithmetic.kind == Arithmetic::Kind::floating; }
 };
 
+/// A file, and what the flags ask of it. Every name is spelt as those of the file are.
+struct FileRequest {
+  std::string path;
+  Query query;
+  Respell respell = as_spelt;
+};
+
 }  // namespace probdp::detail

@@ -1,14 +1,38 @@
 // Puts together the flags that bear on each other, and refuses those that conflict.
 #pragma once
 
-#include "probdp/command/flags.hpp"
+#include <set>
+
+#include "probdp/command/settings.hpp"
 
 namespace probdp::detail {
 
+/// What a command line holds once it is parsed.
+struct GivenFlags {
+  /// Of all the flags that it has, without their dashes.
+  std::set<std::string> names;
+  Settings settings;
+  FileRequest file;
+
+  // These mean something only together with others.
+  bool exact = false;
+  std::uint64_t prime = 0;
+  std::string expect;
+  std::string engine;
+  bool every_state = false;
+  std::optional<Rational> negligible;
+  std::optional<Rational> tolerance;
+  bool relative = false;
+  bool count = false;
+  bool fewest = false;
+  bool find = false;
+  bool min = false;
+  bool max = false;
+};
+
 class Settler {
  public:
-  /// `verb` has been parsed into `flags`.
-  Settler(const CLI::App& verb, const GivenFlags& flags) : verb_(verb), flags_(flags) {}
+  explicit Settler(const GivenFlags& flags) : flags_(flags) {}
 
   /// `twin` is what the problem asks by itself.
   Settings settings(Twin twin = Twin::absent) {
@@ -40,10 +64,7 @@ class Settler {
   }
 
  private:
-  bool has(const std::string& flag) const {
-    const CLI::Option* option = verb_.get_option_no_throw("--" + flag);
-    return option != nullptr && option->count() != 0;
-  }
+  bool has(const std::string& flag) const { return flags_.names.contains(flag); }
 
   void forbid(std::initializer_list<const char*> flags, const std::string& reason) const {
     for (const char* flag : flags) {
@@ -129,7 +150,6 @@ class Settler {
     settings_.table = settings_.table || settings_.plot.empty();
   }
 
-  const CLI::App& verb_;
   const GivenFlags& flags_;
   Settings settings_ = flags_.settings;
 };

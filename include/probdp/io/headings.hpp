@@ -58,6 +58,20 @@ inline bool has_outer_word(std::string_view heading, std::string_view names) {
   return !words.empty() && (is_named(words.front(), names) || is_named(words.back(), names));
 }
 
+/// "Dry" of "From_Dry" or "Dry from"; empty if the name does not have that word.
+inline std::string_view without_word(std::string_view name, std::string_view word) {
+  const std::vector<std::string_view> words = words_of(name);
+  if (words.empty()) return {};
+  if (is_named(words.front(), word) && words.front().begin() == name.begin()) {
+    name.remove_prefix(words.front().size());
+    name.remove_prefix(std::min(name.find_first_not_of(" _.:->"), name.size()));
+    return name;
+  }
+  if (!is_named(words.back(), word) || words.back().end() != name.end()) return {};
+  name.remove_suffix(words.back().size());
+  return name.substr(0, name.find_last_not_of(" _.:-") + 1);
+}
+
 inline bool is_total(std::string_view heading) {
   return heading_key(heading).starts_with("tota") ||
          is_named(heading,

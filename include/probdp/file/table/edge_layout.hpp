@@ -63,9 +63,12 @@ class EdgeLayoutFinder {
       return (has_names && row.cells.size() > 2) || is_long || !labels_rows;
 
     // With no heading for probabilities, it may also be a title, or a transition from start to end.
-    const auto fits = [&](const HeldRow& each) { return each.cells.size() <= row.cells.size(); };
+    const auto fits = [&](const HeldRow& each) { return each.cells.size() <= row.written; };
     if (sheet_.numbers_in(row) > 0 || (labels_rows && !below.empty())) return false;
     if (!std::ranges::all_of(below, fits) && !has_row_numbers(row, below)) return false;
+    if (!below.empty() && below[0].cells.size() > row.cells.size() &&
+        sheet_.numbers_in(below[0]) == 0)
+      return false;  // it stands above a wider header
     const bool is_longer_than_totals = below.size() > row.cells.size() + 1;
     return has_names || is_longer_than_totals || has_outer_word(row.cells[states->to], " to ");
   }
@@ -84,7 +87,12 @@ class EdgeLayoutFinder {
   EdgeLayout under_header(std::size_t i) {
     line_ = head_[i].line;
     Header header(head_[i].cells);
-    if (has_row_numbers(head_[i], head_.subspan(i + 1))) header.cells.emplace(header.cells.begin());
+    const Rows below = head_.subspan(i + 1);
+    const std::size_t written = head_[i].written;
+    const auto is_full = [&](const HeldRow& row) { return row.cells.size() == written; };
+    // Row numbers may also stand last, under a blank heading.
+    if (std::ranges::all_of(below, is_full)) header.cells.resize(written);
+    if (has_row_numbers(head_[i], below)) header.cells.emplace(header.cells.begin());
     const auto [from, to] = header.find_states().value();
     EdgeLayout layout{.first = i + 1,
                       .header = header.cells,

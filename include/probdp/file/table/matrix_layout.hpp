@@ -72,11 +72,12 @@ class MatrixLayoutFinder {
     const HeldRow header = *(first - 1);
     if (header.written != sheet_.usual_width() || header.cells.size() > widest) return;
     const std::vector<HeldRow> rows(first, head_.end());
-    const std::set<std::string_view> headings(header.cells.begin(), header.cells.end());
+    std::set<std::string_view> headings;
+    for (const std::string& heading : header.cells) headings.insert(bare(heading));
     for (std::size_t column = header.cells.size(); column-- > 1;) {
       if (!holds_only_words(column, header.cells[column], rows)) continue;
       const auto labels = std::ranges::count_if(rows, [&](const HeldRow& row) {
-        return !row.cell(column).empty() && headings.contains(row.cell(column));
+        return !row.cell(column).empty() && headings.contains(bare(row.cell(column)));
       });
       if (2 * labels > std::ssize(rows)) return sheet_.bring_column_first(column);
       if (rows.size() == 1) continue;  // it may be a slip in a number
@@ -85,11 +86,16 @@ class MatrixLayoutFinder {
     }
   }
 
+  static std::string_view bare(std::string_view name) {
+    const std::string_view rest = without_word(name, " from to ");
+    return rest.empty() ? name : rest;
+  }
+
   /// And is not that of a state.
   bool holds_only_words(std::size_t column, const std::string& heading, Rows rows) const {
     bool has_word = false;
     for (const HeldRow& row : rows) {
-      if (sheet_.is_number(row.cell(column)) || row.cells[0] == heading) return false;
+      if (sheet_.is_number(row.cell(column)) || bare(row.cells[0]) == bare(heading)) return false;
       has_word = has_word || (!row.cell(column).empty() && row.cell(column) != "-");
     }
     return has_word;

@@ -38,20 +38,6 @@ class MatrixNames {
   std::vector<std::pair<std::string, std::string>> shortened;
 
  private:
-  /// "Dry" of "From_Dry" or "Dry from"; empty if the name does not have that word.
-  static std::string_view without_word(std::string_view name, std::string_view word) {
-    const std::vector<std::string_view> words = words_of(name);
-    if (words.empty()) return {};
-    if (is_named(words.front(), word) && words.front().begin() == name.begin()) {
-      name.remove_prefix(words.front().size());
-      name.remove_prefix(std::min(name.find_first_not_of(" _.:->"), name.size()));
-      return name;
-    }
-    if (!is_named(words.back(), word) || words.back().end() != name.end()) return {};
-    name.remove_suffix(words.back().size());
-    return name.substr(0, name.find_last_not_of(" _.:-") + 1);
-  }
-
   /// If all have it.
   bool drop_word(Names& names, std::string_view word) {
     const auto lacks = [&](const std::string& name) { return without_word(name, word).empty(); };

@@ -51,17 +51,30 @@ class Sequences {
       last = state;
     }
     ++runs_;
+    longest_ = std::max(longest_, row.cells.size());
+  }
+
+  /// It has from and to, or a heading such as t1 or "day 2" over every column.
+  bool may_be_header(const HeldRow& row) const {
+    const auto is_numbered = [](const std::string& name) {
+      return !name.empty() && is_digit(name.back());
+    };
+    return Header(row.cells).find_states() ||
+           (row.cells.size() >= longest_ &&
+            std::all_of(row.cells.begin() + 1, row.cells.end(), is_numbered));
   }
 
   void add_first(const HeldRow& row) {
     const auto is_state = [&](const std::string& name) { return network_.find(name) != no_node; };
-    const std::set<std::string_view> names(row.cells.begin(), row.cells.end());
-    if (runs_ >= 2 && names.size() == row.cells.size() &&
-        std::ranges::none_of(row.cells, is_state)) {
-      network_.notes.push_back("line " + std::to_string(row.line) +
-                               " shares no state with the other runs, so it is left out as a "
-                               "header; if it is a run, move it down");
-      return;
+    if (runs_ >= 2 && std::ranges::none_of(row.cells, is_state)) {
+      const std::string fact =
+          "line " + std::to_string(row.line) + " shares no state with the other runs";
+      if (may_be_header(row)) {
+        network_.notes.push_back(fact +
+                                 ", and is left out as a header; if it is a run, move it down");
+        return;
+      }
+      network_.notes.push_back(fact + "; if it is a header, remove it");
     }
     add(row);
     network_.start_name = *std::ranges::find_if_not(row.cells, &std::string::empty);
@@ -109,6 +122,7 @@ class Sequences {
   const Query& query_;
   Observations observations_{network_};
   std::uint64_t runs_ = 0;
+  std::size_t longest_ = 0;
   std::set<Node> first_states_;
   std::uint64_t gap_line_ = 0;
   std::string lone_;  // the first run of one state that has a space in it
