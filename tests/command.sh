@@ -297,6 +297,7 @@ expect 2 'gzip.*zcat' solve - < <(gzip <"$scratch/pit.csv")
 table russian from,to,p $'a,\xe4\xe0,1/4' a,b,3/4
 expect 0 '^value +1/4 ' solve "$scratch/russian.csv" --encoding WINDOWS-1251 --target да --exact
 notes 'Windows-1252.*--encoding' solve "$scratch/russian.csv"
+expect 2 'no state.*Windows-1252' solve "$scratch/russian.csv" --target да
 expect 2 'iconv -l' solve "$scratch/russian.csv" --encoding KLINGON
 table ranges from,to,p 'a,"[0,9]",1/4' a,b,3/4
 expect 0 '^value +1/4 ' solve "$scratch/ranges.csv" --target '[0,9]' --exact
@@ -317,6 +318,13 @@ for file in converted.csv converted.drn; do
   expect 0 '^ $' export -o "$scratch/$file" "$scratch/lake.csv" --min --target far
   expect 0 '^value +0 ' solve "$scratch/$file" --target goal --exact
 done
+table twin from,to,p,reward,done A,B,1/2,2,true A,C,1/2,0,false B,C,1,0,false
+for file in twin-again.csv twin-again.drn; do
+  expect 0 '^ $' export "$scratch/twin.csv" -o "$scratch/$file"
+  expect 0 '^value +1/2 ' solve "$scratch/$file" --target B --exact
+done
+holds 'a DRN warns of its mean rewards' grep -q 'mean reward' <("$probdp" export "$scratch/twin.csv" -o "$scratch/twin.drn" 2>&1)
+expect 0 '^value +1/2 ' solve "$scratch/twin.csv" --target 'B (done)' --exact
 expect 0 '^ $' export "$scratch/fates.csv" -o "$scratch/fates.dot"
 holds 'the diagram of a file has every state' test "$(grep -c '^  s[0-9]* \[' "$scratch/fates.dot")" = 6
 expect 2 "unknown problem or file 'nite'" export nite -o "$scratch/none.csv"

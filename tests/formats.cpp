@@ -324,7 +324,6 @@ TEST_CASE("the time to come back is one over the long-run share", "[formats]") {
     const LoadedChain chain = load("m.csv", counts.text(0), {.normalize = true});
     const LoadedChain back = load("m.csv", counts.text(0),
                                   {.ask = Query::Ask::steps, .normalize = true, .returns = true});
-    check_tight(pull(back, {.must_stop = true}),
-                1 / stationary<Rational>(chain).chance(0U).value());
+    check_tight(pull(back, {.must_stop = true}), 1 / stationary<Rational>(chain).at(0U));
   }
 }

@@ -1,4 +1,6 @@
 // Edge lists and matrices, as programs and people save them.
+#include <probdp/io/text.hpp>
+
 #include "scratch.hpp"
 
 namespace {
@@ -293,6 +295,32 @@ TEST_CASE("observed runs are counted", "[tables]") {
   CHECK_THAT(load("u1,a,b\nu2,a,c\nu3,b,c\n", runs).notes().at(0), mentions("ids"));
   CHECK_THROWS_WITH(load("a > b,3\n", runs), mentions("keep only the runs"));
   CHECK_THROWS_WITH(load("a\nb\n", runs), mentions("no run has a step"));
+}
+
+TEST_CASE("tables that could be taken for others", "[tables]") {
+  const Query counted{.normalize = true};
+  const auto notes = [](const LoadedChain& chain) {
+    return std::accumulate(chain.notes().begin(), chain.notes().end(), std::string());
+  };
+  for (const std::string text :
+       {"state,next_state,reward\n1,2,5\n2,3,1\n1,3,4\n", "source,target\n1,2\n1,3\n2,3\n2,3\n",
+        "previous_state,state\n1,2\n1,3\n", "state,next_state,target\n1,2,x\n1,3,x\n",
+        ",Next 1,Next 2,Next 3\nCurrent 1,0,1,1\n",
+        "A 3 - dimensional chain with these states:\n1 2 3\n1 0 1 1\n2 0 0 1\n3 0 0 1\n"}) {
+    CAPTURE(text);
+    CHECK(chance(text, "2", counted) == Rational(1, 2));
+  }
+  CHECK(chance("origin,hub,destination\n0,1,1\n0,0,1\n0,0,1\n", "hub", counted) == Rational(1, 2));
+  for (const std::string text : {"to\\from,a,b\na,9,5\nb,1,5\n", "   from\nto a b\na 9 5\nb 1 5\n",
+                                 "from,a,b\nto,,\na,9,5\nb,1,5\n"})
+    CHECK_THAT(notes(load(text, counted)), mentions("--by-columns"));
+  const std::string zones = "from,to,p,zone\na,b,1,US\na,b,.5,EU\na,c,.5,EU\n";
+  CHECK_THROWS_WITH(load(zones), mentions("two tables") && mentions("zone"));
+  CHECK_THAT(notes(load(zones, counted)), mentions("two tables"));
+  CHECK_THROWS_WITH(load("a,1,0,,a,1,0\nb,0,1,,b,0,1\n"), mentions("two tables"));
+  CHECK_THAT(notes(load("from,to,users\na,b,30\na,b,10\n", counted)), mentions("may hold counts"));
+  for (const std::string header : {"id,t1,t2\n", ",0,1\n"})
+    CHECK(chance(header + "0,1,2\n1,1,3\n2,1,2\n", "2", {.sequences = true}) == Rational(2, 3));
 }
 
 TEST_CASE("a file has one encoding", "[tables]") {

@@ -5,14 +5,28 @@
 #include "probdp/file/format.hpp"
 #include "probdp/file/formats.hpp"
 #include "probdp/file/naming.hpp"
+#include "probdp/file/table/edge_list.hpp"
 #include "probdp/file/table/json_rows.hpp"
+#include "probdp/file/table/matrix.hpp"
 #include "probdp/file/table/run_lines.hpp"
 #include "probdp/file/table/sequences.hpp"
-#include "probdp/file/table/table.hpp"
 #include "probdp/io/rows_in_text.hpp"
 #include "probdp/number/build.hpp"
 
 namespace probdp::detail {
+
+/// Runs `read`. What `source` then doubts becomes a note, or part of the error that it may explain.
+void heeding_doubt(const auto& source, Network& network, std::invocable auto read) {
+  try {
+    read();
+  } catch (const LimitError&) {
+    throw;
+  } catch (const Error& error) {
+    if (source.doubt().empty()) throw;
+    throw Error(error.what() + (". Note that " + source.doubt()));
+  }
+  if (!source.doubt().empty()) network.notes.push_back(source.doubt());
+}
 
 inline std::unique_ptr<RowSource> rows_of(LineReader& file, Format format, Network& network,
                                           const Query& query) {
@@ -20,6 +34,23 @@ inline std::unique_ptr<RowSource> rows_of(LineReader& file, Format format, Netwo
   if (query.sequences && !NestedList::begins(file.upcoming()))
     return std::make_unique<RunLines>(file);
   return rows_in_text(file, byte_limit(query.max_bytes));
+}
+
+/// A table is a list of transitions if it can be, and else a matrix.
+inline void read_table(Sheet& sheet, Network& network, const Query& query) {
+  if (query.sequences) return Sequences(sheet, network, query).read();
+  if (std::optional<EdgeLayout> layout = EdgeLayoutFinder(sheet, network, query).find())
+    return EdgeList(sheet, std::move(*layout), network, query).read();
+  MatrixFile(sheet, MatrixLayoutFinder(sheet, network.notes).find(), network, query).read();
+}
+
+/// The formats whose states are names.
+inline void read_named(LineReader& file, Format format, Network& network, const Query& query) {
+  const std::unique_ptr<RowSource> rows = rows_of(file, format, network, query);
+  heeding_doubt(*rows, network, [&] {
+    Sheet sheet(file, *rows);
+    read_table(sheet, network, query);
+  });
 }
 
 /// The formats whose states are numbers.
@@ -42,15 +73,14 @@ PROBDP_COMPILED_ONCE std::shared_ptr<const Network> read_network(LineReader& fil
   network->is_table = format != Format::tra && format != Format::drn && !query.sequences;
   if (query.by_columns && !network->is_table)
     file.fail_at(0, "--by-columns is for a matrix; leave it out");
-  if (format != Format::table && format != Format::json) {
-    read_explicit(file, format, beside, *network, query);
-  } else if (const auto rows = rows_of(file, format, *network, query); query.sequences) {
-    Sequences(file, *rows, *network, query).read();
-  } else {
-    read_table(file, *rows, *network, query);
-  }
-  if (!file.doubt().empty()) network->notes.push_back(file.doubt());
-  place_question(*network, query);
+  heeding_doubt(file, *network, [&] {
+    if (format == Format::table || format == Format::json) {
+      read_named(file, format, *network, query);
+    } else {
+      read_explicit(file, format, beside, *network, query);
+    }
+    place_question(*network, query);
+  });
   network->lines = {};
   network->zeros = {};
   return network;

@@ -88,9 +88,9 @@ PROBDP_COMPILED_ONCE std::vector<std::uint8_t> LoadedStates::mark_states() const
   mark(network_->avoided, is_avoided);
   if (network_->labels.contains("maximize")) mark(network_->labels.at("maximize"), maximizes);
   if (network_->labels.contains("minimize")) mark(network_->labels.at("minimize"), minimizes);
-  for (State twin = network_->own_size(); twin < network_->size; ++twin) {
-    const int chooser = marks[network_->own_state(twin)] & (maximizes | minimizes);
-    marks[twin] |= static_cast<std::uint8_t>(chooser);
+  for (State copy = network_->own_size(); copy < network_->size; ++copy) {
+    const int chooser = marks[network_->own_state(copy)] & (maximizes | minimizes);
+    marks[copy] |= static_cast<std::uint8_t>(chooser);
   }
   for (State s = 0; s < network_->size; ++s) {
     const bool reached = (marks[s] & is_target) != 0 && ask_ != Query::Ask::share;

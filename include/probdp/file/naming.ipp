@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "probdp/file/naming.hpp"
 #include "probdp/io/cell_splitter.hpp"
 #include "probdp/number/build.hpp"
@@ -27,7 +29,8 @@ inline std::optional<std::vector<Node>> look_up(const Network& network, std::str
   const std::string conditions =
       network.variables.names.empty()
           ? ""
-          : " Or give a condition on its variables, such as " + in_quotes(network.name(0));
+          : " Or give a condition on its variables, such as " + in_quotes(network.name(0)) +
+                ", with =, !=, <, <=, > or >=, & for and, a comma for or, and no brackets";
   throw Error(network.source + " has no state or label " + in_quotes(text) + "; " +
               suggestion(text, known) + (conditions.empty() ? "" : "." + conditions));
 }
@@ -66,10 +69,11 @@ inline std::vector<Node> own_states_named(const Network& network,
 
 /// `states` are in order, as is the result.
 inline std::vector<Node> with_done_twins(const Network& network, std::vector<Node> states) {
-  std::vector<Node> twins;
-  for (Node twin = network.own_size(); twin < network.size; ++twin) {
-    const auto [of, kind] = network.twins[twin - network.own_size()];
-    if (kind == Twinning::done && std::ranges::binary_search(states, of)) twins.push_back(twin);
+  const auto done = network.labels.find(done_label);
+  if (done == network.labels.end() || network.names.size() == 0 || states.empty()) return states;
+  std::set<Node> twins;
+  for (const Node end : done->second) {
+    if (std::ranges::binary_search(states, network.twin_of(end))) twins.insert(end);
   }
   std::vector<Node> all;
   std::ranges::set_union(states, twins, std::back_inserter(all));
@@ -141,7 +145,7 @@ inline std::vector<Start> find_starts(const Network& network, const std::string&
   return has_chances ? read_start_chances(network, given) : surely(given);
 }
 
-/// A start that would stop the run at once gives way to a twin that has its rows, and no marks.
+/// A start that would stop the run at once gives way to a copy that has its rows, and no marks.
 inline void leave_starts(Network& network) {
   for (Start& start : network.starts) {
     const Node own = start.state;
@@ -149,7 +153,8 @@ inline void leave_starts(Network& network) {
         !std::ranges::binary_search(network.avoided, own)) {
       continue;
     }
-    start.state = network.add_twin(own, Twinning::start);
+    start.state = network.size++;
+    network.copied_starts.push_back(own);
     if (network.has_link(own)) {
       network.states[start.state] = network.states.get(own);
       if (const Figure reward = network.state_rewards.get(own); !reward.zero())

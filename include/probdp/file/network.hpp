@@ -35,11 +35,10 @@ inline std::string canonical_name(std::string_view name) {
 
 enum class WantedRewards : std::uint8_t { no, if_any, yes };
 
-/// Why a state of the file has a second one.
-enum class Twinning : std::uint8_t {
-  done,   // a row stops the run there, though the state has rows of its own
-  start,  // a run must leave it before it counts as reached
-};
+/// A row that is done may stop the run in a state that has rows of its own. It then leads to a twin
+/// with none, which has this label, and this after its name. Both survive an export.
+inline constexpr const char* done_label = "done";
+inline constexpr std::string_view done_remark = " (done)";
 
 /// Rows and edges are linked lists, so that nothing is sorted or copied. Index 0 ends a list.
 class Network {
@@ -65,11 +64,6 @@ class Network {
     Index last = 0;
   };
 
-  struct Twin {
-    Node of;
-    Twinning kind;
-  };
-
   Network(std::string its_source, const Query& query, bool keeps_rewards)
       : source(std::move(its_source)),
         wanted_rewards(keeps_rewards ? WantedRewards::if_any : WantedRewards::no),
@@ -84,9 +78,9 @@ class Network {
   HashedStates<std::string> names;
   Node first_number = 0;
   StateVariables variables;
-  /// The file's own states, and then the twins.
+  /// The file's own states, and then a copy of each of `copied_starts`, for --return.
   Node size = 0;
-  std::vector<Twin> twins;
+  std::vector<Node> copied_starts;
   HashedStates<std::string> actions;
   Figures figures;
   Table<Choices> states;
@@ -121,17 +115,21 @@ class Network {
   bool may_hold_rates = false;  // its format has them, and it does not say that it has none
   bool is_table = false;        // from a spreadsheet, which may hold percent or be transposed
 
-  Node own_size() const { return size - static_cast<Node>(twins.size()); }
-  /// The state itself, unless it is a twin.
+  Node own_size() const { return size - static_cast<Node>(copied_starts.size()); }
+  /// The state itself, unless it is a copy.
   Node own_state(Node state) const {
-    return state < own_size() ? state : own_state(twins[state - own_size()].of);
+    return state < own_size() ? state : copied_starts[state - own_size()];
+  }
+
+  /// The state whose twin this is, or `no_node`. For one that has the label done.
+  Node twin_of(Node state) const {
+    const std::string whole = name(state);
+    if (!whole.ends_with(done_remark)) return no_node;
+    return find(std::string_view(whole).substr(0, whole.size() - done_remark.size()));
   }
 
   std::string name(Node state) const {
-    if (state >= own_size()) {
-      const Twin twin = twins[state - own_size()];
-      return name(twin.of) + (twin.kind == Twinning::done ? " (done)" : " (start)");
-    }
+    if (state >= own_size()) return name(own_state(state)) + " (start)";
     if (names.size() != 0) return names.state(state);
     return variables.names.empty() ? std::to_string(first_number + state)
                                    : variables.describe(state);
@@ -142,12 +140,6 @@ class Network {
     const Node action = choices[choice].action;
     return "state " + in_quotes(name(state)) +
            (action == 0 ? "" : " under action " + in_quotes(actions.state(action)));
-  }
-
-  /// Once every state of the file is known.
-  Node add_twin(Node of, Twinning kind) {
-    twins.push_back({of, kind});
-    return size++;
   }
 
   bool reads_rewards() const { return wanted_rewards != WantedRewards::no; }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <numeric>
+#include <set>
 
 #include "probdp/file/listing.hpp"
 #include "probdp/file/network.hpp"
@@ -11,8 +12,7 @@ namespace probdp::detail {
 /// A target or an avoided state loses its rows, and gains the labels that an exported problem has.
 class NetworkListing final : public Listing {
  public:
-  /// `labels_names` is for a format whose states are only numbers.
-  NetworkListing(const Network& network, const Query& query, bool labels_names)
+  NetworkListing(const Network& network, const Query& query, bool is_for_drn)
       : network_(network), objective_(query.objective), labels_(network.size) {
     number_states();
     for (const auto& [label, states] : network.labels) {
@@ -22,9 +22,10 @@ class NetworkListing final : public Listing {
     }
     add_label("init", {start()});
     add_label("goal", network.targets);
-    add_label("done", network.targets);
-    add_label("done", network.avoided);
-    if (labels_names && !names_are_numbers_) label_names();
+    add_label(done_label, network.targets);
+    add_label(done_label, network.avoided);
+    if (is_for_drn && !names_are_numbers_) label_names();
+    if (is_for_drn) note_mixed_rewards();
   }
 
   /// What its user should know.
@@ -32,7 +33,7 @@ class NetworkListing final : public Listing {
 
   void run(const Visitor& visit) override {
     for (std::uint32_t number = 0; number < size(); ++number)
-      network_.reserve(visit(listed(number)));
+      network_.reserve(visit(state_at(number)));
   }
 
   std::uint32_t size() const override { return network_.size; }
@@ -77,24 +78,51 @@ class NetworkListing final : public Listing {
   /// A name that could be taken for a state's number, or that means something as a label, gains a
   /// prefix.
   void label_names() {
-    std::string example;
+    std::vector<std::string> prefixed;
     for (Node state = 0; state < size(); ++state) {
-      const std::string name = network_.name(network_.own_state(state));
-      const bool is_taken =
-          read_index(name) || name == "init" || name == "maximize" || name == "minimize" ||
-          (has_stops() && (name == "goal" || name == "done")) || network_.labels.contains(name);
-      add_label(is_taken ? "state_" + name : name, {state});
-      if (is_taken && example.empty()) example = name;
+      const std::string name = network_.name(state);
+      if (is_taken(name)) prefixed.push_back(name);
+      const std::string label = is_taken(name) ? "state_" + name : name;
+      add_label(label, with_done_twin(state));
     }
+    // Words first, as a few of them could hide among many numbers.
+    std::ranges::stable_partition(prefixed,
+                                  [](const std::string& name) { return !read_index(name); });
     notes.push_back("DRN numbers the states from 0, and has each one's name as a label" +
-                    (example.empty() ? ""
-                                     : ", such as " + in_quotes("state_" + example) + " for " +
-                                           in_quotes(example)));
+                    (prefixed.empty() ? "" : "; put state_ before these: " + listed(prefixed)));
+  }
+
+  bool is_taken(const std::string& name) const {
+    const bool is_added = name == "init" || name == "maximize" || name == "minimize" ||
+                          (has_stops() && (name == "goal" || name == done_label));
+    return is_added || read_index(name) || network_.labels.contains(name);
+  }
+
+  std::vector<Node> with_done_twin(Node state) const {
+    const Node twin = network_.find(network_.name(state).append(done_remark));
+    if (twin == no_node || std::ranges::count(labels_[twin], done_label) == 0) return {state};
+    return {state, twin};
+  }
+
+  /// DRN has only the mean reward of each action.
+  void note_mixed_rewards() {
+    for (Network::Index choice = 1; choice < network_.choices.size() && network_.has_rewards;
+         ++choice) {
+      std::set<Rational> rewards;
+      network_.for_each_link(choice, [&](Network::Index i, const Network::Link& /*link*/) {
+        rewards.insert(network_.figures.exact(network_.link_rewards.get(i)));
+      });
+      if (rewards.size() < 2) continue;
+      notes.emplace_back(
+          "DRN keeps only the mean reward of each action, which changes a variance, a quantile "
+          "and --given; export to CSV for those");
+      return;
+    }
   }
 
   bool has_stops() const { return !network_.targets.empty() || !network_.avoided.empty(); }
 
-  ListedState listed(std::uint32_t number) const {
+  ListedState state_at(std::uint32_t number) const {
     const Node state = states_[number];
     ListedState result{number, labels_[state]};
     const bool stops = std::ranges::binary_search(network_.targets, state) ||
@@ -106,13 +134,13 @@ class NetworkListing final : public Listing {
     if (objective_ && has_choices())
       result.labels.emplace_back(objective_ == Objective::maximize ? "maximize" : "minimize");
     network_.for_each_choice(state, [&](Network::Index choice) {
-      result.choices.push_back(listed(state, choice, result.choices.size()));
+      result.choices.push_back(choice_of(state, choice, result.choices.size()));
     });
     return result;
   }
 
   /// An action with no name goes by its place.
-  ListedChoice listed(Node state, Network::Index choice, std::size_t place) const {
+  ListedChoice choice_of(Node state, Network::Index choice, std::size_t place) const {
     const Figures& figures = network_.figures;
     const Node action = network_.choices[choice].action;
     ListedChoice result{action == 0 ? std::to_string(place) : network_.actions.state(action), {}};

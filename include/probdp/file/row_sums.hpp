@@ -17,6 +17,20 @@ class RowSums {
 
   bool hold() const { return best_verdict().wrong == 0; }
 
+  /// If every row of chances sums to the same whole number above 1, that number.
+  std::optional<unsigned> common_multiple() const {
+    constexpr double most = 50;  // well below percent
+    if (network_.links.size() < 2) return std::nullopt;
+    const double first = std::round(network_.sum(1).excess(1) + 1);
+    const auto is_part = [&](const Network::Link& link) {
+      return !link.weight.zero() && network_.figures.rounded(link.weight) < 1;
+    };
+    if (first < 2 || first > most || std::ranges::none_of(network_.links, is_part))
+      return std::nullopt;
+    const auto whole = static_cast<unsigned>(first);
+    return judge(whole).wrong == 0 ? std::optional(whole) : std::nullopt;
+  }
+
   void check() {
     if (query_.normalize && network_.may_hold_rates && judge(1).wrong != 0) {
       network_.notes.emplace_back(

@@ -27,10 +27,16 @@ inline std::string heading_key(std::string_view heading) {
   return key;
 }
 
+/// A quick test that spares the numbers of a wide matrix all others.
+inline bool has_letters(std::string_view cell) {
+  return std::ranges::any_of(cell,
+                             [](char c) { return is_ascii_letter(c) && c != 'e' && c != 'E'; });
+}
+
 /// The place of a heading in `names`, which have a space on each side; `npos` if it is not there.
 inline std::size_t rank_in(std::string_view names, std::string_view heading) {
-  const std::string key = heading_key(heading);
-  return key.empty() ? std::string_view::npos : names.find(' ' + key + ' ');
+  if (!has_letters(heading)) return std::string_view::npos;
+  return names.find(' ' + heading_key(heading) + ' ');
 }
 
 inline bool is_named(std::string_view heading, std::string_view names) {
@@ -94,8 +100,8 @@ inline constexpr Role from{
     "startstate fromnode t0 var1 state start s i row ",
     " from "};
 inline constexpr Role to{
-    " to tostate stateto idstateto target targetstate dst dest destination destinationstate "
-    "nextstate next successor endstate tonode t1 var2 end s' sprime j col column ",
+    " to tostate stateto idstateto nextstate target targetstate dst dest destination "
+    "destinationstate next successor endstate tonode t1 var2 end s' sprime j col column ",
     " to "};
 inline constexpr Role probability{
     " probability prob transitionprobability transitionprob probabilities probs chance p pr "
@@ -105,7 +111,7 @@ inline constexpr Role probability{
 inline constexpr Role action{" action actions idaction choice decision act move a "};
 inline constexpr Role reward{" reward rewards cost costs payoff r "};
 inline constexpr Role labels{" fromlabels "};
-inline constexpr Role done{" done terminated isdone isterminal isterminated "};
+inline constexpr Role done{" done dones terminated terminal isdone isterminal isterminated "};
 
 inline constexpr std::array all{from, to, probability, action, reward, labels, done};
 
@@ -118,7 +124,7 @@ inline bool has_usual_name(std::string_view heading) {
 /// Whether a cell that may be anything looks like a heading. One letter shows too little.
 inline bool is_heading(std::string_view cell) {
   constexpr std::size_t longest = 60;
-  if (cell.size() < 2 || cell.size() > longest) return false;
+  if (cell.size() < 2 || cell.size() > longest || !has_letters(cell)) return false;
   const bool holds_other_cells = cell.find_first_of(",;|\t") != std::string_view::npos;
   return has_usual_name(cell) || (!holds_other_cells && has_outer_word(cell, " from to "));
 }
@@ -142,6 +148,7 @@ class Header {
   std::vector<std::size_t> by_word(Role role) const {
     std::vector<std::size_t> found;
     for (std::size_t i = 0; i < cells.size() && !role.words.empty(); ++i) {
+      if (!has_letters(cells[i])) continue;
       if ((has_outer_word(cells[i], role.words) || has_joined_ending(cells[i], role)) &&
           !has_usual_name(cells[i])) {
         found.push_back(i);
@@ -178,7 +185,10 @@ class Header {
       const std::vector<std::size_t> to = by_word(role::to);
       if (from.size() == 1 && to.size() == 1 && from != to) return States{from[0], to[0]};
     }
-    const States states{find(role::from), find(role::to)};
+    States states{find(role::from), find(role::to)};
+    const std::size_t previous = by_name({" previousstate prevstate previous prev laststate "});
+    if (states.to == no_column && previous != no_column)
+      states = {previous, by_name({" currentstate current newstate state "})};
     if (states.from == no_column || states.to == no_column || states.from == states.to)
       return std::nullopt;
     return states;

@@ -21,7 +21,7 @@ class NestedList final : public RowSource {
     if (item == std::string_view::npos || is_comment(list.substr(item))) return true;
     // A name such as [0-9] or R's [1,] stands before the other cells of its row.
     const std::size_t end = list.find_first_of("]}");
-    const bool is_name = item == 1 && end != std::string_view::npos &&
+    const bool is_name = list == trimmed(*first) && item == 1 && end != std::string_view::npos &&
                          !is_comment_or_blank(list.substr(end + 1), ",;) \t") &&
                          list.find_first_of("[{", end) == std::string_view::npos;
     return !is_name &&
@@ -122,7 +122,7 @@ class NestedList final : public RowSource {
   }
 
   bool give(SheetRow& row) {
-    items_ = replaced(items_, " / ", "/");
+    items_ = replaced(replaced(items_, " / ", "/"), " %", "%");
     if (!splitter_.split(items_, ' ')) file_.fail("a quote is never closed");
     row.cells.swap(splitter_.cells);
     row.line = file_.number();

@@ -60,8 +60,13 @@ inline SeparatorScore score_of(char separator, std::span<const std::string> line
 
 /// A space stands for any run of spaces and tabs.
 inline char choose_separator(std::span<const std::string> lines) {
-  return std::ranges::max(std::string_view("\t;,| "), {},
-                          [&](char separator) { return score_of(separator, lines); });
+  SeparatorScore best;
+  char chosen = '\t';
+  for (const char separator : {'\t', ';', ',', '|', ' '}) {
+    const SeparatorScore score = score_of(separator, lines);
+    if (score > best) std::tie(best, chosen) = std::pair(score, separator);
+  }
+  return chosen;
 }
 
 /// The one that a line such as sep=; names, as Excel lets the first do.

@@ -64,13 +64,17 @@ class EdgeLayoutFinder {
 
     // With no heading for probabilities, it may also be a title, or a transition from start to end.
     const auto fits = [&](const HeldRow& each) { return each.cells.size() <= row.written; };
-    if (sheet_.numbers_in(row) > 0 || (labels_rows && !below.empty())) return false;
+    if (sheet_.numbers_in(row) > 0 || labels_rows) return false;
     if (!std::ranges::all_of(below, fits) && !has_row_numbers(row, below)) return false;
-    if (!below.empty() && below[0].cells.size() > row.cells.size() &&
-        sheet_.numbers_in(below[0]) == 0)
+    if (below.empty()) return has_outer_word(row.cells[states->to], " to ");
+    if (below[0].cells.size() > row.cells.size() && sheet_.numbers_in(below[0]) == 0)
       return false;  // it stands above a wider header
-    const bool is_longer_than_totals = below.size() > row.cells.size() + 1;
-    return has_names || is_longer_than_totals || has_outer_word(row.cells[states->to], " to ");
+    // Labels or totals make a matrix one row or one column more than square.
+    const bool is_near_square = std::abs(std::ssize(below) - std::ssize(row.cells)) <= 1;
+    const std::string& to = row.cells[states->to];
+    const bool is_no_state =
+        has_outer_word(to, " to state ") || is_named(to, " nextstate s' sprime ");
+    return has_names || !is_near_square || is_no_state;
   }
 
   /// R writes no heading for its row numbers.
@@ -189,8 +193,9 @@ class EdgeLayoutFinder {
     return EdgeLayout{.first = first};
   }
 
-  /// Three columns of numbers: a matrix has three rows, and perhaps a header that counts up. Where
-  /// a gap parts the rows and no whole numbers name the states, they are several matrices.
+  /// Three columns of numbers: a matrix has a blank corner, or three rows and perhaps a header that
+  /// counts up. Where a gap parts the rows and no whole numbers name the states, they are several
+  /// matrices.
   static bool may_be_matrix(Rows rows) {
     const auto index = [](const HeldRow& row, std::size_t i) {
       return read_index(canonical_name(row.cells[i]));
@@ -198,7 +203,7 @@ class EdgeLayoutFinder {
     const HeldRow& top = rows[0];
     const bool counts_up =
         index(top, 0) && index(top, 0) < index(top, 1) && index(top, 1) < index(top, 2);
-    if (rows.size() <= (counts_up ? 4U : 3U)) return true;
+    if (top.cells[0].empty() || rows.size() <= (counts_up ? 4U : 3U)) return true;
     return std::ranges::any_of(rows.subspan(1), &HeldRow::follows_gap) &&
            std::ranges::any_of(rows, [&](const HeldRow& row) { return !index(row, 1); });
   }

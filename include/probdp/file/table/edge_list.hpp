@@ -20,7 +20,8 @@ class EdgeList {
     network_.require_rewards(
         "there is no column of rewards; add one named reward, or name it with --reward");
     if (query_.by_columns) std::swap(layout_.from, layout_.to);
-    note_unused_columns();
+    if (!layout_.unused.empty())
+      network_.notes.push_back("columns not used: " + listed(unused_names()));
     sheet_.for_each(layout_.first, [&](const SheetRow& row) {
       if (is_transition(row)) add(row);
     });
@@ -33,11 +34,11 @@ class EdgeList {
  private:
   bool is_counted() const { return layout_.probability == no_column; }
 
-  void note_unused_columns() {
+  std::vector<std::string> unused_names() const {
     std::vector<std::string> names;
     names.reserve(layout_.unused.size());
     for (const std::size_t column : layout_.unused) names.push_back(layout_.header[column]);
-    if (!names.empty()) network_.notes.push_back("columns not used: " + listed(names));
+    return names;
   }
 
   bool repeats_header(const SheetRow& row) const {
@@ -51,8 +52,11 @@ class EdgeList {
   /// One that is not this table's.
   bool is_other_header(const SheetRow& row) {
     if (row.cells.size() < 2 || sheet_.numbers_in(row) > 0) return false;
-    return is_counted() ? Header(row.cells).find_states().has_value()
-                        : !row.cell(layout_.probability).empty() || !has_states(row);
+    if (is_counted()) return Header(row.cells).find_states().has_value();
+    // Otherwise it could only be a transition with a blank probability.
+    const bool has_known_state = network_.find(row.cell(layout_.from)) != no_node ||
+                                 network_.find(row.cell(layout_.to)) != no_node;
+    return !row.cell(layout_.probability).empty() || !has_states(row) || !has_known_state;
   }
 
   bool has_states(const SheetRow& row) const {
@@ -168,6 +172,13 @@ class EdgeList {
                                ", transitions come again and are added up; if a second table "
                                "begins there, remove it");
     }
+    if (const auto count = layout_.unused.empty() ? std::nullopt : sums.common_multiple()) {
+      const std::string doubt =
+          "every row sums to " + std::to_string(*count) +
+          ", as if a column that is not used told two tables or more apart (" +
+          listed(unused_names()) + "); keep one, or if that column holds choices name it action";
+      query_.normalize ? network_.notes.push_back(doubt) : sheet_.fail(0, doubt);
+    }
     sums.check();
   }
 
@@ -178,12 +189,13 @@ class EdgeList {
         "visit wave episode run user customer patient subject ";
     for (const std::size_t column : layout_.unused) {
       const std::string& heading = layout_.header[column];
-      if (observations_.has_repeat() || has_outer_word(heading, places_in_log) ||
-          !sheet_.is_number(sheet_.head.at(layout_.first).cell(column))) {
+      if (has_outer_word(heading, places_in_log) ||
+          !sheet_.is_number(sheet_.head.at(layout_.first).cell(column)))
         continue;
-      }
-      sheet_.fail(0, "no step is listed twice, so the column " + in_quotes(heading) +
-                         " may hold their counts; name it count, or remove it to count the rows");
+      const std::string doubt = "the column " + in_quotes(heading) +
+                                " may hold counts; if so name it count, and if not remove it";
+      if (!observations_.has_repeat()) sheet_.fail(0, "no step is listed twice, so " + doubt);
+      network_.notes.push_back("each row counts once, though " + doubt);
     }
     observations_.note_least_observed();
   }

@@ -47,11 +47,17 @@ class EdgeWriter {
       if ((link.to & stops) == 0) continue;
       const Node state = link.to & ~stops;
       const auto [end, is_new] = ends.try_emplace(state, state);
-      if (is_new && network_.states.get(state).first != 0)
-        end->second = network_.add_twin(state, Twinning::done);
+      if (is_new && network_.states.get(state).first != 0) end->second = add_twin(state);
       link.to = end->second;
     }
-    for (const auto& [state, end] : ends) network_.labels["done"].push_back(end);
+    for (const auto& [state, end] : ends) network_.labels[done_label].push_back(end);
+  }
+
+  Node add_twin(Node state) {
+    const std::string name = network_.name(state).append(done_remark);
+    if (network_.find(name) == no_node) return network_.named(name);
+    throw Error(network_.source + ": the name " + in_quotes(name) +
+                " is needed for the runs that a done row stops; rename that state");
   }
 
   /// A slip in typing a name makes a new state or action, and the rows may still sum to 1.

@@ -15,6 +15,7 @@ class MatrixFile {
       : sheet_(sheet),
         first_(layout.first),
         labelled_(layout.labelled),
+        may_be_by_columns_(layout.may_be_by_columns),
         columns_(std::move(layout.columns)),
         network_(network),
         query_(query) {}
@@ -99,6 +100,10 @@ class MatrixFile {
     for (std::uint32_t column = 0; column < cells.size(); ++column) {
       const std::string_view cell = cells[column];
       if (cell.empty() || cell == "-" || cell == "0") continue;
+      if (cell == row.label && sheet_.is_word(cell))
+        sheet_.fail(row.line,
+                    "the label comes again in this row, as if there were two tables side by side; "
+                    "keep one");
       const Figure weight =
           network_.weight(sheet_.number(cell, "probability", row.line), sheet_.file(), row.line);
       if (weight.zero()) {
@@ -244,6 +249,12 @@ class MatrixFile {
   /// Frees the entries as it goes.
   void transfer(const MatrixNames& names) {
     const bool by_columns = query_.by_columns || names.is_by_columns;
+    if (may_be_by_columns_ && !by_columns) {
+      network_.notes.emplace_back(
+          "each row is read as the steps from one state, though the corner calls the rows \"to\"; "
+          "if "
+          "the corner is right, give --by-columns");
+    }
     network_.named(by_columns ? names.columns[0] : names.rows[0]);  // the start
     const std::vector<Node> row_states = states_of(names.rows);
     const std::vector<Node> column_states = states_of(names.columns);
@@ -271,6 +282,7 @@ class MatrixFile {
   Sheet& sheet_;
   std::size_t first_;
   bool labelled_;
+  bool may_be_by_columns_;
   std::vector<std::string> columns_;
   Network& network_;
   const Query& query_;

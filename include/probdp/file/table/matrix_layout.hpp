@@ -15,6 +15,8 @@ struct MatrixLayout {
   /// Empty if there is no header, or one of numbers that only the count of the rows can reveal.
   std::vector<std::string> columns = {};
   bool labelled = false;
+  /// Its corner says so. That is too often a slip to be followed.
+  bool may_be_by_columns = false;
 };
 
 class MatrixLayoutFinder {
@@ -33,6 +35,7 @@ class MatrixLayoutFinder {
     MatrixLayout layout{top + 1, head_[top].cells,
                         shows_labels(head_[top], below) || starts_with_words(below)};
     if (layout.labelled && has_corner(head_[top])) layout.columns.erase(layout.columns.begin());
+    layout.may_be_by_columns = calls_rows_to(top);
     return layout;
   }
 
@@ -87,7 +90,7 @@ class MatrixLayoutFinder {
   }
 
   static std::string_view bare(std::string_view name) {
-    const std::string_view rest = without_word(name, " from to ");
+    const std::string_view rest = without_word(name, " from current to next ");
     return rest.empty() ? name : rest;
   }
 
@@ -101,9 +104,17 @@ class MatrixLayoutFinder {
     return has_word;
   }
 
+  /// Spaces part a title into many cells, and one may be a number.
+  bool is_sentence(const HeldRow& row) const {
+    constexpr std::ptrdiff_t fewest_words = 5;
+    if (sheet_.numbers_in(row) > 1) return false;
+    const std::set<std::string_view> cells(row.cells.begin(), row.cells.end());
+    return std::ranges::count_if(cells, has_letters) >= fewest_words;
+  }
+
   void find_width() {
     for (const HeldRow& row : head_) {
-      if (has_numbers(row)) width_ = std::max(width_, row.cells.size());
+      if (has_numbers(row) && !is_sentence(row)) width_ = std::max(width_, row.cells.size());
     }
     if (width_ != 0) return;
     sheet_.fail(0,
@@ -115,7 +126,7 @@ class MatrixLayoutFinder {
   bool may_be_title(const HeldRow& row) const {
     const auto filled = std::ssize(row.cells) - std::ranges::count(row.cells, "");
     const bool is_short = filled <= 2 && row.cells.size() + 1 < width_;
-    return !has_numbers(row) || (sheet_.is_word(row.cells[0]) && is_short);
+    return !has_numbers(row) || is_sentence(row) || (sheet_.is_word(row.cells[0]) && is_short);
   }
 
   /// The place of the header, or else of the first row.
@@ -123,7 +134,9 @@ class MatrixLayoutFinder {
     std::size_t titles = 0;
     while (titles + 1 < head_.size() && may_be_title(head_[titles])) ++titles;
     const auto is_wide_and_worded = [&](std::size_t i) {
-      return head_[i].cells.size() + 1 >= width_ && has_words_after_first(head_[i]);
+      const HeldRow& row = head_[i];
+      const bool is_long_title = row.cells.size() > width_ && is_sentence(row) && has_numbers(row);
+      return row.cells.size() + 1 >= width_ && has_words_after_first(row) && !is_long_title;
     };
     for (std::size_t i = titles; i-- > 0;) {
       if (is_wide_and_worded(i)) return i;
@@ -131,7 +144,7 @@ class MatrixLayoutFinder {
     if (is_wide_and_worded(titles)) return titles;
     // With no header of words, a label and one number are a row, unless a blank corner follows.
     std::size_t first = 0;
-    while (!has_numbers(head_[first])) ++first;
+    while (!has_numbers(head_[first]) || is_sentence(head_[first])) ++first;
     return first + 1 == titles && head_[titles].cells[0].empty() ? titles : first;
   }
 
@@ -196,6 +209,18 @@ class MatrixLayoutFinder {
       if (row.cells.size() > 1) votes += is_labelled(row) ? 1 : -1;
     }
     return votes > 0 || (rows.size() + 1 == width_ && std::ranges::any_of(rows, is_labelled));
+  }
+
+  /// As in "to\from", or with "from" over the columns and "to" over the labels.
+  bool calls_rows_to(std::size_t top) const {
+    const auto says_only = [&](std::size_t i, std::string_view word) {
+      const std::vector<std::string>& cells = head_[i].cells;
+      return std::ssize(cells) - std::ranges::count(cells, "") == 1 && is_named(cells.back(), word);
+    };
+    const std::string& corner = head_[top].cells[0];
+    if (is_named(corner, " to ")) return top > 0 && says_only(top - 1, " from ");
+    if (is_named(corner, " from ")) return top + 1 < head_.size() && says_only(top + 1, " to ");
+    return is_named(corner, " tofrom ");
   }
 
   bool has_corner(const HeldRow& header) const {

@@ -38,6 +38,9 @@ class MatrixNames {
   std::vector<std::pair<std::string, std::string>> shortened;
 
  private:
+  static constexpr std::string_view from_words = " from current ";
+  static constexpr std::string_view to_words = " to next ";
+
   /// If all have it.
   bool drop_word(Names& names, std::string_view word) {
     const auto lacks = [&](const std::string& name) { return without_word(name, word).empty(); };
@@ -53,8 +56,8 @@ class MatrixNames {
   void take_directions() {
     const std::set<std::string_view> labels(rows.begin(), rows.end());
     if (std::ranges::any_of(columns, [&](auto& name) { return labels.contains(name); })) return;
-    const bool columns_are_from = !drop_word(columns, " to ") && drop_word(columns, " from ");
-    const bool rows_are_to = !drop_word(rows, " from ") && drop_word(rows, " to ");
+    const bool columns_are_from = !drop_word(columns, to_words) && drop_word(columns, from_words);
+    const bool rows_are_to = !drop_word(rows, from_words) && drop_word(rows, to_words);
     is_by_columns = columns_are_from || rows_are_to;
   }
 

@@ -12,18 +12,13 @@ namespace probdp::detail {
 
 class Sequences {
  public:
-  Sequences(const LineReader& file, RowSource& rows, Network& network, const Query& query)
-      : sheet_(file, rows), network_(network), query_(query) {}
+  Sequences(Sheet& sheet, Network& network, const Query& query)
+      : sheet_(sheet), network_(network), query_(query) {}
 
   void read() {
     network_.require_rewards("observed runs have no rewards; ask for --expect steps");
-    // The first run is counted last, when it is known whether it is a header.
-    std::optional<HeldRow> first;
-    sheet_.for_each(0, [&](const SheetRow& row) {
-      if (first || row.cells.size() == 1) return add(row);
-      first = {.cells = {row.cells.begin(), row.cells.end()}, .line = row.line};
-    });
-    if (first) add_first(*first);
+    drop_header();
+    sheet_.for_each(0, [&](const SheetRow& row) { add(row); });
     if (observations_.steps() == 0) {
       sheet_.fail(0,
                   "no run has a step; write each run on one line, with commas, spaces or > "
@@ -36,12 +31,11 @@ class Sequences {
 
  private:
   /// A run of one state has no step to count. A blank is a state that was not observed.
-  template <class Text>
-  void add(const CellRow<Text>& row) {
+  void add(const SheetRow& row) {
     if (row.cells.size() == 1) return note_if_parted_otherwise(row.cells[0], row.line);
     Node last = no_node;
     bool has_begun = false;
-    for (const Text& name : row.cells) {
+    for (const std::string_view name : row.cells) {
       const Node state = name.empty() ? no_node : network_.named(name);
       if (state != no_node && last != no_node)
         observations_.add(network_.only_choice(last), state, row.line);
@@ -51,33 +45,53 @@ class Sequences {
       last = state;
     }
     ++runs_;
-    longest_ = std::max(longest_, row.cells.size());
   }
 
-  /// It has from and to, or a heading such as t1 or "day 2" over every column.
-  bool may_be_header(const HeldRow& row) const {
-    const auto is_numbered = [](const std::string& name) {
-      return !name.empty() && is_digit(name.back());
-    };
-    return Header(row.cells).find_states() ||
-           (row.cells.size() >= longest_ &&
-            std::all_of(row.cells.begin() + 1, row.cells.end(), is_numbered));
+  using Rows = std::span<const HeldRow>;
+
+  static bool is_numbered(const std::string& name) {
+    return !name.empty() && is_digit(name.back());
   }
 
-  void add_first(const HeldRow& row) {
-    const auto is_state = [&](const std::string& name) { return network_.find(name) != no_node; };
-    if (runs_ >= 2 && std::ranges::none_of(row.cells, is_state)) {
-      const std::string fact =
-          "line " + std::to_string(row.line) + " shares no state with the other runs";
-      if (may_be_header(row)) {
-        network_.notes.push_back(fact +
-                                 ", and is left out as a header; if it is a run, move it down");
-        return;
-      }
-      network_.notes.push_back(fact + "; if it is a header, remove it");
+  static bool names_ids(const std::string& heading) {
+    return has_outer_word(heading,
+                          " id index unnamed name user customer patient subject person run ");
+  }
+
+  /// And a column of ids, if the header shows one.
+  void drop_header() {
+    const Rows head = sheet_.head;
+    const auto top =
+        std::ranges::find_if(head, [](const HeldRow& row) { return row.cells.size() > 1; });
+    if (head.end() - top <= 2) return;  // with one run below, too little is known
+    const Rows below(top + 1, head.end());
+    const bool is_apart = shares_no_state(*top, below);
+    const bool heads_every_step =
+        std::all_of(top->cells.begin() + 1, top->cells.end(), is_numbered) &&
+        std::ranges::all_of(below,
+                            [&](auto& row) { return row.cells.size() <= top->cells.size(); });
+    const std::string line = "line " + std::to_string(top->line);
+    const std::string& corner = top->cells[0];
+    const bool has_ids = heads_every_step && (corner.empty() || (is_apart && names_ids(corner)));
+    if (!has_ids && !(is_apart && (heads_every_step || Header(top->cells).find_states()))) {
+      if (is_apart)
+        network_.notes.push_back(
+            line + " shares no state with the runs below; if it is a header, remove it");
+      return;
     }
-    add(row);
-    network_.start_name = *std::ranges::find_if_not(row.cells, &std::string::empty);
+    network_.notes.push_back(line + " is left out as a header" +
+                             (has_ids ? ", and the first column as ids" : "") +
+                             "; if it is a run, move it down");
+    sheet_.head.erase(sheet_.head.begin(), sheet_.head.begin() + (top - head.begin()) + 1);
+    if (has_ids) sheet_.drop_column(0);
+  }
+
+  static bool shares_no_state(const HeldRow& run, Rows others) {
+    const std::set<std::string_view> names(run.cells.begin(), run.cells.end());
+    return std::ranges::none_of(others, [&](const HeldRow& other) {
+      return std::ranges::any_of(other.cells,
+                                 [&](auto& name) { return !name.empty() && names.contains(name); });
+    });
   }
 
   void note_if_parted_otherwise(std::string_view name, std::uint64_t line) {
@@ -104,11 +118,9 @@ class Sequences {
     if (runs_ >= telling_runs && first_states_.size() == runs_ && !enters_first_state()) {
       notes.emplace_back("each run begins with a state of its own; if those are ids, remove them");
     } else if (first_states_.size() > 1 && query_.start.empty()) {
-      notes.push_back(
-          "the runs begin in " + count_of(first_states_.size(), "state") +
-          ", and the start is taken to be " +
-          in_quotes(network_.start_name.empty() ? network_.name(0) : network_.start_name) +
-          "; --start gives another, or several as in A=0.3,B=0.7");
+      notes.push_back("the runs begin in " + count_of(first_states_.size(), "state") +
+                      ", and the start is taken to be " + in_quotes(network_.name(0)) +
+                      "; --start gives another, or several as in A=0.3,B=0.7");
     }
   }
 
@@ -117,12 +129,11 @@ class Sequences {
                        [&](const Network::Link& link) { return first_states_.contains(link.to); });
   }
 
-  Sheet sheet_;
+  Sheet& sheet_;
   Network& network_;
   const Query& query_;
   Observations observations_{network_};
   std::uint64_t runs_ = 0;
-  std::size_t longest_ = 0;
   std::set<Node> first_states_;
   std::uint64_t gap_line_ = 0;
   std::string lone_;  // the first run of one state that has a space in it
