@@ -205,6 +205,7 @@ TEST_CASE("labels as people write them", "[tables]") {
        {"From Stage,To a,To w,To l\na,0.5,0.2,0.3\n",
         ",To_a,To_w,To_l\nFrom_a,0.5,0.2,0.3\nFrom_w,0,1,0\n",
         ",from a,from w,from l\nto a,0.5,0,0\nto w,0.2,1,0\nto l,0.3,0,1\n",
+        "l,w,a,\n0.3,0.2,0.5,a\n1,0,0,l\n",
         "To l,To w,To a,From Stage\n0.3,0.2,0.5,a\n1,0,0,l\n0,1,0,w\n",
         "From,To do,w,l\nTo do,0.5,0.2,0.3\nw,-,1,-\n",
         "       a   w   l\n[1,] 0.5 0.2 0.3\n[2,] 0.0 1.0 0.0\n[3,] 0.0 0.0 1.0\n",

@@ -72,7 +72,8 @@ class MatrixLayoutFinder {
     constexpr std::size_t widest = 1000;
     const auto first = std::ranges::find_if(head_, [&](auto& row) { return has_numbers(row); });
     if (first == head_.begin() || first == head_.end()) return;
-    const HeldRow header = *(first - 1);
+    HeldRow header = *(first - 1);
+    header.cells.resize(header.written);
     if (header.written != sheet_.usual_width() || header.cells.size() > widest) return;
     const std::vector<HeldRow> rows(first, head_.end());
     std::set<std::string_view> headings;
@@ -84,7 +85,7 @@ class MatrixLayoutFinder {
       });
       if (2 * labels > std::ssize(rows)) return sheet_.bring_column_first(column);
       if (rows.size() == 1) continue;  // it may be a slip in a number
-      notes_.push_back("column not used: " + printable(header.cells[column]));
+      notes_.push_back("column not used: " + in_quotes(header.cells[column]));
       sheet_.drop_column(column);
     }
   }
