@@ -138,3 +138,43 @@ TEST_CASE("a saved model reads back the same", "[exchange]") {
           Rational(1, 32));
   }
 }
+
+TEST_CASE("files of format version 1 load, and are still what is written", "[exchange]") {
+  const Scratch scratch;
+  const std::string csv = R"file(from,action,to,probability,reward,total,from_labels
+"(start)",start,"(0, 1) @0",1/2,0,1,init
+"(start)",start,"(0, 2) @0",1/2,0,2,
+"(0, 1) @0",stop,"(0, 1) @0",1,0,0,done goal
+"(0, 2) @0",stop,"(0, 2) @0",1,0,0,done goal
+)file";
+  const std::string drn = R"file(// Exported by probdp
+@type: MDP
+@parameters
+
+@reward_models
+reward total
+@nr_states
+3
+@nr_choices
+3
+@model
+state 0 [0, 0] init
+//[(start)]
+	action start [0, 3/2]
+		1 : 1/2
+		2 : 1/2
+state 1 [0, 0] done goal
+//[(0, 1) @0]
+	action stop [0, 0]
+		1 : 1
+state 2 [0, 0] done goal
+//[(0, 2) @0]
+	action stop [0, 0]
+		2 : 1
+)file";
+  for (const auto& [name, text] : {std::pair("m.csv", csv), std::pair("m.drn", drn)}) {
+    CHECK(total_of(scratch.write(name, text), "total") == Rational(3, 2));
+    save_model(problems::Reroll{1, 2}, scratch.path(name));
+    CHECK((std::ostringstream() << std::ifstream(scratch.path(name)).rdbuf()).str() == text);
+  }
+}

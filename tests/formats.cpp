@@ -172,6 +172,23 @@ TEST_CASE("PRISM's variables name states and choose them", "[formats]") {
   CHECK_THROWS_WITH(load_chain(path), mentions("export them together"));
 }
 
+TEST_CASE("a decision process with several starts, and a return", "[formats]") {
+  const Scratch scratch;
+  const std::string path = scratch.write("m.csv",
+                                         "from,action,to,p,cost\na,walk,b,1,1\na,wait,a,1,9\nb,"
+                                         "slow,a,1/2,2\nb,slow,b,1/2,2\nb,fast,a,1,7\n");
+  const auto cost = [&](Objective objective, const std::string& start) {
+    return load_decision_process(path, {.ask = Query::Ask::reward,
+                                        .start = start,
+                                        .target = {"a"},
+                                        .objective = objective,
+                                        .returns = true});
+  };
+  check_pull(cost(Objective::minimize, "a"), 5, {.must_stop = true});
+  check_pull(cost(Objective::minimize, "a=1/4,b=3/4"), Rational(17, 4), {.must_stop = true});
+  check_pull(cost(Objective::maximize, "a=1/4,b=3/4"), Rational(15, 2), {.must_stop = true});
+}
+
 TEST_CASE("several starts", "[formats]") {
   const std::string text = "from,to,p\n\"(0,1)\",w,1\na=b,w,1/2\na=b,l,1/2\n";
   const auto from = [&](const std::string& start) {

@@ -13,9 +13,10 @@ namespace probdp::detail {
 inline std::string complete_return(const Query& query, Settings& settings) {
   Problem& problem = settings.problem;
   if (!query.returns || !query.target.empty() || problem.question != Question::value) return "";
-  if (settings.discount)
+  if (settings.discount) {
     return "The start is the target, so a run is worth the discount at the step when it comes "
            "back.";
+  }
   const bool asks_spread = settings.variance || settings.quantile;
   if (problem.options.steps && !asks_spread)
     return "The value is the chance that the run comes back to its start within those steps.";

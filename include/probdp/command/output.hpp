@@ -89,9 +89,10 @@ inline void print_classes(const std::vector<ClosedClass>& classes, const Setting
               << entry_value_text(chance, settings) << '\n';
     std::size_t width = 0;
     for (const auto& [state, part] : shares) width = std::max(width, character_count(state));
-    for (const auto& [state, part] : shares)
+    for (const auto& [state, part] : shares) {
       std::cout << "  " << padded(printable(state), width + 2) << entry_value_text(part, settings)
                 << '\n';
+    }
   }
 }
 

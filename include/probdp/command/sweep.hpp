@@ -124,9 +124,10 @@ class Sweeper {
 
   void print_as_csv(const std::vector<Point>& points) const {
     std::cout << text_cell(name_) << ',' << number_headings(quantity(), settings_) << '\n';
-    for (const auto& [at, reply] : points)
+    for (const auto& [at, reply] : points) {
       std::cout << number_cell(exact_text(at)) << ',' << number_cells(reply.number, settings_)
                 << '\n';
+    }
   }
 
   void print_as_table(const std::vector<Point>& points) const {

@@ -63,7 +63,7 @@ inline std::vector<Node> own_states_named(const Network& network,
     all.insert(all.end(), found->begin(), found->end());
   }
   std::ranges::sort(all);
-  all.erase(std::unique(all.begin(), all.end()), all.end());
+  all.erase(std::ranges::unique(all).begin(), all.end());
   return all;
 }
 

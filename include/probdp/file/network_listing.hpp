@@ -86,8 +86,7 @@ class NetworkListing final : public Listing {
       add_label(label, with_done_twin(state));
     }
     // Words first, as a few of them could hide among many numbers.
-    std::ranges::stable_partition(prefixed,
-                                  [](const std::string& name) { return !read_index(name); });
+    std::ranges::sort(prefixed, {}, read_index);
     notes.push_back("DRN numbers the states from 0, and has each one's name as a label" +
                     (prefixed.empty() ? "" : "; put state_ before these: " + listed(prefixed)));
   }

@@ -65,8 +65,8 @@ PROBDP_COMPILED_ONCE AnswerText estimate_text(const Estimate& x, long digits) {
     Wide printed(0.0, bound.bits());
     mpfr_set_str(printed.get(), value.c_str(), 10, outward);
     const bool excludes_printed = outward == MPFR_RNDD ? printed < bound : printed > bound;
-    if (!excludes_printed) return decimal(bound, digits == 0 ? double_digits : digits + 3, outward);
-    return value;
+    const long count = digits == 0 ? double_digits : digits + 3;
+    return excludes_printed ? value : decimal(bound, count, outward);
   };
   return {value, bound_text(x.lower, MPFR_RNDD), bound_text(x.upper, MPFR_RNDU)};
 }

@@ -24,9 +24,10 @@ class MatrixMarketFile {
     const std::uint64_t claimed = read_size();
     std::uint64_t found = 0;
     for (std::string_view line; words_.next(line); ++found) {
-      if (found == claimed)
+      if (found == claimed) {
         file_.fail("the header claims only " + std::to_string(claimed) +
                    " entries; keep one matrix in the file, not two tables");
+      }
       is_array_ ? read_next_of_array(words_.split(line)) : read_entry(words_.split(line));
     }
     words_.check_count(claimed, found, "entries");

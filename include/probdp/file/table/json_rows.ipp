@@ -178,9 +178,10 @@ class JsonShapes {
   void add_columns(const JsonValue& object) {
     const JsonValue& first = object.items[0];
     for (const JsonValue& column : object.items) {
-      if (!std::ranges::equal(column.items, first.items, {}, &JsonValue::key, &JsonValue::key))
+      if (!std::ranges::equal(column.items, first.items, {}, &JsonValue::key, &JsonValue::key)) {
         file_.fail_at(column.line,
                       "the columns have different rows; give each a value in every row");
+      }
     }
     for (std::size_t i = 0; i < first.items.size(); ++i) {
       Fields fields;

@@ -100,10 +100,11 @@ class MatrixFile {
     for (std::uint32_t column = 0; column < cells.size(); ++column) {
       const std::string_view cell = cells[column];
       if (cell.empty() || cell == "-" || cell == "0") continue;
-      if (cell == row.label && sheet_.is_word(cell))
+      if (cell == row.label && sheet_.is_word(cell)) {
         sheet_.fail(row.line,
                     "the label comes again in this row, as if there were two tables side by side; "
                     "keep one");
+      }
       const Figure weight =
           network_.weight(sheet_.number(cell, "probability", row.line), sheet_.file(), row.line);
       if (weight.zero()) {

@@ -74,9 +74,10 @@ class Sequences {
     const std::string& corner = top->cells[0];
     const bool has_ids = heads_every_step && (corner.empty() || (is_apart && names_ids(corner)));
     if (!has_ids && !(is_apart && (heads_every_step || Header(top->cells).find_states()))) {
-      if (is_apart)
+      if (is_apart) {
         network_.notes.push_back(
             line + " shares no state with the runs below; if it is a header, remove it");
+      }
       return;
     }
     network_.notes.push_back(line + " is left out as a header" +
