@@ -146,6 +146,16 @@ TEST_CASE("decimals are rounded as asked", "[numbers]") {
   CHECK((detail::leading_power(1e-11) == -11 && detail::leading_power(999.0) == 2));
 }
 
+TEST_CASE("a number beyond the range of doubles keeps a double's digits", "[numbers]") {
+  for (const int power : {-9000, -1075, -1030, 1030, 1277, 9000}) {
+    const detail::Wide x = ldexp(detail::Wide(-0.7), power);
+    Rational exact(-0.7);
+    for (int i = 0; i < std::abs(power); ++i) exact *= power < 0 ? Rational(1, 2) : Rational(2);
+    CAPTURE(power);
+    CHECK(abs(parse_rational(detail::shortest_decimal(x)) / exact - 1) < Rational(0x1p-51));
+  }
+}
+
 TEST_CASE("printed bounds hold the printed value", "[numbers]") {
   Random random(5);
   for (int i = 0; i < 500; ++i) {

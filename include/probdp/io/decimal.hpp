@@ -17,7 +17,8 @@ inline bool has_digits(const Wide& x) { return x.finite() && !x.zero(); }
 std::string decimal(const Wide& x, long count, mpfr_rnd_t mode = MPFR_RNDN,
                     bool keep_zeros = false);
 
-/// The fewest digits that read back as the same double, or 17 beyond the range of doubles.
+/// The fewest digits that read back as the same double. A number beyond the range of doubles has
+/// those of the double that a power of ten makes of it.
 std::string shortest_decimal(const Wide& x);
 
 /// The power of ten of the first digit of a number that has digits. The double nearest to 1e-6

@@ -38,15 +38,38 @@ PROBDP_COMPILED_ONCE std::string decimal(const Wide& x, long count, mpfr_rnd_t m
   return is_whole_with_exponent ? parse_rational(text).str() : with_short_exponent(text);
 }
 
+inline std::string double_text(double x, std::chars_format format) {
+  std::array<char, 32> text{};
+  return {text.begin(), std::to_chars(text.begin(), text.end(), x, format).ptr};
+}
+
+/// A long run can have a million such shares, and MPFR would make a power of ten for each. Here
+/// neighbours share one.
+inline std::string text_beyond_doubles(const Wide& x) {
+  constexpr long decades_per_scale = 128;
+  constexpr long scale_bits = 128;
+  // Times 2^64, since an exponent may have more bits than a double.
+  constexpr std::uint64_t log10_of_two = 0x4D10'4D42'7DE7'FBCC;
+  const auto decade = static_cast<long>(Int128{mpfr_get_exp(x.get())} * log10_of_two >> 64);
+  const long power = decade / decades_per_scale * decades_per_scale;
+  thread_local long power_of_scale = 0;
+  thread_local Wide scale(1.0, scale_bits);
+  if (std::exchange(power_of_scale, power) != power)
+    mpfr_pow_si(scale.get(), Wide(10.0).get(), power, MPFR_RNDN);
+  const std::string text = double_text((x / scale).to<double>(), std::chars_format::scientific);
+  const std::size_t mark = text.find('e');
+  const long exponent = power + std::stol(text.substr(mark + 1));
+  return text.substr(0, mark) + (exponent < 0 ? "e" : "e+") + std::to_string(exponent);
+}
+
 PROBDP_COMPILED_ONCE std::string shortest_decimal(const Wide& x) {
+  if (!has_digits(x)) return decimal(x, 1);
   const auto near = x.to<double>();
-  if (!std::isnormal(near)) return decimal(x, double_digits);
+  if (!std::isnormal(near)) return text_beyond_doubles(x);
   // Beyond 2^53, the fixed format would spell out digits that a double does not have.
   const bool is_fixed = std::abs(near) >= least_positional && std::abs(near) <= 0x1p53;
-  std::array<char, 32> text{};
-  std::to_chars(text.begin(), text.end() - 1, near,
-                is_fixed ? std::chars_format::fixed : std::chars_format::scientific);
-  return with_short_exponent(text.data());
+  return is_fixed ? double_text(near, std::chars_format::fixed)
+                  : with_short_exponent(double_text(near, std::chars_format::scientific));
 }
 
 PROBDP_COMPILED_ONCE long leading_power(const Wide& x) {
