@@ -234,6 +234,28 @@ TEST_CASE("labels as people write them", "[tables]") {
   CHECK_THROWS_WITH(load(std::string(100'000, '[')), mentions("never closed"));
 }
 
+TEST_CASE("matrices as MATLAB, Julia and Markdown show them", "[tables]") {
+  for (const std::string text :
+       {"P = [.5 .2 .3\n 0 1 0\n 0 0 1];\n", "P = [\n.5, .2, .3 % first\n\n0, 1, 0\n0, 0, 1\n]",
+        "[.5 .2 ...\n.3\n0 1 0 /* a\n*/\n0 0 1]", "[.5 .2 .3; ...\n0 1 0; ...\n0 0 1]",
+        "[.5 .2\n.3; 0 1\n0; 0 0 1]", "P =\n\n  .5 .2 .3\n  0 1 0\n  0 0 1\n",
+        "3\u00d73 Matrix{Float64}:\n .5 .2 .3\n 0 1 0\n 0 0 1\n",
+        "The transition matrix:\n.5 .2 .3\n0 1 0\n0 0 1\n",
+        "| | 0 | 1 | 2 |\n|---|--:|:-:|---|\n| 0 | .5 | .2 | .3 |\n| 1 | - | 1 | - |\n",
+        "| from | to | p |\n| --- | --- | --- |\n| 0 | 0 | .5 |\n| 0 | 1 | .2 |\n| 0 | 2 | .3 "
+        "|\n"}) {
+    CAPTURE(text);
+    CHECK(chance(text, "1") == Rational(2, 5));
+  }
+  CHECK(chance("| | a | w | l |\n|--|--|--|--|\n| a | .5 | .2 | .3 |\n", "w") == Rational(2, 5));
+  CHECK(chance("+ = -\n.5 .2 .3\n0 1 0\n0 0 1\n", "=") == Rational(2, 5));
+  CHECK(chance("+ - =\n.5 .3 .2\n0 1 0\n0 0 1\n", "=") == Rational(2, 5));
+  CHECK(chance("[0 1 0\n 2 3 0 3 4]", "2", {.sequences = true}) == Rational(2, 3));
+  CHECK_THROWS_WITH(load("[[5 1 2 ... 4 0 0]\n ...\n [0 3 3 ... 1 0 2]]", {.normalize = true}),
+                    mentions("left values out"));
+  CHECK_THROWS_WITH(load("[0 1 2 ... 1 2 0]", {.sequences = true}), mentions("left values out"));
+}
+
 TEST_CASE("two tables in one file are refused as that", "[tables]") {
   for (const std::string text :
        {"a,9,1\nb,1,9\n,,\na,.9,.1\nb,.1,.9\n", "a,9,1,0\nb,1,9,0\nc,0,0,1\na,1,0,0\n",
@@ -306,7 +328,7 @@ TEST_CASE("tables that could be taken for others", "[tables]") {
   for (const std::string text :
        {"state,next_state,reward\n1,2,5\n2,3,1\n1,3,4\n", "source,target\n1,2\n1,3\n2,3\n2,3\n",
         "previous_state,state\n1,2\n1,3\n", "state,next_state,target\n1,2,x\n1,3,x\n",
-        ",Next 1,Next 2,Next 3\nCurrent 1,0,1,1\n",
+        ",from,to,count\n,1,2,4\n,1,3,4\n,2,3,1\n", ",Next 1,Next 2,Next 3\nCurrent 1,0,1,1\n",
         "A 3 - dimensional chain with these states:\n1 2 3\n1 0 1 1\n2 0 0 1\n3 0 0 1\n"}) {
     CAPTURE(text);
     CHECK(chance(text, "2", counted) == Rational(1, 2));

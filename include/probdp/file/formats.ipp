@@ -31,9 +31,9 @@ void heeding_doubt(const auto& source, Network& network, std::invocable auto rea
 inline std::unique_ptr<RowSource> rows_of(LineReader& file, Format format, Network& network,
                                           const Query& query) {
   if (format == Format::json) return rows_in_json(file, network, query);
-  if (query.sequences && !NestedList::begins(file.upcoming()))
-    return std::make_unique<RunLines>(file);
-  return rows_in_text(file, byte_limit(query.max_bytes));
+  if (!query.sequences) return rows_in_text(file, byte_limit(query.max_bytes));
+  if (!NestedList::begins(file.upcoming())) return std::make_unique<RunLines>(file);
+  return std::make_unique<NestedList>(file, NestedList::LoneList::row);
 }
 
 /// A table is a list of transitions if it can be, and else a matrix.

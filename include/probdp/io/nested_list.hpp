@@ -9,7 +9,19 @@ namespace probdp::detail {
 /// A row ends at a closing bracket or a semicolon. Brackets are only counted, so any depth will do.
 class NestedList final : public RowSource {
  public:
-  explicit NestedList(LineReader& file) : file_(file) {}
+  /// What a single list that spans lines is.
+  enum class LoneList : std::uint8_t { row, matlab_matrix };
+
+  NestedList(LineReader& file, LoneList lone_list) : file_(file) {
+    std::ptrdiff_t lists = 0;
+    bool has_semicolons = false;
+    for (const std::string& line : file.upcoming()) {
+      lists += std::ranges::count_if(line, opens_list);
+      has_semicolons = has_semicolons || line.find(';') < line.find(']');
+    }
+    is_matlab_ = lists == 1 && lone_list == LoneList::matlab_matrix;
+    has_row_on_each_line_ = is_matlab_ && !has_semicolons;
+  }
 
   /// Whether a file that begins with these lines is one.
   static bool begins(std::span<const std::string> lines) {
@@ -36,8 +48,9 @@ class NestedList final : public RowSource {
         take_quoted();
         continue;
       }
+      if (rest_.starts_with(ellipsis)) refuse_if_abridged();
       rest_.remove_prefix(1);
-      const bool opens = c == '[' || c == '{';
+      const bool opens = opens_list(c);
       const bool closes = c == ']' || c == '}';
       if (opens) ++depth_;
       if (closes) --depth_;
@@ -52,6 +65,11 @@ class NestedList final : public RowSource {
   }
 
  private:
+  /// In MATLAB it goes on to the next line. In NumPy's print it stands for what was left out.
+  static constexpr std::string_view ellipsis = "...";
+
+  static bool opens_list(char c) { return c == '[' || c == '{'; }
+
   static bool is_comment(std::string_view text) {
     text = trimmed(text);
     return text.starts_with('#') || text.starts_with("//") || text.starts_with("/*") ||
@@ -76,7 +94,9 @@ class NestedList final : public RowSource {
   /// Passes comments, the ends of lines, and what stands around the lists. False at the end.
   bool skip_to_text() {
     for (;;) {
-      if (rest_.empty()) {
+      if (rest_.empty() && end_line()) {
+        rest_ = ";";
+      } else if (rest_.empty()) {
         if (items_.size() > max_line_bytes) file_.fail("a bracket is never closed");
         if (!file_.next(rest_)) return false;
         items_ += ' ';
@@ -88,7 +108,7 @@ class NestedList final : public RowSource {
         rest_.remove_prefix(is_in_block_comment_ ? rest_.size() : end + 2);
       } else if (starts_line_comment()) {
         rest_ = {};
-      } else if (depth_ > 0 || rest_[0] == '[' || rest_[0] == '{') {
+      } else if (depth_ > 0 || opens_list(rest_[0])) {
         return true;
       } else {
         skip_outside();
@@ -96,11 +116,27 @@ class NestedList final : public RowSource {
     }
   }
 
-  /// A % after a digit is percent, and a backslash continues the line.
+  void refuse_if_abridged() const {
+    if (is_matlab_ && is_comment_or_blank(rest_.substr(ellipsis.size()), " \t")) return;
+    file_.fail("'...' shows that a print left values out; save them all, as numpy.savetxt does");
+  }
+
+  /// Whether that ends a row too.
+  bool end_line() {
+    if (!is_matlab_ || is_in_block_comment_) return false;
+    if (!trimmed(items_).ends_with(ellipsis))
+      return has_row_on_each_line_ && !trimmed(items_).empty();
+    items_.erase(items_.rfind(ellipsis));
+    return false;
+  }
+
+  /// A % after a digit is percent unless a word follows, and a backslash continues the line.
   bool starts_line_comment() const {
     if (rest_[0] != '%') return rest_[0] == '#' || rest_.starts_with("//") || rest_ == "\\";
     const std::string_view before = trimmed(items_);
-    return before.empty() || !is_digit(before.back());
+    const std::string_view after = trimmed(rest_.substr(1));
+    const bool is_before_word = !after.empty() && is_ascii_letter(after[0]);
+    return before.empty() || !is_digit(before.back()) || is_before_word;
   }
 
   /// Anything else after a list, such as `/ 4` or a mark to transpose it, would change its meaning.
@@ -135,6 +171,8 @@ class NestedList final : public RowSource {
   CellSplitter splitter_;
   std::int64_t depth_ = 0;
   bool is_in_block_comment_ = false;
+  bool is_matlab_ = false;
+  bool has_row_on_each_line_ = false;
 };
 
 }  // namespace probdp::detail

@@ -8,7 +8,8 @@ namespace probdp::detail {
 
 /// `max_bytes` is for lines that must be held.
 inline std::unique_ptr<RowSource> rows_in_text(LineReader& file, std::uint64_t max_bytes) {
-  if (NestedList::begins(file.upcoming())) return std::make_unique<NestedList>(file);
+  if (NestedList::begins(file.upcoming()))
+    return std::make_unique<NestedList>(file, NestedList::LoneList::matlab_matrix);
   return std::make_unique<SeparatedRows>(file, max_bytes);
 }
 

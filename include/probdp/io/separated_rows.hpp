@@ -12,7 +12,8 @@ class SeparatedRows final : public RowSource {
   SeparatedRows(LineReader& file, std::uint64_t max_bytes)
       : file_(file),
         separator_(take_separator(file)),
-        hash_lines_(file, separator_, file.upcoming(), max_bytes) {}
+        hash_lines_(file, separator_, file.upcoming(), max_bytes),
+        is_markdown_(separator_ == '|' && std::ranges::any_of(file.upcoming(), is_markdown_rule)) {}
 
   /// Semicolons part the cells where commas are decimal.
   bool may_have_decimal_commas() const override { return separator_ == ';'; }
@@ -20,6 +21,8 @@ class SeparatedRows final : public RowSource {
 
   bool next(SheetRow& row) override {
     for (std::string_view line; file_.next(line);) {
+      if (is_markdown_ && is_markdown_rule(line)) continue;
+      if (is_markdown_) line = without_outer_bars(trimmed(line));
       row.line = file_.number();
       const bool may_be_comment = line.starts_with('#');
       if (may_be_comment) line = held_.assign(line);  // so that it outlasts a look ahead
@@ -47,6 +50,17 @@ class SeparatedRows final : public RowSource {
     return *named;
   }
 
+  /// Such as |---|--:| under the headings.
+  static bool is_markdown_rule(std::string_view line) {
+    return line.find_first_not_of("-:| ") == std::string_view::npos &&
+           line.find("--") != std::string_view::npos;
+  }
+
+  static std::string_view without_outer_bars(std::string_view line) {
+    const bool has_both = line.size() > 1 && line.starts_with('|') && line.ends_with('|');
+    return has_both ? line.substr(1, line.size() - 2) : line;
+  }
+
   /// A quoted cell may hold line breaks.
   void join_lines(std::string_view line) {
     constexpr int most_lines = 100;
@@ -63,6 +77,7 @@ class SeparatedRows final : public RowSource {
   LineReader& file_;
   char separator_;
   HashLines hash_lines_;
+  bool is_markdown_;
   CellSplitter splitter_;
   std::string held_;
   bool is_before_rows_ = true;

@@ -52,7 +52,9 @@ class EdgeLayoutFinder {
     const std::optional<Header::States> states = header.find_states();
     if (!states) return false;
     const std::set<std::string_view> names(row.cells.begin(), row.cells.end());
-    const auto is_labelled = [&](const HeldRow& each) { return names.contains(each.cells[0]); };
+    const auto is_labelled = [&](const HeldRow& each) {
+      return !each.cells[0].empty() && names.contains(each.cells[0]);
+    };
     const bool labels_rows = 2 * std::ranges::count_if(below, is_labelled) > std::ssize(below);
     const bool has_names = std::ranges::any_of(below, [&](const HeldRow& each) {
       return std::any_of(each.cells.begin() + 1, each.cells.end(),

@@ -130,6 +130,16 @@ class MatrixLayoutFinder {
     return !has_numbers(row) || is_sentence(row) || (sheet_.is_word(row.cells[0]) && is_short);
   }
 
+  /// As "P =" and "Transition matrix:" do, which spaces part into as many cells as a small header.
+  bool announces_matrix(const HeldRow& row) const {
+    const std::string& last = row.cells.back();
+    const auto ends_in_colon = [](const std::string& cell) { return cell.ends_with(':'); };
+    const auto has_it_as_label = [&](const HeldRow& other) { return other.cells[0] == last; };
+    if (row.cells[0].empty() || std::ranges::any_of(head_, has_it_as_label)) return false;
+    if (last == "=") return row.cells.size() == 2 && has_letters(row.cells[0]);
+    return ends_in_colon(last) && std::ranges::count_if(row.cells, ends_in_colon) == 1;
+  }
+
   /// The place of the header, or else of the first row.
   std::size_t after_titles() const {
     std::size_t titles = 0;
@@ -137,7 +147,8 @@ class MatrixLayoutFinder {
     const auto is_wide_and_worded = [&](std::size_t i) {
       const HeldRow& row = head_[i];
       const bool is_long_title = row.cells.size() > width_ && is_sentence(row) && has_numbers(row);
-      return row.cells.size() + 1 >= width_ && has_words_after_first(row) && !is_long_title;
+      if (is_long_title || announces_matrix(row)) return false;
+      return row.cells.size() + 1 >= width_ && has_words_after_first(row);
     };
     for (std::size_t i = titles; i-- > 0;) {
       if (is_wide_and_worded(i)) return i;
