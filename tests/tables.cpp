@@ -242,8 +242,7 @@ TEST_CASE("matrices as MATLAB, Julia and Markdown show them", "[tables]") {
         "3\u00d73 Matrix{Float64}:\n .5 .2 .3\n 0 1 0\n 0 0 1\n",
         "The transition matrix:\n.5 .2 .3\n0 1 0\n0 0 1\n",
         "| | 0 | 1 | 2 |\n|---|--:|:-:|---|\n| 0 | .5 | .2 | .3 |\n| 1 | - | 1 | - |\n",
-        "| from | to | p |\n| --- | --- | --- |\n| 0 | 0 | .5 |\n| 0 | 1 | .2 |\n| 0 | 2 | .3 "
-        "|\n"}) {
+        "| from | to | p |\n| --- | --- | --- |\n|0|0|.5|\n|0|1|.2|\n|0|2|.3|\n"}) {
     CAPTURE(text);
     CHECK(chance(text, "1") == Rational(2, 5));
   }
