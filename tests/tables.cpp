@@ -247,6 +247,7 @@ TEST_CASE("matrices as MATLAB, Julia and Markdown show them", "[tables]") {
     CHECK(chance(text, "1") == Rational(2, 5));
   }
   CHECK(chance("| | a | w | l |\n|--|--|--|--|\n| a | .5 | .2 | .3 |\n", "w") == Rational(2, 5));
+  CHECK(chance("[.5 .2 .3" + std::string(100'000, '\n') + "0 1 0\n0 0 1]", "1") == Rational(2, 5));
   CHECK(chance("+ = -\n.5 .2 .3\n0 1 0\n0 0 1\n", "=") == Rational(2, 5));
   CHECK(chance("+ - =\n.5 .3 .2\n0 1 0\n0 0 1\n", "=") == Rational(2, 5));
   CHECK(chance("[0 1 0\n 2 3 0 3 4]", "2", {.sequences = true}) == Rational(2, 3));

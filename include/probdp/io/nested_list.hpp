@@ -55,7 +55,7 @@ class NestedList final : public RowSource {
       if (opens) ++depth_;
       if (closes) --depth_;
       if (!closes && c != ';') {
-        items_ += opens || c == ',' ? ' ' : c;
+        add_to_row(opens || c == ',' || c == '\t' ? ' ' : c);
       } else if (closes || !trimmed(items_).empty()) {
         return give(row);  // a list of lists ends in a blank row
       }
@@ -94,12 +94,12 @@ class NestedList final : public RowSource {
   /// Passes comments, the ends of lines, and what stands around the lists. False at the end.
   bool skip_to_text() {
     for (;;) {
-      if (rest_.empty() && end_line()) {
+      if (rest_.empty() && take_line_break()) {
         rest_ = ";";
       } else if (rest_.empty()) {
         if (items_.size() > max_line_bytes) file_.fail("a bracket is never closed");
         if (!file_.next(rest_)) return false;
-        items_ += ' ';
+        add_to_row(' ');
         if (depth_ == 0 && !from_first_bracket(trimmed(rest_)).empty())
           rest_ = from_first_bracket(trimmed(rest_));
       } else if (is_in_block_comment_ || rest_.starts_with("/*")) {
@@ -121,8 +121,14 @@ class NestedList final : public RowSource {
     file_.fail("'...' shows that a print left values out; save them all, as numpy.savetxt does");
   }
 
-  /// Whether that ends a row too.
-  bool end_line() {
+  /// One space stands for many, so that looking back at the last item costs no more after many
+  /// blank lines.
+  void add_to_row(char c) {
+    if (c != ' ' || !items_.ends_with(' ')) items_ += c;
+  }
+
+  /// True if it ends a row. An ellipsis before it is removed.
+  bool take_line_break() {
     if (!is_matlab_ || is_in_block_comment_) return false;
     if (!trimmed(items_).ends_with(ellipsis))
       return has_row_on_each_line_ && !trimmed(items_).empty();
