@@ -8,6 +8,7 @@
 
 #include "check_claims.hpp"
 #include "check_command.hpp"
+#include "check_passages.hpp"
 #include "check_paths.hpp"
 #include "check_pull.hpp"
 
@@ -48,6 +49,7 @@ inline void check_seed(unsigned seed, const std::vector<Variant>& variants, Tall
     check_engines(subject.options);
     if (subject.truncating && judge.is_floating()) check_engines(*subject.truncating);
     if (subject.is_large || subject.options.every_state) continue;
+    if (!subject.has_choices && random.one_in(3)) check_passage_times(judge, random, subject);
     PathCheck paths(judge, subject);
     paths.check_listing();
     paths.check_count();

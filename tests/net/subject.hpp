@@ -175,6 +175,8 @@ class Subject {
   virtual std::map<int, std::int64_t> distances(const Options& options) const = 0;
   virtual ModelCheck check(const Options& options) const = 0;
   virtual detail::AnyModel for_command() const = 0;
+  /// Of a state of a source that that made.
+  virtual int number_at(const detail::Source& source, detail::Node node) const = 0;
 };
 
 auto in_type(Type type, auto ask) {
@@ -249,6 +251,11 @@ class SubjectOf final : public Subject {
 
   detail::AnyModel for_command() const override {
     return detail::any_model(std::make_shared<const M>(model_));
+  }
+
+  int number_at(const detail::Source& source, detail::Node node) const override {
+    const auto& own = static_cast<const detail::ModelSource<M>&>(source);
+    return number_of(grid_, own.store()->state(node));
   }
 
  private:

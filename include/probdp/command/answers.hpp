@@ -8,30 +8,6 @@
 
 namespace probdp::detail {
 
-/// The tolerance is relative to the sizes of the terms. Where they cancel, this tries again for
-/// digits of the value itself; if that still cannot be told from 0, it is printed as 0.
-inline Solution solve_for_digits(Problem problem) {
-  const Wide wanted = problem.tolerance();
-  Wide tolerance = wanted;
-  for (int retries = 3;; --retries) {
-    Solution solution = solve(problem);
-    if (problem.goal == Goal::long_run) {
-      solution.value = solution.mean_payoff;
-      solution.tight = solution.tight && !solution.met_bounds;  // it spoke of the shares alone
-    }
-    auto* estimate = std::get_if<Estimate>(&solution.value);
-    if (estimate == nullptr || estimate->width() <= wanted * estimate->least_size()) {
-      solution.tight = true;
-      return solution;
-    }
-    if (retries == 0 || !solution.tight || problem.options.negligible > 0) {
-      if (estimate->least_size().zero() && solution.tight) estimate->value = 0.0;
-      return solution;
-    }
-    problem.fine_tolerance = tolerance = tolerance * tolerance;
-  }
-}
-
 inline void add_state_table(Reply& reply, const Problem& problem, const Shared<Solution>& solution,
                             const Settings& settings, const char* heading) {
   reply.headings = {"state", heading};

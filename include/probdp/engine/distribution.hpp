@@ -88,10 +88,8 @@ class Distribution {
     double tolerance;
     bool truncates;
 
-    // The last solve that a question needed, for the next.
     mutable std::mutex solving;
-    mutable detail::Effort<Key> effort;
-    mutable std::optional<detail::Histogram<Key>> latest;
+    mutable detail::HistogramLadder<Key> ladder;
   };
 
   Result<T> result(const detail::Histogram<Key>& all, auto wanted, bool with_later) const {
@@ -100,32 +98,21 @@ class Distribution {
   }
 
   /// Whether rounding, underflow or an unlisted tail has cost a chance digits that T could hold.
-  bool could_be_closer([[maybe_unused]] const Result<T>& chance,
-                       [[maybe_unused]] const detail::Histogram<Key>& all) const {
+  bool could_be_closer([[maybe_unused]] const Result<T>& chance) const {
     if constexpr (detail::FloatingNumber<T>) {
       if (chance.tight() || held_->truncates || detail::fast_math_in_program) return false;
-      const int closest = all.may_be_completed ? held_->effort.closest : held_->effort.widest;
-      return held_->effort.closer < closest &&
-             chance.upper() > std::numeric_limits<T>::denorm_min();
+      return chance.upper() > std::numeric_limits<T>::denorm_min();
     }
     return false;
   }
 
   Result<T> sum(const Key& key, bool with_later, auto wanted) const {
     const std::scoped_lock lock(held_->solving);
-    for (detail::Effort<Key> effort = held_->effort;;) {
-      const detail::Histogram<Key>& all = held_->latest ? *held_->latest : held_->first;
-      effort.reach = all.cut;
-      if (all.cut && key > *all.cut) {
-        effort.reach = key;
-      } else if (Result<T> found = result(all, wanted, with_later); could_be_closer(found, all)) {
-        ++effort.closer;
-      } else {
-        return found;
-      }
-      held_->latest = held_->source(effort);
-      held_->effort = effort;
-    }
+    const auto is_loose = [&](const detail::Histogram<Key>& all) {
+      return could_be_closer(result(all, wanted, with_later));
+    };
+    return result(held_->ladder.covering(key, held_->first, held_->source, is_loose), wanted,
+                  with_later);
   }
 
   detail::Shared<Held> held_;

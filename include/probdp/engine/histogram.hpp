@@ -86,6 +86,35 @@ struct Effort : Care {
 template <class Key>
 using HistogramSource = std::function<Histogram<Key>(const Effort<Key>&)>;
 
+/// Solves again until a histogram can answer, and keeps the last for the next question.
+template <class Key>
+class HistogramLadder {
+ public:
+  /// One that lists the keys up to `key`, and of which `is_loose` is false if any can be had.
+  const Histogram<Key>& covering(const Key& key, const Histogram<Key>& first,
+                                 const HistogramSource<Key>& source,
+                                 std::predicate<const Histogram<Key>&> auto is_loose) {
+    for (Effort<Key> effort = effort_;;) {
+      const Histogram<Key>& all = latest_ ? *latest_ : first;
+      const int closest = all.may_be_completed ? Care::closest : Care::widest;
+      effort.reach = all.cut;
+      if (all.cut && key > *all.cut) {
+        effort.reach = key;
+      } else if (effort.closer < closest && is_loose(all)) {
+        ++effort.closer;
+      } else {
+        return all;
+      }
+      latest_ = source(effort);
+      effort_ = effort;
+    }
+  }
+
+ private:
+  Effort<Key> effort_;
+  std::optional<Histogram<Key>> latest_;
+};
+
 struct Reaching {
   std::size_t place;  // of a bin, or the number of bins for none
   bool is_sure;       // else the bounds do not say whether that one does

@@ -125,7 +125,11 @@ const char* engine_name(Engine engine);
 /// The same to `digits` proven decimal digits, whatever the size of the value.
 Problem to_digits(Problem problem, long digits);
 
-/// The same in fractions, taking any floating-point input at its binary value.
+/// The tolerance is relative to the sizes of the terms. Where they cancel, this tries again for
+/// digits of the value itself; if that still cannot be told from 0, it is printed as 0.
+Solution solve_for_digits(Problem problem);
+
+/// The same problem in fractions, taking any floating-point input at its binary value.
 Problem in_fractions(Problem problem);
 
 /// Entry points that cannot optimise guard their bodies with this.

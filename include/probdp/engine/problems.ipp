@@ -59,6 +59,28 @@ PROBDP_COMPILED_ONCE Problem to_digits(Problem problem, long digits) {
   return problem;
 }
 
+PROBDP_COMPILED_ONCE Solution solve_for_digits(Problem problem) {
+  const Wide wanted = problem.tolerance();
+  Wide tolerance = wanted;
+  for (int retries = 3;; --retries) {
+    Solution solution = solve(problem);
+    if (problem.goal == Goal::long_run) {
+      solution.value = solution.mean_payoff;
+      solution.tight = solution.tight && !solution.met_bounds;  // it spoke of the shares alone
+    }
+    auto* estimate = std::get_if<Estimate>(&solution.value);
+    if (estimate == nullptr || estimate->width() <= wanted * estimate->least_size()) {
+      solution.tight = true;
+      return solution;
+    }
+    if (retries == 0 || !solution.tight || problem.options.negligible > 0) {
+      if (estimate->least_size().zero() && solution.tight) estimate->value = 0.0;
+      return solution;
+    }
+    problem.fine_tolerance = tolerance = tolerance * tolerance;
+  }
+}
+
 PROBDP_COMPILED_ONCE Problem in_fractions(Problem problem) {
   problem.arithmetic = {.kind = Arithmetic::Kind::exact};
   problem.binary_inputs = true;

@@ -1,4 +1,4 @@
-// A number from a file, exact and in twelve bytes unless it is long.
+// A number from a file or an array, exact and in twelve bytes unless it is long.
 #pragma once
 
 #include <cmath>
@@ -14,10 +14,11 @@ inline constexpr std::int64_t max_file_exponent = 5000;
 
 #pragma pack(push, 4)
 struct Figure {
-  std::uint64_t top = 0;          // if `pooled`, the place in the pool
-  std::uint32_t bottom : 28 = 0;  // a fraction's denominator, or a decimal's printed places
+  std::uint64_t top = 0;  // if `pooled`, the place in the pool; if `binary`, a double's bits
+  std::uint32_t bottom : 27 = 0;  // a fraction's denominator, or a decimal's printed places
   std::uint32_t fraction : 1 = 0;
   std::uint32_t pooled : 1 = 0;
+  std::uint32_t binary : 1 = 0;
   std::uint32_t negative : 1 = 0;
   std::uint32_t percent : 1 = 0;
 
@@ -63,9 +64,18 @@ class Figures {
     return figure;
   }
 
+  /// For one that is finite.
+  static Figure of_double(double x) {
+    Figure figure{.top = std::bit_cast<std::uint64_t>(std::abs(x))};
+    figure.binary = x != 0;
+    figure.negative = x < 0;
+    return figure;
+  }
+
   Rational exact(Figure x) const {
     if (x.pooled) return pool_[x.top];
     if (x.zero()) return 0;
+    if (x.binary) return Rational(double_in(x));
     const Integer bottom = x.fraction ? Integer(x.bottom) : pow(Integer(10), x.bottom);
     const std::uint64_t digits = x.top;  // a packed field cannot be passed by reference
     const Integer top = digits;
@@ -75,6 +85,7 @@ class Figures {
   /// Within three roundings, if the result is a normal double.
   double rounded(Figure x) const {
     if (x.zero()) return 0;
+    if (x.binary) return double_in(x);
     if (x.pooled || (!x.fraction && x.bottom > 2 * most_exact_places))
       return nearest_double(exact(x));
     const double top = x.negative ? -static_cast<double>(x.top) : static_cast<double>(x.top);
@@ -87,11 +98,27 @@ class Figures {
   /// Nothing if it does not fit.
   static std::optional<RatioParts> parts(Figure x) {
     if (x.zero()) return RatioParts{};
+    if (x.binary) return parts(double_in(x));
     if (x.pooled || !fits_ratio(x.top) || (!x.fraction && x.bottom > 18)) return std::nullopt;
     const auto top = static_cast<std::int64_t>(x.top);
     return RatioParts{
         x.negative ? -top : top,
         static_cast<std::int64_t>(x.fraction ? x.bottom : powers_of_ten.at(x.bottom))};
+  }
+
+  /// All that fit have the same denominator, so that they add and divide with no gcd.
+  static std::optional<RatioParts> parts(double x) {
+    constexpr std::int64_t unit = std::int64_t{1} << 60U;
+    constexpr double most = 4;
+    const double units = x * static_cast<double>(unit);
+    if (!(std::abs(x) < most) || units != std::trunc(units)) return std::nullopt;
+    return RatioParts{static_cast<std::int64_t>(units), unit};
+  }
+
+  /// For one that is `binary`.
+  static double double_in(Figure x) {
+    const std::uint64_t bits = x.top;  // a packed field cannot be passed by reference
+    return x.negative ? -std::bit_cast<double>(bits) : std::bit_cast<double>(bits);
   }
 
   Chance given(Figure x) const {
@@ -102,7 +129,7 @@ class Figures {
   std::size_t bytes() const { return bytes_; }
 
  private:
-  static constexpr std::uint32_t most_bottom = 1U << 28U;
+  static constexpr std::uint32_t most_bottom = 1U << 27U;
 
   /// A double holds ten to this power exactly.
   static constexpr std::uint32_t most_exact_places = 22;
@@ -148,7 +175,8 @@ class FigureSum {
 
   void add(Figure x) {
     if (x.zero()) return;
-    if (!x.pooled && !x.fraction && add_decimal(x.top, x.bottom)) return;
+    if (x.binary && add_double(Figures::double_in(x))) return;
+    if (!x.pooled && !x.fraction && !x.binary && add_decimal(x.top, x.bottom)) return;
     if (const std::optional<RatioParts> parts = Figures::parts(x); parts && add_fraction(*parts))
       return;
     rest_ = rest_.value_or(0) + figures_->exact(x);
@@ -163,11 +191,18 @@ class FigureSum {
     Integer digits = static_cast<std::uint64_t>(decimals_ >> 64U);
     digits = (digits << 64) + static_cast<std::uint64_t>(decimals_);
     return Rational(digits, pow(Integer(10), places_)) +
-           Ratio(fractions_.sum().num, fractions_.sum().den) + rest_.value_or(0);
+           Ratio(fractions_.sum().num, fractions_.sum().den) + Rational(doubles_.high) +
+           Rational(doubles_.low) + rest_.value_or(0);
   }
 
   /// Nothing if it does not fit.
   std::optional<RatioParts> parts() const {
+    if (doubles_.high != 0) {
+      const std::optional<RatioParts> high = Figures::parts(doubles_.high);
+      const std::optional<RatioParts> low = Figures::parts(doubles_.low);
+      if (!has_only_doubles() || !high || !low) return std::nullopt;
+      return RatioParts{high->num + low->num, high->den};
+    }
     if (rest_ || (decimals_ != 0 && fractions_.sum().num != 0)) return std::nullopt;
     if (decimals_ == 0) return fractions_.sum();
     if (places_ > 18 || decimals_ >> 63U != 0) return std::nullopt;
@@ -177,7 +212,7 @@ class FigureSum {
 
   /// The sum over `whole`, less 1; within a few roundings, and 0 only if exactly so.
   double excess(unsigned whole) const {
-    if (!rest_ && fractions_.sum().num == 0) {
+    if (!rest_ && fractions_.sum().num == 0 && doubles_.high == 0) {
       const UInt128 unit = power(places_) * whole;
       return static_cast<double>(static_cast<Int128>(decimals_ - unit)) / static_cast<double>(unit);
     }
@@ -190,6 +225,7 @@ class FigureSum {
   double rounded() const {
     constexpr int exact_bits = std::numeric_limits<double>::digits;
     constexpr double near_one = 0x1p-8;
+    if (has_only_doubles()) return doubles_.high + doubles_.low;
     if (const std::optional<RatioParts> sum = parts(); sum && sum->num >> exact_bits == 0)
       return static_cast<double>(sum->num) / static_cast<double>(sum->den);
     const double over = excess(1);
@@ -213,6 +249,15 @@ class FigureSum {
     return true;
   }
 
+  bool has_only_doubles() const { return !rest_ && decimals_ == 0 && fractions_.sum().num == 0; }
+
+  bool add_double(double x) {
+    RealSum sum = doubles_;
+    sum.add(x);
+    if (sum.exact) doubles_ = sum;
+    return sum.exact;
+  }
+
   bool add_fraction(RatioParts x) {
     RatioSum sum = fractions_;
     sum.add(x);
@@ -224,6 +269,7 @@ class FigureSum {
   UInt128 decimals_ = 0;  // over 10^places_
   unsigned places_ = 0;
   RatioSum fractions_;
+  RealSum doubles_;
   std::optional<Rational> rest_;
 };
 

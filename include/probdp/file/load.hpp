@@ -11,13 +11,16 @@ namespace probdp {
 namespace detail {
 
 class Network;
+struct Placement;
 
 /// All of a loaded model but its transitions.
 class LoadedStates {
  public:
   using State = std::uint32_t;
 
-  LoadedStates(std::shared_ptr<const Network> network, const Query& query);
+  /// With no `placement`, it takes the network's own.
+  LoadedStates(std::shared_ptr<const Network> network, const Query& query,
+               const Placement* placement);
 
   /// A loop that is written with a reward collects it under a step limit or a discount. It also
   /// does where the run is taken to stay in it for ever, which gives that infinity its sign.
@@ -94,7 +97,7 @@ class LoadedStates {
       std::uint32_t choice,
       const std::function<void(State, const Chance&, const Chance* reward)>& visit) const;
 
-  std::vector<std::uint8_t> mark_states() const;
+  std::vector<std::uint8_t> mark_states(const Placement& placement) const;
   bool has_paid_link(State s) const;
   bool is_stuck_with_reward(State s) const;
 
@@ -121,7 +124,8 @@ class LoadedStates {
 /// A chain from a file. Besides the trait it has `state(name)` and `notes()`. Cheap to copy.
 class LoadedChain : public detail::LoadedStates {
  public:
-  LoadedChain(std::shared_ptr<const detail::Network> file, const Query& query);
+  LoadedChain(std::shared_ptr<const detail::Network> file, const Query& query,
+              const detail::Placement* placement = nullptr);
 
   void transitions(State s, auto& next) const { follow(s, only_choice(s), next); }
   detail::Chance reward(State s) const { return step_reward(s, only_choice(s)); }
@@ -141,7 +145,8 @@ class LoadedDecisionProcess : public detail::LoadedStates {
     }
   };
 
-  LoadedDecisionProcess(std::shared_ptr<const detail::Network> file, const Query& query);
+  LoadedDecisionProcess(std::shared_ptr<const detail::Network> file, const Query& query,
+                        const detail::Placement* placement = nullptr);
 
   void actions(State s, auto& offer) const {
     for (const Action& action : offered(s)) offer(action);

@@ -9,14 +9,16 @@
 namespace probdp::detail {
 
 PROBDP_COMPILED_ONCE LoadedStates::LoadedStates(std::shared_ptr<const Network> network,
-                                                const Query& query)
+                                                const Query& query, const Placement* placement)
     : network_(std::move(network)),
       ask_(query.ask),
       objective_(query.objective),
       // A run that ends short of the target never reaches it, which must_stop needs to see.
       waits_(has_target(query) && (ask_ == Query::Ask::steps || ask_ == Query::Ask::reward)),
-      marks_(share<std::vector<std::uint8_t>>(mark_states())),
-      starts_(share<std::vector<Start>>(network_->starts)),
+      marks_(share<std::vector<std::uint8_t>>(
+          mark_states(placement != nullptr ? *placement : *network_))),
+      starts_(
+          share<std::vector<Start>>(placement != nullptr ? placement->starts : network_->starts)),
       notes_(share<Notes>(write_notes())),
       rows_(share<StoredRows>(RowRounder(*network_, ask_).round([&](State s) {
         return !has(s, stops) && !has(s, is_stuck);
@@ -79,13 +81,14 @@ PROBDP_COMPILED_ONCE void LoadedStates::for_each_transition(
   });
 }
 
-PROBDP_COMPILED_ONCE std::vector<std::uint8_t> LoadedStates::mark_states() const {
+PROBDP_COMPILED_ONCE std::vector<std::uint8_t> LoadedStates::mark_states(
+    const Placement& placement) const {
   std::vector<std::uint8_t> marks(network_->size);
   const auto mark = [&](const std::vector<State>& states, Mark bit) {
     for (const State s : states) marks[s] |= bit;
   };
-  mark(network_->targets, is_target);
-  mark(network_->avoided, is_avoided);
+  mark(placement.targets, is_target);
+  mark(placement.avoided, is_avoided);
   if (network_->labels.contains("maximize")) mark(network_->labels.at("maximize"), maximizes);
   if (network_->labels.contains("minimize")) mark(network_->labels.at("minimize"), minimizes);
   for (State copy = network_->own_size(); copy < network_->size; ++copy) {
@@ -182,15 +185,17 @@ PROBDP_COMPILED_ONCE std::optional<Ratio> LoadedStates::quotient(std::optional<R
 namespace probdp {
 
 PROBDP_COMPILED_ONCE LoadedChain::LoadedChain(std::shared_ptr<const detail::Network> file,
-                                              const Query& query)
-    : LoadedStates(std::move(file), query) {
+                                              const Query& query,
+                                              const detail::Placement* placement)
+    : LoadedStates(std::move(file), query, placement) {
   if (network().has_choices)
     throw Error(network().source + " has choices; use load_decision_process");
 }
 
 PROBDP_COMPILED_ONCE LoadedDecisionProcess::LoadedDecisionProcess(
-    std::shared_ptr<const detail::Network> file, const Query& query)
-    : LoadedStates(std::move(file), query) {
+    std::shared_ptr<const detail::Network> file, const Query& query,
+    const detail::Placement* placement)
+    : LoadedStates(std::move(file), query, placement) {
   if (!network().has_choices || query.objective || network().labels.contains("maximize") ||
       network().labels.contains("minimize"))
     return;

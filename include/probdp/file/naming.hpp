@@ -12,6 +12,9 @@ std::vector<Node> states_named(const Network& network, const std::vector<std::st
 /// Throws if the text names none, or several.
 Node state_named(const Network& network, const std::string& text);
 
+/// A start that would stop the run at once gives way to a copy that has its rows, and no marks.
+void leave_starts(Network& network);
+
 /// Sets the starts, the targets and the avoided states of a network that has been read.
 void place_question(Network& network, const Query& query);
 

@@ -145,8 +145,7 @@ inline std::vector<Start> find_starts(const Network& network, const std::string&
   return has_chances ? read_start_chances(network, given) : surely(given);
 }
 
-/// A start that would stop the run at once gives way to a copy that has its rows, and no marks.
-inline void leave_starts(Network& network) {
+PROBDP_COMPILED_ONCE void leave_starts(Network& network) {
   for (Start& start : network.starts) {
     const Node own = start.state;
     if (!std::ranges::binary_search(network.targets, own) &&

@@ -9,6 +9,7 @@
 #include "probdp/io/line_reader.hpp"
 #include "probdp/source/discovered.hpp"
 #include "probdp/source/memory.hpp"
+#include "probdp/source/pulse.hpp"
 
 namespace probdp::detail {
 
@@ -40,8 +41,16 @@ enum class WantedRewards : std::uint8_t { no, if_any, yes };
 inline constexpr const char* done_label = "done";
 inline constexpr std::string_view done_remark = " (done)";
 
-/// Rows and edges are linked lists, so that nothing is sorted or copied. Index 0 ends a list.
-class Network {
+/// The states that a question names. The last two are in order.
+struct Placement {
+  std::vector<Start> starts;
+  std::vector<Node> targets;
+  std::vector<Node> avoided;
+};
+
+/// Rows and edges are linked lists, so that nothing is sorted or copied. Index 0 ends a list. Its
+/// Placement is that of the question for which it was read.
+class Network : public Placement {
  public:
   using Index = std::uint32_t;
 
@@ -76,6 +85,8 @@ class Network {
   std::string source;
   /// If none is named, states go by their numbers from `first_number`, or by their variables.
   HashedStates<std::string> names;
+  /// If set, it names them, for a caller that has names of its own.
+  std::function<std::string(Node)> namer;
   Node first_number = 0;
   StateVariables variables;
   /// The file's own states, and then a copy of each of `copied_starts`, for --return.
@@ -92,10 +103,6 @@ class Network {
 
   /// Where the file says that runs begin, other than by a label.
   std::string start_name;
-  /// As the question has them. The last two are in order.
-  std::vector<Start> starts;
-  std::vector<Node> targets;
-  std::vector<Node> avoided;
 
   WantedRewards wanted_rewards;
   bool has_rewards = false;
@@ -130,6 +137,7 @@ class Network {
 
   std::string name(Node state) const {
     if (state >= own_size()) return name(own_state(state)) + " (start)";
+    if (namer) return namer(state);
     if (names.size() != 0) return names.state(state);
     return variables.names.empty() ? std::to_string(first_number + state)
                                    : variables.describe(state);
@@ -263,6 +271,7 @@ class Network {
 
   /// Call it for each thing stored. `held` is what a reader holds besides.
   void tick(std::size_t held = 0) {
+    Pulse::at(ticks_);
     if (++ticks_ % 4096 == 0) reserve(held);
   }
 

@@ -14,7 +14,7 @@ class RowRounder {
   StoredRows round(std::predicate<Node> auto wanted) {
     network_.reserve(StoredRows::bytes_for(network_.size, network_.links.size()));
     StoredRows rows(network_.size, network_.links.size());
-    for (Node state = 0; state < network_.size; ++state) {
+    for (const Node state : paced(network_.size)) {
       is_clear_ = true;
       if (wanted(state))
         network_.for_each_choice(state, [&](Network::Index c) { add_row(state, c, rows); });

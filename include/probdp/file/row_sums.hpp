@@ -114,7 +114,7 @@ class RowSums {
 
   Verdict judge(unsigned whole) const {
     Verdict verdict{whole};
-    for (Node state = 0; state < network_.size; ++state) {
+    for (const Node state : paced(network_.size)) {
       network_.for_each_choice(state, [&](Index choice) {
         const double miss = std::abs(network_.sum(choice).excess(whole));
         if (miss == 0) return;
@@ -138,6 +138,7 @@ class RowSums {
                                [&](Node to) { return std::abs(sums[to] / whole - 1) <= 0.00201; });
   }
 
+  /// To follow the source in a message. An array has none.
   std::string lines_of(Index choice) const {
     std::vector<std::string> lines;
     std::uint32_t last = 0;
@@ -145,7 +146,8 @@ class RowSums {
       if (std::exchange(last, network_.lines[i]) != network_.lines[i])
         lines.push_back(std::to_string(last));
     });
-    return (lines.size() == 1 ? "line " : "lines ") + listed(lines, 8);
+    if (lines.empty()) return "";
+    return (lines.size() == 1 ? ", line " : ", lines ") + listed(lines, 8);
   }
 
   [[noreturn]] void reject(const Verdict& verdict) const {
@@ -163,7 +165,7 @@ class RowSums {
                                    "holds the chances from one state";
     }
     throw Error(
-        network_.source + ", " + lines_of(verdict.choice) + ": the chances from " +
+        network_.source + lines_of(verdict.choice) + ": the chances from " +
         network_.row_name(verdict.state, verdict.choice) + " sum to " +
         with_decimal(network_.sum(verdict.choice).exact()) + ", not " +
         std::to_string(verdict.whole) +

@@ -202,6 +202,7 @@ class Chance : public Given {
   }
   Chance(const Rational& x, bool floating) : Given(x, floating) {}
   explicit Chance(const Bounds& x) : Given(x) {}
+  explicit Chance(const Given& x) : Given(x) {}
   template <std::integral Top, std::integral Bottom>
   constexpr Chance(Top num, Bottom den) : Given(Ratio(num, den)) {}
 };

@@ -27,8 +27,8 @@ std::optional<double> known_double(const Solution& solution, const Column& colum
 
 bool is_known(const Solution& solution, const Column& column, Node state);
 
-/// Whether `test(solution, entry)` holds for every entry of step 0 and of a time course, those left
-/// out included.
+/// Whether `test(solution, entry)` holds for every entry of step 0, of a time course and of passage
+/// times, those left out included.
 bool all_entries(const Solution& solution, bool (*test)(const Solution&, const Answer&));
 
 bool knows_all_entries(const Solution& solution);

@@ -87,8 +87,9 @@ PROBDP_COMPILED_ONCE bool all_entries(const Solution& solution,
                                });
   };
   const std::span columns(solution.columns);
+  const bool all_count = solution.has_course || solution.has_passage_times;
   return test(solution, bounded(solution, Estimate{})) &&
-         std::ranges::all_of(solution.has_course ? columns : columns.first(1), column_passes);
+         std::ranges::all_of(all_count ? columns : columns.first(1), column_passes);
 }
 
 PROBDP_COMPILED_ONCE bool knows_all_entries(const Solution& solution) {

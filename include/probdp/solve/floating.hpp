@@ -90,7 +90,8 @@ inline void set_accuracy(Solution& solution, const Problem& problem, const Wide&
   accuracy.absolute = underflow_allowed(problem, bits);
   if (problem.engine == Engine::push) {
     accuracy.limits.least = 0;
-    if (problem.goal != Goal::visits) accuracy.limits.greatest = 1;
+    const bool are_chances = problem.goal != Goal::visits && problem.goal != Goal::passage_times;
+    if (are_chances) accuracy.limits.greatest = 1;
     return;
   }
   accuracy.limits = limits_from(solution.payoff_signs, solution.reward_signs);

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "probdp/solve/absorbing/count_paths.hpp"
+#include "probdp/solve/absorbing/passage_times.hpp"
 #include "probdp/solve/absorbing/pull.hpp"
 #include "probdp/solve/absorbing/push.hpp"
 #include "probdp/solve/context.hpp"
@@ -51,7 +52,7 @@ class Methods {
   using Result = std::optional<Solution>;
 
   /// What may be true of a problem.
-  enum Fact : std::uint16_t {  // NOLINT(*-use-enum-class,*-enum-size): they are bits, and combined
+  enum Fact : std::uint32_t {  // NOLINT(*-use-enum-class,*-enum-size): they are bits, and combined
     lists_paths = 1U << 0U,
     pushes = 1U << 1U,
     pulls = 1U << 2U,
@@ -68,6 +69,7 @@ class Methods {
     steps_fill_bands = 1U << 13U,
     steps_are_very_many = 1U << 14U,
     marks_cheaply = 1U << 15U,
+    asks_passage_times = 1U << 16U,
   };
 
   /// Why a method that needs `fact` declines a problem without it.
@@ -82,6 +84,7 @@ class Methods {
       {has_limit, "it needs a step limit"},
       {has_no_limit, "it runs until absorption"},
       {counts, "it counts paths"},
+      {asks_passage_times, "it is for passage times"},
       {is_steady_chain, "it needs rows with no choices that do not change with the step"},
       {needs_ends_only,
        "it gives only the value and where runs stop, with no mass dropped or weighed"},
@@ -111,6 +114,7 @@ class Methods {
     if constexpr (!BallField<F>) return PathCounter<F>(context_).run();
     return std::nullopt;
   }
+  Result passage_times() { return PassageTimes<F>(context_).run(); }
   /// Where it gives up, it may leave fewer steps to the next method, if no run takes them all.
   Result leap() { return leap_or_cut_steps(context_); }
   Result stencil() {
@@ -156,6 +160,7 @@ class Methods {
   static constexpr auto table = std::to_array<Entry>({
       {Method::paths,       lists_paths,                            &Methods::list_paths},
       {Method::count,       counts | has_no_limit,                  &Methods::count_paths},
+      {Method::passage_times, asks_passage_times,                   &Methods::passage_times},
       {Method::leap,        steps_alike | keeps_no_steps | steps_are_very_many,
                             &Methods::leap,       "its matrix would be too large, or taking the steps is cheaper"},
       {Method::stencil,     steps_alike | has_moves,
@@ -205,6 +210,7 @@ class Methods {
            fact(pulls, problem.engine == Engine::pull) |
            (context_.steps ? has_limit : has_no_limit) |
            fact(counts, problem.question == Question::count) |
+           fact(asks_passage_times, problem.goal == Goal::passage_times) |
            fact(is_steady_chain, !shape.timed && !shape.choices) |
            fact(needs_ends_only, (problem.goal == Goal::value || problem.goal == Goal::stops) &&
                                      !problem.drops_mass() && !problem.keeps_course() &&

@@ -14,10 +14,11 @@ enum class Engine : std::uint8_t { push, pull, paths };
 enum class Goal : std::uint8_t {
   value,
   variance,
-  stops,     // the chance of stopping in each state
-  times,     // the chance of stopping after each number of steps; needs a step limit
-  visits,    // the expected number of times in each state
-  long_run,  // the share of the time in each state, in the limit; ignores the step limit
+  stops,          // the chance of stopping in each state
+  times,          // the chance of stopping after each number of steps; needs a step limit
+  visits,         // the expected number of times in each state
+  long_run,       // the share of the time in each state, in the limit; ignores the step limit
+  passage_times,  // the expected steps from each state to each; ignores it too
 };
 
 struct Arithmetic {
@@ -89,8 +90,9 @@ struct Problem {
   /// The source's discount ends runs, even though the goal is where they stop.
   bool discounts_stops = false;
 
+  bool ignores_step_limit() const { return goal == Goal::long_run || goal == Goal::passage_times; }
   std::optional<std::int64_t> steps() const {
-    if (goal == Goal::long_run) return std::nullopt;
+    if (ignores_step_limit()) return std::nullopt;
     if (goal == Goal::times && listed_steps) return listed_steps;
     return options.steps ? options.steps : source->shape().steps;
   }

@@ -36,7 +36,7 @@ inline void check_truncation(const Problem& problem) {
   if (problem.solves_every_state())
     throw Error("every state is to be solved, so none can be left out as negligible; choose one");
   const Goal goal = problem.goal;
-  if (goal == Goal::variance || goal == Goal::visits || goal == Goal::long_run) {
+  if (goal == Goal::variance || goal == Goal::visits || problem.ignores_step_limit()) {
     throw Error(
         "no finite bound on this follows from a truncated model; set a step limit, or make "
         "far states absorbing, in place of negligible");
@@ -62,6 +62,8 @@ inline void check_outlook(const Problem& problem) {
         "no event can be given where there are choices, as the best of them would change with it; "
         "fix them first");
   }
+  if (source.has_event() && problem.goal == Goal::passage_times)
+    throw Error("passage times are not of how runs end, so no event can be given; leave it out");
   if (problem.is_discounted() && source.discount_is_rounded() &&
       problem.rules(problem.question).exact_only) {
     throw Error("the discount factor, " + double_text(*source.discount()) +
@@ -88,10 +90,10 @@ PROBDP_COMPILED_ONCE void check(const Problem& problem) {
   }
   if (options.threads < 0) throw Error("threads must be 1 or more, or 0 for every core");
   if (problem.source->shape().timed && !steps) {
-    throw Error(problem.goal == Goal::long_run ? "transitions() changes with the step, so there "
-                                                 "is no long run; put the phase in the State"
-                                               : "transitions() takes the step, which needs a "
-                                                 "limit; give steps() or Options::steps");
+    throw Error(problem.ignores_step_limit() ? "transitions() changes with the step, so there "
+                                               "is no long run; put the phase in the State"
+                                             : "transitions() takes the step, which needs a "
+                                               "limit; give steps() or Options::steps");
   }
   if (problem.has_choices() && problem.engine == Engine::push) {
     throw Error("push cannot choose actions; use pull, or fix them with with_policy(model, f)");

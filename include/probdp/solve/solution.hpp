@@ -89,6 +89,8 @@ struct Solution {
   /// `has_course`, that of being there after each step.
   std::vector<std::shared_ptr<const Column>> columns;
   bool has_course = false;
+  /// There is a column for each state: see absorbing/passage_times.hpp.
+  bool has_passage_times = false;
   Accuracy accuracy;
   /// Under `Problem::whole_table`, false if that could not be done.
   bool table_is_known = true;

@@ -17,6 +17,7 @@ namespace probdp::detail {
 enum class Method : std::uint8_t {
   paths,
   count,
+  passage_times,
   leap,
   stencil,
   bands,
@@ -79,6 +80,7 @@ enum class Method : std::uint8_t {
 inline constexpr auto method_names = std::to_array<std::string_view>({
     "every path",
     "counting paths",
+    "passage times",
     "a leap",
     "stencil",
     "banded rows",

@@ -1,0 +1,106 @@
+"""Networks from files, and from tables that are laid out as files are."""
+
+import codecs
+import dataclasses
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from . import _core
+from ._columns import States
+from ._errors import Error, LimitError, reworded
+from ._frames import has_own_index
+from ._network import Network
+
+
+class Reading(NamedTuple):
+    """How to read a file. The core reads these."""
+
+    normalize: bool = False
+    by_columns: bool = False
+    sequences: bool = False
+    encoding: str = ""
+    reward: str = ""
+    start: str = ""
+
+
+def encoding_for_core(name: str | None) -> str:
+    """The core's iconv lacks some of Python's spellings, such as latin-1 and utf-8-sig."""
+    if not name:
+        return ""
+    try:
+        return (
+            codecs.lookup(name).name.removesuffix("-sig").replace("-16-", "-16").replace("_", "-")
+        )
+    except LookupError:
+        return name
+
+
+_WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+
+
+def _labels(names: Sequence[str]) -> list[Any]:
+    """Names that are all whole numbers become ints."""
+    return list(map(int, names) if all(map(_WHOLE_NUMBER.fullmatch, names)) else names)
+
+
+def _read(path: bytes, content: bytes | None, reading: Reading, recipe: Any) -> Network:
+    changes: dict[str, Any] = {}
+    try:
+        core = _core.Network.read(path, content, reading, True)
+    except Error as fault:
+        if reading.reward or isinstance(fault, LimitError):
+            raise
+        changes["reward_fault"] = str(fault)  # which matters only to a question about rewards
+    if changes:
+        core = _core.Network.read(path, content, reading, False)
+    names, first = core.names(), core.first_number
+    states = range(first, first + core.size) if names is None else _labels(names)
+    return Network(
+        core=core,
+        file=core,
+        states=States(states, is_ordered=True),
+        actions=[None, *_labels(core.action_names()[1:])],
+        recipe=recipe,
+        notes=tuple(map(reworded, core.notes)),
+        start=core.start,
+        names_start=core.names_start or bool(reading.start),
+        **changes,
+    )
+
+
+def network_in_file(path: Path, reading: Reading, stamp: tuple[int, int] | None = None) -> Network:
+    """A pickle reads the file again, so `stamp` has the size and the time that it had before."""
+    status = path.stat()
+    now = status.st_size, status.st_mtime_ns
+    if stamp not in (None, now):
+        raise Error(f"{path} has changed since it was loaded and pickled; load it again")
+    recipe = network_in_file, (path.absolute(), reading, now)
+    return _read(os.fsencode("./-" if str(path) == "-" else path), None, reading, recipe)
+
+
+def network_in_text(source: str, text: str, reading: Reading) -> Network:
+    recipe = network_in_text, (source, text, reading)
+    return _read(source.encode(errors="replace"), text.encode(), reading, recipe)
+
+
+def network_in_frame(frame: Any, reading: Reading) -> Network:
+    """For one that lists transitions, or whose rows and columns are not named alike."""
+    has_index = has_own_index(frame) and (any(frame.index.names) or frame.index.dtype.kind != "i")
+    network = network_in_text("the DataFrame", frame.to_csv(index=has_index), reading)
+    cells = frame.reset_index(allow_duplicates=True).select_dtypes(object).to_numpy().ravel()
+    objects = {str(x): x for x in [*cells, *frame.columns]}
+    floats = frame.select_dtypes("floating").fillna(0)
+    has_floats = bool((floats % 1 != 0).any(axis=None)) or any(
+        isinstance(x, float) and x % 1 > 0 for x in cells
+    )
+    states = [objects.get(str(state), state) for state in network.states.by_node]
+    return dataclasses.replace(
+        network,
+        states=States(states, is_ordered=True),
+        actions=[x if x is None else objects.get(str(x), x) for x in network.actions],
+        has_float_chances=has_floats,
+        recipe=(network_in_frame, (frame.copy(), reading)),
+    )

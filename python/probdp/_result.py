@@ -1,0 +1,150 @@
+"""A number with its proof."""
+
+import dataclasses
+import math
+from fractions import Fraction
+from typing import Any
+
+from ._columns import Entry
+from ._display import html_table, number_text
+from ._errors import Error
+from ._numbers import Answer, Between
+from ._solved import Origin
+
+# Of the plain types that a pickled result holds.
+PICKLE_FORMAT = 1
+
+
+def require_format(stored: dict[str, Any]) -> None:
+    if stored["format"] > PICKLE_FORMAT:
+        raise Error("this was pickled by a later probdp; upgrade to read it")
+
+
+class Result:
+    """An answer, with bounds that hold the true value.
+
+    The value is a float; or a Fraction under `exact=True`, a Decimal under `digits=`, and an int
+    under `mod=`. A result can be a chance, a payoff or a reward of another model, whose bounds
+    then cover its own.
+    """
+
+    def __init__(
+        self, numbers: tuple[Answer, Answer, Answer] | str, is_tight: bool, origin: Origin
+    ) -> None:
+        self._numbers, self._is_tight, self._origin = numbers, is_tight, origin
+
+    @staticmethod
+    def _of_entry(entry: Entry, origin: Origin) -> "Result":
+        return Result((entry.value, entry.lower, entry.upper), entry.is_tight, origin)
+
+    def _number(self, place: int) -> Answer:
+        if isinstance(self._numbers, str):
+            raise Error(self._numbers)
+        return self._numbers[place]
+
+    @property
+    def value(self) -> Answer:
+        """The answer. An infinite one is `math.inf` or its negative, under `exact` and `mod` too."""
+        return self._number(0)
+
+    @property
+    def lower(self) -> Answer:
+        """The true value is at least this, rounding included. None for a residue."""
+        return self._number(1)
+
+    @property
+    def upper(self) -> Answer:
+        """The true value is at most this, rounding included. None for a residue."""
+        return self._number(2)
+
+    @property
+    def tight(self) -> bool:
+        """Whether the bounds meet the tolerance. Always true of an exact answer."""
+        return self._is_tight
+
+    @property
+    def infinite(self) -> int:
+        """-1 or +1 if the true value is infinite, and else 0."""
+        return (self.lower == math.inf) - (self.upper == -math.inf)
+
+    @property
+    def dropped(self) -> float:
+        """At most the chance that `negligible` left unexplored."""
+        return self._origin.dropped
+
+    @property
+    def method(self) -> str:
+        """The method that ran, in words for people."""
+        return self._origin.method
+
+    @property
+    def states(self) -> int:
+        """How many states it ran on."""
+        return self._origin.state_count
+
+    def _as_amount(self) -> Fraction | Between:
+        if self._origin.mod is not None:
+            raise Error("a residue cannot go into another model; solve for it with exact=True")
+        if self.lower == -math.inf or self.upper == math.inf:
+            raise Error(f"the result {self} is not finite, so it cannot go into another model")
+        if isinstance(self.value, Fraction):
+            return self.value
+        return Between(Fraction(self.lower), Fraction(self.upper))
+
+    def __float__(self) -> float:
+        if self._origin.mod is not None:
+            raise TypeError("a residue has no size, and so is no float; take result.value")
+        return float(self.value)
+
+    def __format__(self, specification: str) -> str:
+        if not specification:
+            return str(self)
+        return format(
+            float(self) if isinstance(self.value, Fraction) else self.value, specification
+        )
+
+    def __eq__(self, other: object) -> bool:
+        """Results compare by their values."""
+        if isinstance(self._numbers, str):
+            return self is other
+        return bool(other == self.value)
+
+    def __hash__(self) -> int:
+        return id(self) if isinstance(self._numbers, str) else hash(self.value)
+
+    def _has_bounds(self) -> bool:
+        return self.lower != self.upper
+
+    def __str__(self) -> str:
+        if isinstance(self._numbers, str):
+            return "no value"
+        if not self._has_bounds():
+            return number_text(self.value)
+        return f"{self.value} in [{self.lower}, {self.upper}]{'' if self.tight else ', not tight'}"
+
+    def __repr__(self) -> str:
+        modulo = "" if self._origin.mod is None else f" modulo {self._origin.mod}"
+        return f"<{type(self).__name__}: {self}{modulo}>"
+
+    def _repr_html_(self) -> str:
+        rows: list[tuple[str, Any]] = []
+        if not isinstance(self._numbers, str):
+            rows.append(("value", self.value))
+            if self._has_bounds():
+                verdict = "proven" if self.tight else "proven, but not tight"
+                rows.append((verdict, f"from {self.lower} to {self.upper}"))
+        if self._origin.mod is not None:
+            rows.append(("modulo", self._origin.mod))
+        return html_table([], [*rows, ("method", f"{self.method}, on {self.states:,} states")])
+
+    def __getstate__(self) -> dict[str, Any]:
+        origin = dataclasses.astuple(self._origin)
+        return {"format": PICKLE_FORMAT, "result": (self._numbers, self._is_tight, origin)}
+
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        require_format(stored)
+        self._numbers, self._is_tight, origin = stored["result"]
+        self._origin = Origin(*origin)
+
+    def __deepcopy__(self, memo: Any) -> "Result":
+        return self  # it never changes
