@@ -213,6 +213,38 @@ TEST_CASE("a file's stored rows give what its transitions do", "[large]") {
   CHECK(searches > 50);
 }
 
+TEST_CASE("stored rows under a discount give every state its exact value", "[large]") {
+  const Scratch scratch;
+  Random random(4);
+  std::uint64_t sweeps = 0;
+  std::uint64_t shifts = 0;
+  for (int round = 0; round < 600; ++round) {
+    const std::string text = random_decision_process(random);
+    const Query query{.ask = random.one_of({Query::Ask::chance, Query::Ask::steps,
+                                            Query::Ask::reward, Query::Ask::reward}),
+                      .target = {"goal"},
+                      .objective = random.one_of({Objective::minimize, Objective::maximize}),
+                      .normalize = true};
+    const Ratio factor{random.one_of({1, 500, 950, 999}), 1000};
+    INFO(text << "ask " << static_cast<int>(query.ask) << ", discount " << Rational(factor));
+    const Options options{.every_state = random.one_in(2)};
+    const auto model = load_decision_process(scratch.write("random.csv", text), query);
+    const auto exact = pull<Rational>(with_discount(Unstored{model}, factor), options);
+    const Record record;
+    detail::tuning.least_packed_work = 0;
+    detail::tuning.large_component = 1;
+    detail::tuning.least_iterated_component = 0;
+    detail::tuning.least_iterated_states = 0;
+    const auto found = pull(with_discount(model, factor), options);
+    sweeps += record.runs(Method::swept_component);
+    shifts += record.runs(Method::iteration_with_shifts);
+    check_tight(found, exact.value());
+    for (const auto& [state, truth] : exact.values()) check_encloses(found.entry(state), truth);
+  }
+  CHECK(sweeps > 50);
+  CHECK(shifts > 50);
+}
+
 TEST_CASE("tied bets take few rounds, and no wider type", "[large]") {
   const Record record;
   const auto solve = [](const Bets& model) {

@@ -10,7 +10,7 @@ inline List<Worth> steps_to(const Process& chain, int target) {
   Process waiting = chain;
   waiting.discount = 1;
   for (int s = 0; s < chain.size(); ++s) {
-    if (chain.absorbing(s)) waiting.choices[0][s].push_back({.outcomes = {{s, 1, 0}}});
+    if (chain.absorbing(s)) waiting.choices[0][s].push_back({.outcomes = {{s, 1, 0}}, .signs = {}});
   }
   waiting = waiting.counting_steps();
   const Choice first_step = waiting.at(target)[0];

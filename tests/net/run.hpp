@@ -66,7 +66,8 @@ inline void check_seed(unsigned seed, const std::vector<Variant>& variants, Tall
 inline bool is_available(detail::Method method) {
   using enum detail::Method;
   detail::tuning = {};
-  if (method == stored_search) return false;  // it is for files, which tests/large.cpp draws
+  // These are for files, which tests/large.cpp draws.
+  if (method == stored_search || method == swept_component) return false;
   if (method == vectors_32) return detail::may_use_32_byte_vectors();
   if (method == vectors_64 || method == realigned_vectors_64)
     return detail::may_use_64_byte_vectors();

@@ -37,7 +37,7 @@ class QuickReader {
   }
   static void mark(Marking& marking, std::size_t most, std::int64_t step, View& view) {
     const std::size_t count =
-        drive_nodes<Marker>(marking.upcoming(most), step, view, NoWeights(), marking, view);
+        drive_nodes<Marker>(marking.upcoming(most), {{}, step, view}, NoWeights(), marking, view);
     marking.next += count;
   }
 
@@ -50,15 +50,16 @@ class QuickReader {
 
   template <class Output>
   static std::size_t drive(const Batch& batch, auto weights, auto&... parts) {
-    return drive_nodes<Output>(batch.nodes, batch.step, batch.view, weights, parts...);
+    return drive_nodes<Output>(batch.nodes, batch, weights, parts...);
   }
 
   /// Returns how many of `nodes` the Output took. The loop keeps its own copies of what it looks at
   /// most, so that they can stay in registers.
   template <class Output, class Weights>
-  [[gnu::flatten, gnu::noinline]] static std::size_t drive_nodes(auto nodes, std::int64_t step,
-                                                                 View& view, Weights weights,
-                                                                 auto&... parts) {
+  [[gnu::flatten, gnu::noinline]] static std::size_t drive_nodes(auto nodes, const Batch& batch,
+                                                                 Weights weights, auto&... parts) {
+    View& view = batch.view;
+    const std::int64_t step = batch.step;
     Output output(parts...);
     QuickReading<M> reading(static_cast<const ModelSource<M>&>(view.source()), view);
     [[maybe_unused]] const auto read_row = [&](const State& state, const ActionOf<M>& action) {
@@ -83,7 +84,7 @@ class QuickReader {
       bool is_read = false;
       if constexpr (stores_rows<M> && !std::same_as<Weights, ResidueWeights>) {
         reading.source.stored_rows().prefetch_ahead(nodes, count);
-        is_read = read_stored(node, state, output, reading);
+        is_read = read_stored(node, state, output, reading, batch.discount);
       } else {
         is_read = read_rows(node, state, output, reading, read_row);
       }
@@ -100,14 +101,16 @@ class QuickReader {
   }
 
   /// False if the model holds no rows for this state.
-  static bool read_stored(Node node, const State& state, auto& output, QuickReading<M>& reading)
+  static bool read_stored(Node node, const State& state, auto& output, QuickReading<M>& reading,
+                          const RowDiscount* discount)
     requires stores_rows<M>
   {
     const StoredRows& rows = reading.source.stored_rows();
     const std::uint32_t count = rows.row_count(state);
     if (count == 0) return false;
     output.begin_node(node, choice_at(reading.model, state, count));
-    rows.drive(state, {reading.counts_rewards, reading.counts_steps}, output, reading.rewards);
+    rows.drive(state, {reading.counts_rewards, reading.counts_steps, discount}, output,
+               reading.rewards);
     return true;
   }
 

@@ -66,10 +66,9 @@ class Figures {
 
   /// For one that is finite.
   static Figure of_double(double x) {
-    Figure figure{.top = std::bit_cast<std::uint64_t>(std::abs(x))};
-    figure.binary = x != 0;
-    figure.negative = x < 0;
-    return figure;
+    return {.top = std::bit_cast<std::uint64_t>(std::abs(x)),
+            .binary = x != 0 ? 1U : 0U,
+            .negative = x < 0 ? 1U : 0U};
   }
 
   Rational exact(Figure x) const {

@@ -95,8 +95,8 @@ class Network : public Placement {
   HashedStates<std::string> actions;
   Figures figures;
   Table<Choices> states;
-  std::deque<Choice> choices{1};
-  std::deque<Link> links{1};
+  Buffer<Choice> choices{Choice{}};
+  Buffer<Link> links{Link{}};
   std::map<std::string, std::vector<Node>> labels;
   bool has_choices = false;
   std::vector<std::string> notes;
@@ -116,8 +116,8 @@ class Network : public Placement {
     float slack = 0;
     std::uint32_t count = 0;
   };
-  std::deque<std::uint32_t> lines{0};  // of each link
-  Table<Zeros> zeros;                  // of each choice
+  Buffer<std::uint32_t> lines{0};  // of each link, if it is from a file
+  Table<Zeros> zeros;              // of each choice
   bool percent_sign = false;
   bool may_hold_rates = false;  // its format has them, and it does not say that it has none
   bool is_table = false;        // from a spreadsheet, which may hold percent or be transposed
@@ -228,8 +228,10 @@ class Network : public Placement {
       return 0;
     }
     const auto index = static_cast<Index>(links.size());
-    links.push_back({to, 0, its_weight});
-    lines.push_back(static_cast<std::uint32_t>(line));
+    links.push_back({});  // filled in place: copying a whole link would wait for each of its parts
+    links.back().to = to;
+    links.back().weight = its_weight;
+    if (line != 0) lines.push_back(static_cast<std::uint32_t>(line));
     Choice& list = choices[choice];
     (list.first == 0 ? list.first : links[list.last].next) = index;
     list.last = index;
@@ -244,7 +246,7 @@ class Network : public Placement {
     }
   }
 
-  void for_each_link(Index choice, auto visit) const {
+  [[gnu::always_inline]] void for_each_link(Index choice, auto visit) const {
     for (Index i = choices[choice].first; i != 0; i = links[i].next) visit(i, links[i]);
   }
 
@@ -255,12 +257,12 @@ class Network : public Placement {
   }
 
   bool has_way_out(Node state) const {
-    bool leaves = false;
-    for_each_choice(state, [&](Index choice) {
-      for (Index i = choices[choice].first; i != 0 && !leaves; i = links[i].next)
-        leaves = links[i].to != state;
-    });
-    return leaves;
+    for (Index c = states.get(state).first; c != 0; c = choices[c].next) {
+      for (Index i = choices[c].first; i != 0; i = links[i].next) {
+        if (links[i].to != state) return true;
+      }
+    }
+    return false;
   }
 
   FigureSum sum(Index choice) const {
@@ -276,11 +278,10 @@ class Network : public Placement {
   }
 
   std::size_t bytes() const {
-    // A deque's blocks and their index take a little more than their contents.
-    return links.size() * (sizeof(Link) + 1) + choices.size() * (sizeof(Choice) + 1) +
-           lines.size() * sizeof(std::uint32_t) + states.bytes() + zeros.bytes() + names.bytes() +
-           by_number_.bytes() + actions.bytes() + figures.bytes() + state_rewards.bytes() +
-           choice_rewards.bytes() + link_rewards.bytes() + variables.bytes();
+    return links.bytes() + choices.bytes() + lines.bytes() + states.bytes() + zeros.bytes() +
+           names.bytes() + by_number_.bytes() + actions.bytes() + figures.bytes() +
+           state_rewards.bytes() + choice_rewards.bytes() + link_rewards.bytes() +
+           variables.bytes();
   }
 
   /// Throws unless there is room for so many bytes more.

@@ -26,20 +26,41 @@ class RowRounder {
   }
 
  private:
+  [[gnu::noinline]] double exact_sum_of(Network::Index choice) const {
+    return network_.sum(choice).rounded();
+  }
+
+  /// Within two roundings. Doubles need no exact sum for that, and are all that an array has.
+  double sum_of(Network::Index choice) const {
+    double sum = 0;
+    double lost = 0;
+    for (auto i = network_.choices[choice].first; i != 0; i = network_.links[i].next) {
+      const Figure& weight = network_.links[i].weight;
+      if (!weight.binary) return exact_sum_of(choice);
+      lost += add_exactly(sum, Figures::double_in(weight));
+    }
+    return sum + lost;
+  }
+
   /// A weight takes three roundings, the sum two and the quotient one.
   void add_row(Node state, Network::Index choice, StoredRows& rows) {
     const bool is_sure = network_.choices[choice].first == network_.choices[choice].last;
-    const double sum = is_sure ? 1 : network_.sum(choice).rounded();
+    const double sum = is_sure ? 1 : sum_of(choice);
     network_.for_each_link(choice, [&](Network::Index i, const Network::Link& link) {
-      const double weight = is_sure ? 1 : figures_.rounded(link.weight);
+      const double weight = is_sure ? 1 : rounded(link.weight);
       const double chance = weight / sum;
       is_clear_ = is_clear_ && std::isnormal(weight) && chance >= least_clear_chance;
-      rows.add_edge(link.to, chance, reward(network_.link_rewards.get(i), {}));
+      const Figure* written = network_.link_rewards.find(i);
+      rows.add_edge(link.to, chance, written == nullptr ? 0 : reward(*written, {}));
     });
     const double own = asks_for_rewards(ask_) ? reward(network_.state_rewards.get(state),
                                                        network_.choice_rewards.get(choice))
                                               : 0;
     rows.close_row(ask_ == Query::Ask::steps ? 1 : own);
+  }
+
+  double rounded(const Figure& x) const {
+    return x.binary ? Figures::double_in(x) : figures_.rounded(x);
   }
 
   /// The sum of two.

@@ -143,8 +143,8 @@ class RowSums {
     std::vector<std::string> lines;
     std::uint32_t last = 0;
     network_.for_each_link(choice, [&](Index i, const Network::Link& /*link*/) {
-      if (std::exchange(last, network_.lines[i]) != network_.lines[i])
-        lines.push_back(std::to_string(last));
+      const std::uint32_t line = i < network_.lines.size() ? network_.lines[i] : 0;
+      if (std::exchange(last, line) != line) lines.push_back(std::to_string(last));
     });
     if (lines.empty()) return "";
     return (lines.size() == 1 ? ", line " : ", lines ") + listed(lines, 8);

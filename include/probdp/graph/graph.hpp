@@ -39,10 +39,10 @@ struct Graph {
   /// A number for each of so many nodes is more than a level-2 cache holds.
   static constexpr Local uncached_nodes = 1U << 18U;
 
-  /// Whether many edges lead so far that a loop which reads a number at each would wait for memory.
+  /// Whether many edges lead far from their node. It must have one node at least.
   bool is_scattered() const;
 
-  /// For such a loop over the nodes, going by `step`.
+  /// For a loop over the nodes that goes by `step`, and reads a number at each edge.
   void prefetch_ahead(Local node, const auto& x, int step = 1) const {
     constexpr int nodes_ahead = 16;
     const auto ahead = static_cast<Local>(static_cast<int>(node) + nodes_ahead * step);

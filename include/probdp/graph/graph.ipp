@@ -23,10 +23,9 @@ struct GraphSearch::Usable {
 
 PROBDP_COMPILED_ONCE bool Graph::is_scattered() const {
   constexpr Local samples = 256;
-  if (size() < uncached_nodes) return false;
   Local far = 0;
   for (Local i = 0; i < samples; ++i) {
-    const Local node = size() / samples * i;
+    const auto node = static_cast<Local>(std::uint64_t{size()} * i / samples);
     for (auto [entry, end] = all_entries(node); entry < end; ++entry) {
       const auto [low, high] = std::minmax(node, targets[entry]);
       if (high - low > size() / 8) ++far;

@@ -8,6 +8,7 @@
 #include "probdp/solve/problem.hpp"
 #include "probdp/solve/row_sum.hpp"
 #include "probdp/solve/values.hpp"
+#include "probdp/source/stored_rows.hpp"
 
 namespace probdp::detail {
 
@@ -107,6 +108,10 @@ class Context {
                            [[maybe_unused]] Fold<F>& fold) {
     if constexpr (std::same_as<F, Balls<double>> || std::same_as<F, Residues>) {
       if (reads_batches_ && !reworks_rows()) return source().fold({nodes, 0, view}, fold);
+    }
+    if constexpr (std::same_as<F, Balls<double>>) {
+      if (const std::optional<RowDiscount> discount = discount_for_stored_rows())
+        return source().fold({nodes, 0, view, &*discount}, fold);
     }
     return 0;
   }
@@ -246,6 +251,17 @@ class Context {
     } else {
       append_discounted(view, *discount_, plain_, row, rows);
     }
+  }
+
+  /// Nothing unless a discount is all that reworks stored rows, and it leaves none faint.
+  std::optional<RowDiscount> discount_for_stored_rows() {
+    const StoredRows* rows = view.shape().stored_rows;
+    const bool only_discounts = discount_ && !mean_from_ && problem.event_chances == nullptr;
+    if (rows == nullptr || !reads_batches_ || !only_discounts) return std::nullopt;
+    if (!parts_) weigh_parts();
+    const auto [goes_on, ends] = *parts_;
+    if (std::min(goes_on * rows->least_chance(), ends) < least_clear_chance) return std::nullopt;
+    return RowDiscount{goes_on, ends, view.shape().sink()};
   }
 
   [[gnu::noinline]] void weigh_parts() {

@@ -9,9 +9,6 @@ namespace probdp::detail {
 /// The two parts of a chance.
 enum class Part : std::uint8_t { goes_on, ends };
 
-/// In doubles: in the factor, in its product with a chance, and in that with a range's width.
-inline constexpr Roundings discount_roundings(3);
-
 /// Appends `row` of `plain`, discounted. `share(chance, part, width, faint)` is that part of the
 /// chance of so many states. A step that ends the run still collects its reward. So where edges
 /// have rewards, each is followed by its own twin, which leads to the sink.

@@ -148,7 +148,8 @@ inline bool is_final(const Estimate& estimate, const Arithmetic& arithmetic, con
 inline bool table_is_final(const Solution& solution, const Problem& problem, long bits) {
   if (!problem.whole_table) return keeps_digits(solution, solution.total);
   if (!solution.table_is_known) return false;
-  if (!solution.accuracy.cancelling || bits >= wider(wider(problem.arithmetic.bits))) return true;
+  if (!solution.accuracy.cancelling || !problem.refines_cancelled_entries) return true;
+  if (bits >= wider(wider(problem.arithmetic.bits))) return true;
   return all_entries(solution,
                      [](const Solution& all, const Answer& x) { return keeps_digits(all, x); });
 }

@@ -47,7 +47,9 @@ struct Problem {
   std::optional<Wide> fine_tolerance = std::nullopt;
   /// Every entry of the table is part of the answer, and held to the tolerance.
   bool whole_table = false;
-  /// The same, for the tables that a distribution is made from.
+  /// There, an entry whose terms cancel is tried for digits of its own too.
+  bool refines_cancelled_entries = true;
+  /// The same as `whole_table`, for the tables that a distribution is made from.
   bool lists_chances = true;
   /// Fill in `Solution::loop`.
   bool names_loop = false;

@@ -18,11 +18,22 @@ class View;
 template <Field F>
 class Fold;
 
+/// In doubles: in the factor, in its product with a chance, and in that with a range's width.
+inline constexpr Roundings discount_roundings(3);
+
+/// A discount as stored rows can be folded with it: see solve/discount.hpp.
+struct RowDiscount {
+  double goes_on;
+  double ends;
+  Node sink;
+};
+
 /// Nodes to read.
 struct Batch {
   std::span<const Node> nodes;
   std::int64_t step;
   View& view;
+  const RowDiscount* discount = nullptr;  // only for a fold of stored rows
 };
 
 /// What a model declares.

@@ -27,6 +27,7 @@ class StoredRows {
 
   void add_edge(Node target, double chance, double reward) {
     edges_.push_back({target, chance});
+    least_chance_ = std::min(least_chance_, chance);
     add_amount(edge_rewards_, edges_.size(), reward);
   }
   /// Makes a row of the edges added since the last, of which there must be one.
@@ -65,10 +66,14 @@ class StoredRows {
     if (nodes[i + ahead] + 1 < states_.size()) prefetch(nodes[i + ahead]);
   }
 
+  double least_chance() const { return least_chance_; }
+
   /// What a question counts.
   struct Counted {
     bool rewards;
     bool steps;
+    /// Null unless the Output is a fold that is to take the rows discounted.
+    const RowDiscount* discount = nullptr;
   };
 
   /// Hands each row of a state to an Output that has begun it, and adds to `signs` those of the
@@ -85,6 +90,8 @@ class StoredRows {
     }
     const auto [first_row, first_edge] = states_[state];
     const Item* edge = edges_.begin() + first_edge;
+    [[maybe_unused]] const double kept =
+        counted.discount != nullptr ? counted.discount->goes_on : 1;
     for (std::uint32_t r = first_row; r < states_[state + 1].row; ++r) {
       auto row = output.begin_row();
       Signs own;
@@ -95,8 +102,21 @@ class StoredRows {
       };
       for (bool goes_on = true; goes_on; ++edge) {
         goes_on = (edge->target & ends_row) == 0;
-        give_edge(row, edge->target & ~ends_row, edge->chance,
-                  amount(edge_rewards_, static_cast<std::size_t>(edge - edges_.begin())));
+        const Node to = edge->target & ~ends_row;
+        const double collected =
+            amount(edge_rewards_, static_cast<std::size_t>(edge - edges_.begin()));
+        if constexpr (SummingRow<OutputRow>) {
+          row.add_edge(to, edge->chance * kept);
+          if (collected != 0) row.sum.add_reward(edge->chance, collected);
+        } else {
+          give_edge(row, to, edge->chance, collected);
+        }
+      }
+      if constexpr (SummingRow<OutputRow>) {
+        if (counted.discount != nullptr) {
+          row.add_edge(counted.discount->sink, counted.discount->ends);
+          row.add_roundings(discount_roundings);
+        }
       }
       if (counted.steps) own.positive = true;
       const double reward = counted.steps ? 1 : amount(rewards_, r);
@@ -133,6 +153,7 @@ class StoredRows {
   Buffer<double> rewards_;       // by row
   Buffer<double> edge_rewards_;  // by edge
   std::uint32_t row_count_ = 0;
+  double least_chance_ = 1;
   bool has_every_edge_ = true;
 };
 

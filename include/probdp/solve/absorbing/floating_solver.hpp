@@ -273,7 +273,8 @@ class FloatingSolver {
   bool iterate_values() {
     system_.normalize(field_);
     if (!values_) values_.emplace(system_, cycle_.sides, context_.monitor);
-    if (!(always_leaves() ? values_->solve(x_, first_guess()) : iterate_costs())) return false;
+    if (!(always_leaves() ? values_->solve(x_, first_guess(), wanted_share()) : iterate_costs()))
+      return false;
     const CarriedError carried(system_, cycle_.widest_beyond, gains_);
     find_surpluses(field_, system_, Direction::values, x_, gains_, surpluses_);
     best_.clear();

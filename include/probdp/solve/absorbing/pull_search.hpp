@@ -199,6 +199,7 @@ class PullSearch : public Fold<F> {
 
   [[gnu::noinline]] void solve_cycle(const Members& component) {
     begin_equations();
+    if (component.size() > tuning.large_component) make_room_for(component);
     for (const Node node : component.nodes) values_->mark(node) = Fold<F>::awaited_mark;
     this->awaited = component.size();
     for (std::span<const Node> left = component.nodes; !left.empty();) {
@@ -213,6 +214,22 @@ class PullSearch : public Fold<F> {
     }
     search_.tick(cycles_->work());
     if (!searches_again_) search_again(component);
+  }
+
+  /// Only stored rows show their size before they are read.
+  void make_room_for([[maybe_unused]] const Members& component) {
+    if constexpr (HasOwnWeights<F>) {
+      const StoredRows* stored = searchable_rows(context_.view);
+      if (stored == nullptr) return;
+      std::size_t rows = 0;
+      std::size_t entries = 0;
+      for (const Node state : component.nodes) {
+        const auto [first, last] = stored->edges_of(state);
+        rows += stored->row_count(state);
+        entries += last - first;
+      }
+      this->cycle->system.reserve(rows, entries);
+    }
   }
 
   /// Once its nodes of 0 and 1 are settled, what is left of a component may be several. They lead
@@ -243,7 +260,10 @@ class PullSearch : public Fold<F> {
     Buffer<Node> roots;
     for (const auto& edge : starts.edges) roots.push_back(edge.target);
     for (Node cell = 0; cell < context_.view.root_cells(); ++cell) roots.push_back(cell);
-    StoredSearch(rows, stored_marks_, context_.monitor, visitor).search(roots);
+    StoredSearch search(rows, stored_marks_, context_.monitor, visitor);
+    // A discount keeps runs short, so that iteration gains little from the order of a search.
+    if (context_.problem.is_discounted()) search.take_large_component(roots[0]);
+    search.search(roots);
   }
 
   /// For states that lead only to themselves and to solved ones.

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "probdp/graph/tarjan.hpp"
+#include "probdp/solve/absorbing/swept_component.hpp"
 #include "probdp/solve/monitor.hpp"
 #include "probdp/source/stored_rows.hpp"
 
@@ -32,6 +33,19 @@ class StoredSearch {
   [[gnu::flatten, gnu::noinline]] void search(std::span<const Node> roots) {
     for (const Node root : roots) tarjan_.search(root);
     hand_on();
+  }
+
+  /// Before any other search, hands on a large component near `root` and all that it reaches. Its
+  /// states are then in their own order, and not each after those that it leads to.
+  void take_large_component(Node root) {
+    const SweptComponent component(rows_, static_cast<Node>(marks_.size()), root);
+    if (component.members.size() <= std::max<std::size_t>(tuning.large_component, 1)) return;
+    note_method(Method::swept_component);
+    search(component.beyond);
+    for (const Node state : component.members) marks_[state] = last_closed;
+    opened_ += component.members.size();
+    hand_on();
+    visitor_.take_cycle({component.members});
   }
 
   std::size_t bytes() const { return tarjan_.bytes(); }

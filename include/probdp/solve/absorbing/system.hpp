@@ -119,6 +119,17 @@ struct System : Matrix<Bare<F>> {
     is_normalized = true;
   }
 
+  /// A large system that grows as it is written is copied several times.
+  void reserve(std::size_t rows, std::size_t entries)
+    requires HasOwnWeights<F>
+  {
+    this->entry_begin.reserve(rows + 1);
+    this->exits.reserve(rows);
+    gains.reserve(rows);
+    this->targets.reserve(entries);
+    this->weights.reserve(entries);
+  }
+
   /// Adds the entries and the exit of a row, but not its gain. `place(node)` is a node's number in
   /// the system, or `none`. The unknown of a sum node is the average of its states.
   void add_row(Context<F>& context, const RowsOf<WeightOf<F>>& rows, const RowOf<WeightOf<F>>& row,

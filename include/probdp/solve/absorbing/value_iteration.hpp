@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "probdp/solve/absorbing/certificate.hpp"
+#include "probdp/solve/absorbing/chosen_rows.hpp"
 #include "probdp/solve/absorbing/ordering.hpp"
 
 namespace probdp::detail {
@@ -18,9 +19,15 @@ class ValueIteration {
   ValueIteration(const System<Doubles>& system, const Sides& sides, Monitor& monitor)
       : system_(system), sides_(sides), monitor_(monitor) {}
 
-  /// Every policy must leave for sure. `start` is the first value of each node.
-  bool solve(Buffer<double>& x, double start) {
+  /// Every policy must leave for sure. `start` is the first value of each node, and `wanted_share`
+  /// the relative error that the proof should come to.
+  bool solve(Buffer<double>& x, double start, double wanted_share) {
     x.assign(system_.size(), start);
+    // A residual is multiplied by the length of a run, and the proof needs some room beside that.
+    constexpr double room = 4;
+    const double least_exit = is_large() ? std::ranges::min(system_.exits) : 0;
+    every_row_leaves_ = least_exit > 0;
+    settled_share_ = std::max(least_settled_share, wanted_share * least_exit / room);
     return converge(x, true);
   }
 
@@ -31,11 +38,13 @@ class ValueIteration {
     constexpr int least_rounds = 3;
     constexpr int most_rounds = 100;
     x.assign(system_.size(), -side * worst);
+    every_row_leaves_ = false;
+    settled_share_ = least_settled_share;
     const auto unreached = [&] {
       return std::ranges::any_of(x, [](double value) { return std::abs(value) > worst / 2; });
     };
     for (int round = 0; round < most_rounds && (round < least_rounds || unreached()); ++round) {
-      sweep(system_, x, [&](Local node) { x[node] = luckiest(node, side, x); });
+      sweep(x, [&](Local node) { x[node] = luckiest(node, side, x); });
     }
     if (unreached()) {
       x.clear();
@@ -52,8 +61,7 @@ class ValueIteration {
     y.assign(x.size(), 0);
     double total = 0;
     for (int round = 0; round < most_rounds; ++round) {
-      sweep(system_, y,
-            [&](Local node) { y[node] = most_error(node, certificate.slacks, x[node], y); });
+      sweep(y, [&](Local node) { y[node] = most_error(node, certificate.slacks, x[node], y); });
       const double before = std::exchange(total, std::reduce(y.begin(), y.end()));
       if (total <= nearly_settled * before && certificate.holds(y)) return true;
     }
@@ -61,6 +69,10 @@ class ValueIteration {
   }
 
  private:
+  static constexpr int full_round_interval = 8;
+  /// A change that is a smaller share of its value is lost in rounding.
+  static constexpr double least_settled_share = 0x1p-46;
+
   /// How the change in one round compares with that in the round before.
   struct Trend {
     double now = 0;  // the sums of their squares, and of their products
@@ -80,27 +92,23 @@ class ValueIteration {
 
   bool is_large() const { return system_.size() > tuning.large_component; }
   double side(Local node) const { return sides_.empty() ? 1 : sides_[node]; }
-  static double flushed(double x) { return std::abs(x) < Doubles::tiny ? 0 : x; }
 
-  /// `sum` plus the row's weights times x.
-  double weigh(Local row, const Buffer<double>& x, double sum = 0) const {
-    for (const Local e : system_.entries(row)) sum += system_.weights[e] * x[system_.targets[e]];
-    return sum;
+  WeightedRows rows() const {
+    return {system_.entry_begin.begin(), system_.targets.begin(), system_.weights.begin()};
   }
 
-  /// A large component is swept there and back, as news may travel either way. `update` reads `x`
-  /// at the targets that `graph` has.
-  void sweep(const Graph& graph, const Buffer<double>& x, auto update) const {
-    for (const Local node : graph.nodes()) {
-      graph.prefetch_ahead(node, x);
+  /// A large component is swept there and back, as news may travel either way. `update` reads `x`.
+  void sweep(const Buffer<double>& x, auto update) const {
+    for (const Local node : system_.nodes()) {
+      system_.prefetch_ahead(node, x);
       update(node);
     }
-    for (Local node = graph.size(); is_large() && node-- > 0;) {
+    for (Local node = system_.size(); is_large() && node-- > 0;) {
       Pulse::at(node);
-      graph.prefetch_ahead(node, x, -1);
+      system_.prefetch_ahead(node, x, -1);
       update(node);
     }
-    monitor_.tick(graph.targets.size());
+    monitor_.tick(system_.targets.size());
   }
 
   double luckiest(Local node, int side, const Buffer<double>& x) const {
@@ -120,67 +128,77 @@ class ValueIteration {
     Local chosen = 0;
     double found = -std::numeric_limits<double>::infinity();
     for (const Local row : system_.rows(node)) {
-      const double sum = sign * weigh(row, x, system_.gains[row].mid);
+      const double sum = sign * rows().weigh(row, x.begin(), system_.gains[row].mid);
       chosen = sum > found ? row : chosen;
       found = std::max(found, sum);
     }
     return {chosen, flushed(sign * found)};
   }
 
-  /// One sweep that copies out the best rows, for the rounds that follow to use alone.
-  void choose_rows(Buffer<double>& x) {
+  /// One sweep that finds the best rows, for the rounds that follow to use alone.
+  [[gnu::noinline, gnu::flatten]] void choose_rows(Buffer<double>& x) {
     note_method(Method::iteration_on_chosen_rows);
-    chosen_.clear();
-    chosen_weights_.clear();
-    chosen_gains_.clear();
-    for (const Local node : system_.nodes()) {
+    new_rows_ = chosen_.choose([&](Local node) {
       system_.prefetch_ahead(node, x);
       const auto [row, value] = best(node, x);
       x[node] = value;
-      for (const Local e : system_.entries(row)) {
-        chosen_.targets.push_back(system_.targets[e]);
-        chosen_weights_.push_back(system_.weights[e]);
-      }
-      chosen_gains_.push_back(system_.gains[row].mid);
-      chosen_.close_row();
-      chosen_.close_node();
-    }
+      return row;
+    });
   }
 
-  /// With choices in a large component, most rounds keep to the rows last found best (modified
-  /// policy iteration). Returns whether this one weighed them all.
+  /// In a large component with choices, most rounds keep to the rows last found best (modified
+  /// policy iteration). Shifts need those too.
+  bool keeps_to_rows() const { return is_large() && (system_.has_choices() || every_row_leaves_); }
+
+  /// Returns whether it weighed all the rows.
   bool take_round(Buffer<double>& x, bool in_full) {
-    if (!is_large() || !system_.has_choices()) {
-      sweep(system_, x, [&](Local node) { x[node] = best(node, x).second; });
+    if (!keeps_to_rows()) {
+      sweep(x, [&](Local node) { x[node] = best(node, x).second; });
       return true;
     }
     if (in_full) choose_rows(x);
-    sweep(chosen_, x, [&](Local node) {
-      double sum = chosen_gains_[node];
-      for (const Local e : chosen_.entries(node)) sum += chosen_weights_[e] * x[chosen_.targets[e]];
-      x[node] = flushed(sum);
-    });
-    return in_full;
+    every_row_leaves_&& has_level_values() ? chosen_.take_shifted_round(x) : chosen_.take_round(x);
+    monitor_.tick(chosen_.entries());
+    return in_full || !system_.has_choices();
+  }
+
+  bool has_both_signs() const { return least_ < 0 && most_ > 0; }
+
+  /// Whether no value is so small beside the rest that the rounding of a shift would drown it.
+  bool has_level_values() const {
+    constexpr double least_share = 1.0 / 16;
+    return has_both_signs() || least_size_ >= least_share * std::max(most_, -least_);
+  }
+
+  /// Whether the chosen rows are due to be found again, so many `rounds` after they last were.
+  /// `fall` is the share that the squares of the changes have fallen to since.
+  bool needs_full_round(int rounds, double fall) const {
+    // With shifts, a few rounds may take the values far nearer to those of the rows than the rows
+    // are to the best.
+    constexpr double steep_fall = 1e-3;
+    if (every_row_leaves_ && fall < steep_fall) return new_rows_ != 0;
+    return rounds >= full_round_interval;
   }
 
   /// With the last round, whose place this one then takes.
   Trend compare(const Buffer<double>& x) {
-    constexpr double settled_share = 0x1p-46;
     // Below this size, a sum of terms of both signs means nothing.
-    const double noise = least_ < 0 && most_ > 0 ? std::max(most_, -least_) : Doubles::tiny;
+    const double noise = has_both_signs() ? std::max(most_, -least_) : Doubles::tiny;
     Trend trend;
     auto [least, most] = std::pair(0.0, 0.0);
+    double least_size = std::numeric_limits<double>::infinity();
     for (std::size_t i = 0; i < x.size(); ++i) {
       const double change = x[i] - std::exchange(previous_[i], x[i]);
       trend.now += change * change;
       trend.before += changes_[i] * changes_[i];
       trend.both += change * changes_[i];
-      trend.settled &= std::abs(change) <= settled_share * (std::abs(x[i]) + noise);
+      trend.settled &= std::abs(change) <= settled_share_ * (std::abs(x[i]) + noise);
       changes_[i] = change;
       least = std::min(least, x[i]);
       most = std::max(most, x[i]);
+      least_size = std::min(least_size, std::abs(x[i]));
     }
-    std::tie(least_, most_) = std::pair(least, most);
+    std::tie(least_, most_, least_size_) = std::tuple(least, most, least_size);
     return trend;
   }
 
@@ -210,7 +228,6 @@ class ValueIteration {
   }
 
   bool converge(Buffer<double>& x, bool may_extrapolate) {
-    constexpr int full_round_interval = 8;
     // To settle in time, the squares of the changes must fall by about this much in all. One that
     // is not on its way there is given up early.
     constexpr double whole_fall = 1e20;
@@ -223,15 +240,20 @@ class ValueIteration {
 
     changes_.assign(x.size(), 0);
     previous_ = x;
-    least_ = most_ = 0;
+    least_ = most_ = least_size_ = 0;
+    if (keeps_to_rows()) chosen_.begin();
+    int last_full_round = 0;
+    double after_full_round = 0;
     double due = std::numeric_limits<double>::infinity();
     Trend trend;
     std::optional<int> crossing;  // found only if it matters
     for (int round = 1; round <= 2 * most_rounds + crossing.value_or(0); ++round) {
       const bool is_check = round % check_interval == 0;
-      const bool in_full =
-          take_round(x, round == 1 || trend.settled || round % full_round_interval == 0);
+      const bool is_due = round == 1 || trend.settled ||
+                          needs_full_round(round - last_full_round, trend.now / after_full_round);
+      const bool in_full = take_round(x, is_due);
       trend = compare(x);
+      if (in_full) std::tie(last_full_round, after_full_round) = std::pair(round, trend.now);
       if (trend.settled && in_full) return true;
       if (!std::isfinite(trend.now)) return false;
       if (round == first_look && trend.rate() > slow_rate && !system_.has_choices()) return false;
@@ -263,7 +285,8 @@ class ValueIteration {
     for (const Local row : system_.rows(node)) {
       const double slack = slacks[row].mid;
       if (slack < -clear_loss * std::abs(value)) continue;
-      most = std::max(most, weigh(row, y, (slack > 0 ? room * slack : slack / room) + rounding));
+      most = std::max(
+          most, rows().weigh(row, y.begin(), (slack > 0 ? room * slack : slack / room) + rounding));
     }
     return most == 0 ? 0 : most * (1 + 0x1p-30) + room * Doubles::tiny;
   }
@@ -271,13 +294,15 @@ class ValueIteration {
   const System<Doubles>& system_;
   const Sides& sides_;
   Monitor& monitor_;
-  Graph chosen_;
-  Buffer<double> chosen_weights_;
-  Buffer<double> chosen_gains_;
+  bool every_row_leaves_ = false;  // in a large component
+  double settled_share_ = least_settled_share;
+  ChosenRows chosen_{system_};
+  std::size_t new_rows_ = 0;  // among those, when they were last chosen
   Buffer<double> previous_;
   Buffer<double> changes_;
   double least_ = 0;  // of the last round's values, and 0
   double most_ = 0;
+  double least_size_ = 0;
 };
 
 }  // namespace probdp::detail

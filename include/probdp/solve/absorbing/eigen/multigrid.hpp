@@ -81,7 +81,7 @@ class Multigrid final : public Approximator {
       level.diagonals.push_back(
           static_cast<int>(&level.matrix.coeffRef(row, row) - level.matrix.valuePtr()));
     }
-    if (matrix.graph.is_scattered())
+    if (matrix.graph.size() >= Graph::uncached_nodes && matrix.graph.is_scattered())
       level.prefetched = static_cast<int>(level.matrix.nonZeros() / level.matrix.rows()) + 1;
     constexpr double stalled = 0.95;
     if (coarse.graph.size() == 0 || coarse.graph.size() > stalled * matrix.graph.size()) return;
