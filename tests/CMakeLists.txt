@@ -84,6 +84,13 @@ if(PROBDP_BUILD_COMMAND)
   add_test(NAME docs COMMAND bash ${PROJECT_SOURCE_DIR}/tools/lib/docs.sh ${PROJECT_BINARY_DIR})
 endif()
 
+if(PROBDP_BUILD_PYTHON AND PROBDP_BUILD_COMMAND)
+  add_test(NAME python COMMAND ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(python PROPERTIES COST 100 TIMEOUT 600 ENVIRONMENT
+                       "PYTHONPATH=${PROJECT_BINARY_DIR}/python;PROBDP_COMMAND=$<TARGET_FILE:probdp_command>")
+endif()
+
 if(PROBDP_SLOW_TESTS)
   include(slow.cmake)
 endif()

@@ -34,3 +34,6 @@ if(PROBDP_BUILD_COMMAND AND PROBDP_INSTALL)
   # Each writes the build folder's list of what was installed.
   set_tests_properties(installed wrapper PROPERTIES RESOURCE_LOCK install)
 endif()
+if(PROBDP_BUILD_PYTHON)
+  add_compiling_test(wheel wheel.sh)
+endif()

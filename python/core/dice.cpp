@@ -8,7 +8,8 @@ namespace {
 
 nb::tuple pairs_of(const Outcomes& outcomes) {
   nb::list pairs;
-  for (const auto& [value, chance] : outcomes) pairs.append(nb::make_tuple(value, object_of(chance)));
+  for (const auto& [value, chance] : outcomes)
+    pairs.append(nb::make_tuple(value, object_of(chance)));
   return nb::tuple(pairs);
 }
 

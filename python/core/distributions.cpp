@@ -76,23 +76,25 @@ class Law {
   nb::list listed() const {
     nb::list all;
     for (const auto& [key, chance] : first_->bins) {
-      all.append(nb::make_tuple(object_of_key(key),
-                                entry_of(first_->allowing_unknown(chance), first_->bins_are_known)));
+      all.append(nb::make_tuple(
+          object_of_key(key), entry_of(first_->allowing_unknown(chance), first_->bins_are_known)));
     }
     return all;
   }
 
   nb::dict store() const {
     const Histogram<Key>& all = *first_;
+    constexpr long spare_digits = 15;  // so that sums of bins still have all that were asked for
+    const Format fine{format_.kind, format_.digits == 0 ? 0 : format_.digits + spare_digits};
     nb::list bins;
     for (const auto& [key, chance] : all.bins)
-      bins.append(nb::make_tuple(object_of_key(key), format_.numbers(chance)));
+      bins.append(nb::make_tuple(object_of_key(key), fine.numbers(chance)));
     nb::dict stored = origin();
     stored["bins"] = bins;
     stored["cut"] = all.cut ? object_of_key(*all.cut) : nb::none();
-    stored["later"] = format_.numbers(all.later);
-    stored["never"] = format_.numbers(all.never);
-    stored["unknown"] = format_.numbers(all.unknown);
+    stored["later"] = fine.numbers(all.later);
+    stored["never"] = fine.numbers(all.never);
+    stored["unknown"] = fine.numbers(all.unknown);
     stored["endless"] = all.endless;
     stored["may_be_completed"] = all.may_be_completed;
     stored["bins_are_known"] = all.bins_are_known;
@@ -117,7 +119,8 @@ class Law {
   void load(nb::handle stored) {
     const auto answer = [&](nb::handle x) { return format_.answer(x[0], x[1], x[2]); };
     Histogram<Key>& all = first_.emplace(problem_.arithmetic);
-    for (const nb::handle bin : stored["bins"]) all.bins.emplace_back(key_from(bin[0]), answer(bin[1]));
+    for (const nb::handle bin : stored["bins"])
+      all.bins.emplace_back(key_from(bin[0]), answer(bin[1]));
     if (!stored["cut"].is_none()) all.cut = key_from(stored["cut"]);
     all.later = answer(stored["later"]);
     all.never = answer(stored["never"]);
@@ -139,9 +142,11 @@ class Law {
     };
   }
 
-  /// Whether rounding, underflow or an unlisted tail has cost a chance digits that Python could hold.
+  /// Whether rounding, underflow or an unlisted tail has cost a chance digits that Python could
+  /// hold.
   bool could_be_closer(const Answer& chance) const {
-    if (!source_ || problem_.options.negligible > 0 || format_.is_tight(chance, problem_.tolerance()))
+    if (!source_ || problem_.options.negligible > 0 ||
+        format_.is_tight(chance, problem_.tolerance()))
       return false;
     return !format_.is_float() ||
            to_number<double>(chance, MPFR_RNDU) > std::numeric_limits<double>::denorm_min();

@@ -12,8 +12,8 @@ struct ThreadLock {
 
   void take() {
     if (released == nullptr) return;
-    // At exit, Python ends a daemon thread that asks for the lock by unwinding its stack. That would
-    // free Python objects with no lock, so the thread waits for the end here.
+    // At exit, Python ends a daemon thread that asks for the lock by unwinding its stack. That
+    // would free Python objects with no lock, so the thread waits for the end here.
     struct WaitIfUnwound {
       bool has_returned = false;
       ~WaitIfUnwound() {
@@ -38,8 +38,8 @@ bool holds(nb::handle a, nb::handle b, int relation) {
 }
 
 void raise(nb::handle kind, std::string_view message) {
-  const nb::object text = package().reworded(nb::bytes(message.data(), message.size()).attr("decode")(
-      "utf-8", "replace"));
+  const nb::object text = package().reworded(
+      nb::bytes(message.data(), message.size()).attr("decode")("utf-8", "replace"));
   PyErr_SetObject(kind.ptr(), text.ptr());
 }
 

@@ -49,6 +49,7 @@ Shared<Solution> solve_question(Problem problem, const std::string& question, lo
   std::tie(problem.engine, problem.goal) = known.at(question);
   const bool is_one_number = problem.goal == Goal::value || problem.goal == Goal::variance;
   problem.whole_table = !is_one_number || (question == "pull" && problem.solves_every_state());
+  problem.refines_cancelled_entries = digits != 0;
   return share<Solution>(digits != 0 && is_one_number ? solve_for_digits(problem) : solve(problem));
 }
 
@@ -73,8 +74,7 @@ nb::dict solve_job(const Job& job, const std::string& question, bool weighs_acti
   all["dropped"] = problem.is_floating() ? to_number<double>(solution->dropped, MPFR_RNDU) : 0.0;
   all["columns"] = columns;
   all["steps"] = solution->steps;
-  all["keeps_steps"] = question == "pull" ? solution->kept_steps
-                                                                            : solution->has_course;
+  all["keeps_steps"] = question == "pull" ? solution->kept_steps : solution->has_course;
   all["is_cut_short"] = solution->cut_short;
   all["has_frontier"] = solution->has_frontier;
   const bool has_unfinished = question == "push" || question == "stops";

@@ -8,6 +8,8 @@
 
 NB_MODULE(_core, module) {
   using namespace probdp::python;
+  // A global distribution holds its model, whose class holds the globals. That lasts until exit.
+  nb::set_leak_warnings(false);
   package();
   nb::register_exception_translator(
       [](const std::exception_ptr& thrown, void* /*payload*/) { set_python_error(thrown); });

@@ -17,21 +17,29 @@ class FigureList {
       texts_ = nb::cast<std::vector<std::string>>(given);
     } else if (!given.is_none()) {
       doubles_ = nb::cast<Array<double>>(given);
+      reals_ = doubles_.data();
     }
   }
 
   bool is_text() const { return !texts_.empty(); }
-  double real(std::size_t i) const { return doubles_.data()[i]; }
+  double real(std::size_t i) const { return reals_[i]; }
 
   Figure at(std::size_t i, Network& network) const {
-    if (!is_text()) return doubles_.is_valid() ? Figures::of_double(real(i)) : Figure{};
+    if (is_text()) return parsed(i, network);
+    return reals_ != nullptr ? Figures::of_double(reals_[i]) : Figure{};
+  }
+
+  bool is_given() const { return is_text() || reals_ != nullptr; }
+
+ private:
+  [[gnu::noinline]] Figure parsed(std::size_t i, Network& network) const {
     const std::optional<Figure> made = network.figures.make(NumeralScanner(texts_[i]).scan());
     if (made) return *made;
     throw Error(in_quotes(texts_[i]) + " has an exponent beyond the limit of 5000; rescale it");
   }
 
- private:
   Array<double> doubles_;
+  const double* reals_ = nullptr;  // its data
   std::vector<std::string> texts_;
 };
 
@@ -60,6 +68,10 @@ class RowReader {
 
   std::shared_ptr<const Network> read() {
     network_->states.flatten(size_, true);
+    network_->links.reserve(targets_.size() + 1);
+    network_->choices.reserve(begins_.size());
+    if (row_rewards_.is_given()) network_->choice_rewards.flatten(begins_.size(), true);
+    if (edge_rewards_.is_given()) network_->link_rewards.flatten(targets_.size() + 1, true);
     // The rows of one action stand together, and are taken a state at a time.
     const std::size_t action_count = (begins_.size() - 1) / size_;
     for (const Node state : paced(size_)) {
@@ -75,7 +87,8 @@ class RowReader {
   }
 
  private:
-  bool add_row(Node state, std::size_t action) {
+  /// False if it has floats that miss 1 by more than their rounding.
+  [[gnu::flatten]] bool add_row(Node state, std::size_t action) {
     const std::size_t row = action * size_ + state;
     const auto first = static_cast<std::size_t>(begins_.data()[row]);
     const auto last = static_cast<std::size_t>(begins_.data()[row + 1]);
@@ -84,29 +97,39 @@ class RowReader {
     if (!actions_.empty()) network_->choices[choice].action = actions_[action];
     if (const Figure reward = row_rewards_.at(row, *network_); !reward.zero())
       network_->choice_rewards[choice] = reward;
-    RealSum sum;
-    for (std::size_t i = first; i < last; ++i) {
-      if (!chances_.is_text()) sum.add(chances_.real(i));
-      add_link(state, choice, i);
+    if (chances_.is_text()) {
+      for (std::size_t i = first; i < last; ++i)
+        add_link(state, choice, i, chances_.at(i, *network_));
+      return true;
     }
-    return chances_.is_text() || query_.normalize || sum.high == 0 ||
-           std::abs(sum.shortfall()) <= static_cast<double>(last - first) * slack_;
+    double sum = 0;
+    for (std::size_t i = first; i < last; ++i) {
+      sum += chances_.real(i);
+      add_link(state, choice, i, Figures::of_double(chances_.real(i)));
+    }
+    return query_.normalize || sum == 0 ||
+           std::abs(sum - 1) <= static_cast<double>(last - first) * slack_;
   }
 
-  void add_link(Node state, Network::Index choice, std::size_t i) {
+  void add_link(Node state, Network::Index choice, std::size_t i, Figure chance) {
     const auto target = static_cast<Node>(targets_.data()[i]);
-    if (target >= size_) throw Error(network_->source + " has an index beyond its size; rebuild it");
-    const Figure chance = chances_.at(i, *network_);
-    if (chance.negative) {
-      throw Error(network_->source + ": the chance from " + network_->row_name(state, choice) +
-                  " to " + in_quotes(network_->name(target)) + " is negative, " +
-                  double_text(network_->figures.exact(chance)) +
-                  "; give chances from 0 to 1, not rates or their differences");
-    }
-    network_->percent_sign = network_->percent_sign || chance.percent;
+    if (target >= size_ || chance.negative) reject_link(state, choice, i);
+    if (chance.percent) network_->percent_sign = true;
     const Network::Index link = network_->add_link(choice, target, chance, 0);
-    if (const Figure reward = edge_rewards_.at(i, *network_); link != 0 && !reward.zero())
+    if (link == 0 || !edge_rewards_.is_given()) return;
+    if (const Figure reward = edge_rewards_.at(i, *network_); !reward.zero())
       network_->link_rewards[link] = reward;
+  }
+
+  [[noreturn, gnu::noinline]] void reject_link(Node state, Network::Index choice,
+                                               std::size_t i) const {
+    const auto target = static_cast<Node>(targets_.data()[i]);
+    if (target >= size_)
+      throw Error(network_->source + " has an index beyond its size; rebuild it");
+    throw Error(network_->source + ": the chance from " + network_->row_name(state, choice) +
+                " to " + in_quotes(network_->name(target)) + " is negative, " +
+                double_text(network_->figures.exact(chances_.at(i, *network_))) +
+                "; give chances from 0 to 1, not rates or their differences");
   }
 
   Node size_;

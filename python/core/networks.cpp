@@ -40,7 +40,8 @@ SharedNetwork read_file(const nb::bytes& path, std::optional<nb::bytes> content,
                     .encoding = text_of(reading.attr("encoding"))};
   const std::string name(path.c_str(), path.size());
   if (!content)
-    return {unlocked(nb::none(), [&] { return read_network(name, query, {composed, keeps_rewards}); })};
+    return {
+        unlocked(nb::none(), [&] { return read_network(name, query, {composed, keeps_rewards}); })};
   LineReader file(name, LineReader::Content{{content->c_str(), content->size()}});
   return {unlocked(nb::none(), [&] {
     return read_network(file, files_beside("-", "", as_spelt), query, {as_spelt, keeps_rewards});
@@ -157,7 +158,8 @@ nb::tuple model_of(const SharedNetwork& shared, nb::handle question, bool choose
     const auto loaded = std::make_shared<const Loaded>(network, query, &placement);
     for (const bool collects : {false, true}) {
       const Loaded fit = fitted(*loaded, {}, collects);
-      notes.at(collects ? 1 : 0).assign(fit.notes().begin() + std::ssize(network->notes), fit.notes().end());
+      notes.at(collects ? 1 : 0)
+          .assign(fit.notes().begin() + std::ssize(network->notes), fit.notes().end());
     }
     return any_model<Readers{.doubles = true, .folds = true}>(loaded);
   };
@@ -176,19 +178,24 @@ void bind_networks(nb::module_& module) {
       .def_static("read", read_file, nb::arg(), nb::arg().none(), nb::arg(), nb::arg())
       .def_static("of_rows",
                   [](nb::handle rows, bool normalizes) -> std::optional<SharedNetwork> {
-                    if (auto network = network_of_rows(rows, normalizes)) return SharedNetwork{network};
+                    if (auto network = network_of_rows(rows, normalizes))
+                      return SharedNetwork{network};
                     return std::nullopt;
                   })
       .def_prop_ro("size", [](Self self) { return self->size; })
+      .def_prop_ro("link_count", [](Self self) { return self->links.size() - 1; })
       .def_prop_ro("first_number", [](Self self) { return self->first_number; })
       .def_prop_ro("has_choices", [](Self self) { return self->has_choices; })
       .def_prop_ro("has_rewards", [](Self self) { return self->has_rewards; })
-      .def_prop_ro("has_done_twins",
-                   [](Self self) { return self->names.size() != 0 && self->labels.contains(done_label); })
+      .def_prop_ro(
+          "has_done_twins",
+          [](Self self) { return self->names.size() != 0 && self->labels.contains(done_label); })
       .def_prop_ro("notes", [](Self self) { return self->notes; })
-      .def_prop_ro("start", [](Self self) { return self->starts.empty() ? 0 : self->starts[0].state; })
-      .def_prop_ro("names_start",
-                   [](Self self) { return !self->start_name.empty() || self->labels.contains("init"); })
+      .def_prop_ro("start",
+                   [](Self self) { return self->starts.empty() ? 0 : self->starts[0].state; })
+      .def_prop_ro(
+          "names_start",
+          [](Self self) { return !self->start_name.empty() || self->labels.contains("init"); })
       .def_prop_ro("names_players",
                    [](Self self) {
                      return self->labels.contains("maximize") || self->labels.contains("minimize");
@@ -200,11 +207,14 @@ void bind_networks(nb::module_& module) {
            [](Self self, const std::string& name) { return states_named(*self.network, {name}); })
       .def("absorbing_states", absorbing_states)
       .def("closed_classes",
-           [](Self self) { return unlocked(nb::none(), [&] { return closed_classes(*self.network); }); })
+           [](Self self) {
+             return unlocked(nb::none(), [&] { return closed_classes(*self.network); });
+           })
       .def("transitions", transitions_of)
       .def("following",
            [](Self self, const Array<std::uint32_t>& places) {
-             return SharedNetwork{unlocked(nb::none(), [&] { return copy_of(self.network, items_in(places)); })};
+             return SharedNetwork{
+                 unlocked(nb::none(), [&] { return copy_of(self.network, items_in(places)); })};
            })
       .def("model", model_of);
 }

@@ -15,23 +15,23 @@ PythonSource::PythonSource(nb::handle trait, nb::handle grid, bool remembers)
     nb::object found = nb::getattr(trait, name);
     return found.is_none() ? nb::object() : found;
   };
-  python_ = std::make_unique<Objects>(Objects{
-      .start = member("start"),
-      .starts = member("starts"),
-      .absorbing = member("absorbing"),
-      .transitions = member("transitions"),
-      .payoff = member("payoff"),
-      .reward = member("reward"),
-      .actions = member("actions"),
-      .maximizes = member("maximizes"),
-      .bounds = member("bounds"),
-      .describe = member("describe"),
-      .space = member("space"),
-      .grid = nb::borrow(grid),
-      .next = nb::cast(Next()),
-      .offers = {},
-      .recording = std::make_unique<Recording>(grid.is_none() ? nb::object(nb::tuple())
-                                                              : grid.attr("cells")())});
+  python_ = std::make_unique<Objects>(
+      Objects{.start = member("start"),
+              .starts = member("starts"),
+              .absorbing = member("absorbing"),
+              .transitions = member("transitions"),
+              .payoff = member("payoff"),
+              .reward = member("reward"),
+              .actions = member("actions"),
+              .maximizes = member("maximizes"),
+              .bounds = member("bounds"),
+              .describe = member("describe"),
+              .space = member("space"),
+              .grid = nb::borrow(grid),
+              .next = nb::cast(Next()),
+              .offers = {},
+              .recording = std::make_unique<Recording>(grid.is_none() ? nb::object(nb::tuple())
+                                                                      : grid.attr("cells")())});
   const Objects& has = *python_;
   keeps_edge_rewards_ = is_true(trait.attr("keeps_edge_rewards"));
   reward_takes_action_ = is_true(trait.attr("reward_takes_action"));
@@ -98,7 +98,8 @@ Given PythonSource::payoff(Node node) const {
     return recording().with_number(x, [](const auto& number) { return Given(as_given(number)); });
   };
   std::vector<Call>& calls = recording().calls;
-  if (known(node).payoff_call != Known::unasked) return given(calls[known(node).payoff_call].amount);
+  if (known(node).payoff_call != Known::unasked)
+    return given(calls[known(node).payoff_call].amount);
   const InPython lock;
   if (!remembers_) recording().forget_calls();
   const Amount amount = amount_from("the payoff", node, python_->payoff(state(node)));

@@ -52,7 +52,8 @@ class PythonSource final : public Source {
   std::uint64_t renumberings() const override { return renumberings_; }
 
  private:
-  /// All that must be made and destroyed under the lock. A member that the model lacks is not valid.
+  /// All that must be made and destroyed under the lock. A member that the model lacks is not
+  /// valid.
   struct Objects {
     nb::object start, starts, absorbing, transitions, payoff, reward, actions, maximizes, bounds;
     nb::object describe, space, grid;

@@ -24,8 +24,9 @@ PyObject* call_next(PyObject* self, PyObject* arguments, PyObject* keywords) {
     std::copy_n(PySequence_Fast_ITEMS(arguments), count, given.begin());
   } else {
     std::array<const char*, 4> names{"state", "chance", "reward", nullptr};
-    if (PyArg_ParseTupleAndKeywords(arguments, keywords, "O|OO:next", const_cast<char**>(names.data()),
-                                    given.data(), &given[1], &given[2]) == 0)
+    if (PyArg_ParseTupleAndKeywords(arguments, keywords, "O|OO:next",
+                                    const_cast<char**>(names.data()), given.data(), &given[1],
+                                    &given[2]) == 0)
       return nullptr;
   }
   try {
@@ -102,10 +103,15 @@ void Next::record(nb::handle next, Recording& recording, nb::handle from, nb::ha
   Next& own = *nb::inst_ptr<Next>(next);
   own.recording_ = &recording;
   own.from_ = from;
+  const std::size_t calls_before = recording.calls.size();
   const nb::object returned = nb::steal(PyObject_Vectorcall(
       function.ptr(), &all[1], count | PY_VECTORCALL_ARGUMENTS_OFFSET, nullptr));
   own.recording_ = nullptr;
   if (!returned.is_valid()) throw nb::python_error();
+  if (recording.calls.size() == calls_before && !returned.is_none() && is_true(returned)) {
+    throw Error("the model returns " + repr_of(returned) +
+                ", which is not read; call next(state, chance) for each successor instead");
+  }
 }
 
 Recording& Next::recording() const {

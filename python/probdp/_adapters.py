@@ -37,9 +37,15 @@ def _takes_two(function: Any, adapter: str, example: str, *, may_take_two: bool 
 
 def _paying(subject: Subject, trait: Trait, **members: Any) -> Subject:
     """With those members in place of all that it paid and collected."""
-    bare = {"payoff": None, "reward": None, "reward_takes_action": False} | members
-    trait = dataclasses.replace(trait, bounds=None, keeps_edge_rewards=False, **bare)
-    return dataclasses.replace(subject, process=trait)
+    bare = dataclasses.replace(
+        trait,
+        payoff=None,
+        reward=None,
+        reward_takes_action=False,
+        keeps_edge_rewards=False,
+        bounds=None,
+    )
+    return dataclasses.replace(subject, process=dataclasses.replace(bare, **members))
 
 
 def _with_payoff(subject: Subject, payoff: Function) -> Subject:
@@ -61,7 +67,7 @@ def _with_reward(subject: Subject, reward: Function) -> Subject:
 
 
 def with_reward(model: Model, reward: Callable[..., Amount]) -> Adapted:
-    """The model, collecting `reward(state)` or `reward(state, action)` on each step, and no more."""
+    """The model, collecting `reward(state)` or `reward(state, action)` on each step alone."""
     return _adapted(model, _with_reward, reward)
 
 

@@ -133,7 +133,9 @@ class Figures(NamedTuple):
             raise Error(f"{what} is NaN or infinite; give finite numbers")
         if kind in "iu" and np.abs(floats).max(initial=0) >= 2**53:
             return Figures(entries.astype(str).tolist(), False)
-        return Figures(floats, kind == "f" and bool((floats != np.trunc(floats)).any()))
+        # The first few mostly show it.
+        parts = (floats[:1000], floats) if kind == "f" else ()
+        return Figures(floats, any((part != np.trunc(part)).any() for part in parts))
 
 
 class Rows(NamedTuple):

@@ -216,7 +216,7 @@ class Chain(Tabled):
         return self._ask("reward" if must_stop else "total", target, asking)
 
     def absorption(self, **options: Unpack[Options]) -> "pandas.DataFrame":
-        """The chance of ending in each absorbing state: a column for each, and a row for each start."""
+        """The chance of ending in each absorbing state, by column, from each start, by row."""
         ends = self._network.states.at(np.array(self._network.core.absorbing_states(), dtype=int))
         if not ends:
             raise Error("no state is absorbing; ask for stationary() or closed_classes()")

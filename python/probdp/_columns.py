@@ -144,9 +144,8 @@ class States:
         """Those that a table lists, in its order."""
         if len(self.hidden):
             rows = rows.at(~np.isin(rows.nodes, self.hidden))
-        if self.is_ordered and len(
-            self.hidden
-        ):  # each of the last nodes stands in for one of those
+        if self.is_ordered and len(self.hidden):
+            # Each of the last nodes stands in for one of those.
             own = np.concatenate([np.arange(len(self.by_node) - len(self.hidden)), self.hidden])
             rows = rows.at(np.argsort(own[rows.nodes]))
         if self.is_ordered and len(rows.nodes) == len(self.by_node):

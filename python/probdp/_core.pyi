@@ -97,6 +97,7 @@ class LawOfEnd(_Law): ...
 @final
 class Network:
     size: int
+    link_count: int
     first_number: int
     start: int
     names_start: bool

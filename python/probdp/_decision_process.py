@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -19,9 +19,6 @@ from ._settings import Options, settings_of
 from ._solved import solve
 from ._subject import Model, subject_of
 from ._trait import maximizes
-
-if TYPE_CHECKING:
-    pass
 
 
 def _chooser(policy: Any) -> Callable[[State, list[Any]], Any]:

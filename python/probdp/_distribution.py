@@ -40,7 +40,8 @@ class Distribution:
 
     def _begin(self, recipe: Recipe | None, stored: dict[str, Any] | None) -> None:
         self._recipe = recipe
-        job, what = None, self._heading
+        job = None
+        what: Any = self._heading
         if recipe is not None:
             model, function = recipe.parts
             subject = without_choices(model)

@@ -27,7 +27,7 @@ class Note(UserWarning):
 
 _EXACT_TYPES = r"Write (?:it|them) as Ratio\{(\d+), (\d+)\}(?:,| or) ([\d.]+)_p(?: or a Rational)?"
 
-# The core words its remedies for C++ and for the command. Each pair is a pattern and what it becomes.
+# The core words its remedies for C++ and for the command. These patterns turn them into Python.
 _REWORDINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [

@@ -25,7 +25,7 @@ def _network_in_workbook(path: Path, sheet: str | int | None, reading: Reading) 
             name = names[sheet or 0] if (sheet or 0) in range(len(names)) else sheet
             if name not in names:
                 raise Error(f"{path} has no sheet {sheet!r}; give sheet= one of {names}")
-            cells = book.parse(name, header=None, dtype=object, na_filter=False)
+            cells = pandas.read_excel(book, name, header=None, dtype=object, na_filter=False)
     except (zipfile.BadZipFile, KeyError, SyntaxError) as error:
         raise Error(f"{path} is not a whole workbook; save it again, or as CSV") from error
     if sheet is None and len(names) > 1:
@@ -36,12 +36,13 @@ def _network_in_workbook(path: Path, sheet: str | int | None, reading: Reading) 
 
 def _network_in_array(path: Path, reading: Reading) -> Network:
     try:
-        array = np.load(path, allow_pickle=False)
+        with path.open("rb") as file:
+            array = np.lib.format.read_array(file, allow_pickle=False)
     except (ValueError, EOFError) as error:
         raise Error(f"{path} is not a whole array of numbers; write it with numpy.save") from error
     if reading.sequences or reading.reward or reading.start:
         raise Error(f"{path} is read as chances alone; give its array to Chain or Chain.fit")
-    if getattr(array, "ndim", 0) != 3:
+    if array.ndim != 3:
         return chain_network(array, None, None, reading)
     matrices = array.swapaxes(1, 2) if reading.by_columns else array
     return process_network(matrices, None, None, None, reading)

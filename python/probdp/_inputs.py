@@ -90,6 +90,10 @@ def chain_network(matrix: Any, rewards: Any, states: Any, reading: Reading) -> N
     return network_of(process, reading.normalize)
 
 
+def _is_table(x: Any) -> bool:
+    return is_sparse(x) or is_frame(x)
+
+
 def _rewards_by_action(rewards: Any, actions: Sequence[Any], size: int) -> list[Any]:
     """From the shapes (S,), (S, A) and (A, S, S), or from names."""
     if rewards is None or is_series(rewards):
@@ -103,7 +107,7 @@ def _rewards_by_action(rewards: Any, actions: Sequence[Any], size: int) -> list[
         return [rewards[x].fillna(0) if is_blank_zero else rewards[x] for x in actions]
     if is_sparse(rewards):
         rewards = rewards.toarray()
-    elif isinstance(rewards, Iterable) and any(is_sparse(x) or is_frame(x) for x in rewards[:1]):
+    elif isinstance(rewards, Iterable) and _is_table(next(iter(rewards), None)):
         rewards = list(rewards)
         if len(rewards) == len(actions):
             return list(rewards)
@@ -121,7 +125,7 @@ def _rewards_by_action(rewards: Any, actions: Sequence[Any], size: int) -> list[
 
 def _less_barred_rows(matrix: Matrix, of_rows: Array | None) -> tuple[Matrix, Array | None]:
     """A reward of -inf says that a state does not offer that action."""
-    if of_rows is None or of_rows.dtype.kind != "f" or not np.isneginf(of_rows).any():
+    if of_rows is None or of_rows.dtype.kind != "f" or of_rows.min() > -np.inf:
         return matrix, of_rows
     is_offered = ~np.isneginf(of_rows)
     return matrix.keeping_rows(is_offered), np.where(is_offered, of_rows, 0)

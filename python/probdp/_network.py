@@ -114,7 +114,7 @@ class Network:
         exact = [
             (self.node_named(s), exact_number(p, "a chance of start")) for s, p in given.items()
         ]
-        total = sum(chance for _, chance in exact)
+        total = sum((chance for _, chance in exact), Fraction(0))
         has_floats = any(map(is_rounded, given.values()))
         slack = len(exact) * 2**-50 if has_floats else 0
         if abs(total - 1) > slack or any(chance < 0 for _, chance in exact):
@@ -129,7 +129,7 @@ def network_of(process: Process, normalize: bool) -> Network:
         texts = process.matrix.entries.astype(str).tolist()
         core = _core.Network.of_rows(rows._replace(chances=texts), normalize)
     assert core is not None
-    is_whole = process.matrix.counts.all() and process.matrix.entries.astype(bool).all()
+    is_whole = process.matrix.counts.all() and core.link_count == len(rows.targets)
     return Network(
         core=core,
         states=States(process.states, is_ordered=True),
@@ -138,7 +138,7 @@ def network_of(process: Process, normalize: bool) -> Network:
         notes=tuple(map(reworded, core.notes)),
         has_float_chances=has_float_chances,
         has_float_rewards=has_float_rewards,
-        common_offers=process.actions if is_whole and not isinstance(rows.chances, list) else None,
+        common_offers=process.actions if is_whole else None,
     )
 
 

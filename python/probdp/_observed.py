@@ -25,9 +25,11 @@ def _listed(run: Any) -> list[Any]:
 
 
 def _runs_in(sequences: Any) -> list[list[State]]:
+    if is_frame(sequences):
+        sequences = sequences.to_numpy(dtype=object)
     if not isinstance(sequences, Iterable):
         raise Error(f"Chain.fit takes a list of runs, each a list of states, and has {sequences!r}")
-    items = _listed(sequences.to_numpy(dtype=object) if is_frame(sequences) else sequences)
+    items = _listed(sequences)
     are_runs = [isinstance(x, Iterable) and not isinstance(x, str) for x in items]
     if all(are_runs):
         return list(map(_listed, items))

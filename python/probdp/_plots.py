@@ -7,12 +7,15 @@ import math
 import numbers
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ._errors import Error, optional
 from ._lattice import State, field_names, fields_of
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _MOST_BARS = 40  # of states that have only names
 _MOST_SEPARATE_BARS = 200  # along an axis; more are drawn as one shape
@@ -83,7 +86,9 @@ def _axes_of(chart: Chart) -> list[_Axis] | None:
         return None
     plain = [chart.axis_name] if width == 1 else [f"{chart.axis_name}[{i}]" for i in range(width)]
     names = field_names(chart.states[0]) or plain
-    axes = [_Axis(name, column) for name, column in zip(names, zip(*fields), strict=True)]
+    axes = [
+        _Axis(name, column) for name, column in zip(names, zip(*fields, strict=True), strict=True)
+    ]
     return [axis for axis in axes if len(set(axis.values)) > 1] or axes[-1:]
 
 
@@ -177,11 +182,13 @@ def _draw_map(chart: Chart, across: _Axis, up: _Axis, ax: Any) -> None:
 
 def _fits_a_map(axes: list[_Axis]) -> bool:
     sides = [len(set(axis.values)) for axis in axes]
-    is_readable = all(axis.is_numeric or side <= _MOST_BARS for axis, side in zip(axes, sides))
+    is_readable = all(
+        axis.is_numeric or side <= _MOST_BARS for axis, side in zip(axes, sides, strict=True)
+    )
     return is_readable and math.prod(sides) <= _MOST_CELLS
 
 
-def draw(chart: Chart, ax: Any, *, as_line: bool) -> Any:
+def draw(chart: Chart, ax: "Axes | None", *, as_line: bool) -> "Axes":
     """Numbers along one axis make a line if so asked, and else bars."""
     if not chart.states:
         raise Error("no state is left to draw; check the function given as where")

@@ -2,8 +2,11 @@
 
 import codecs
 import dataclasses
+import glob
 import os
+import pickle
 import re
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -71,14 +74,44 @@ def _read(path: bytes, content: bytes | None, reading: Reading, recipe: Any) -> 
     )
 
 
-def network_in_file(path: Path, reading: Reading, stamp: tuple[int, int] | None = None) -> Network:
-    """A pickle reads the file again, so `stamp` has the size and the time that it had before."""
+def _stamp(path: Path) -> tuple[int, int] | None:
+    """It changes when the file does."""
+    if not path.is_file():
+        return None
     status = path.stat()
-    now = status.st_size, status.st_mtime_ns
-    if stamp not in (None, now):
-        raise Error(f"{path} has changed since it was loaded and pickled; load it again")
-    recipe = network_in_file, (path.absolute(), reading, now)
+    return status.st_size, status.st_mtime_ns
+
+
+class _Files:
+    """A file and those that go with it. They pickle as a dict of their contents, by name."""
+
+    _BESIDE = re.compile(r".*\.(lab|sta|srew|trew|rew|chlab)")
+
+    def __init__(self, path: Path) -> None:
+        others = path.parent.glob(f"{glob.escape(path.stem)}*") if path.suffix == ".tra" else ()
+        paths = [path, *(other for other in others if self._BESIDE.fullmatch(other.name))]
+        self._stamps = {each.absolute(): _stamp(each) for each in paths}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        for path, stamp in self._stamps.items():
+            if stamp is None or _stamp(path) != stamp:
+                raise pickle.PicklingError(f"{path} has changed since it was loaded; load it again")
+        return dict, ([(path.name, path.read_bytes()) for path in self._stamps],)
+
+
+def network_in_file(path: Path, reading: Reading) -> Network:
+    path.stat()  # for Python's own error if there is no such file
+    recipe = network_in_copies, (_Files(path), reading)
     return _read(os.fsencode("./-" if str(path) == "-" else path), None, reading, recipe)
+
+
+def network_in_copies(contents: dict[str, bytes], reading: Reading) -> Network:
+    """The first of them is the one to read."""
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, Path(name).name) for name in contents]
+        for path, content in zip(paths, contents.values(), strict=True):
+            path.write_bytes(content)
+        return _read(os.fsencode(paths[0]), None, reading, (network_in_copies, (contents, reading)))
 
 
 def network_in_text(source: str, text: str, reading: Reading) -> Network:
@@ -90,7 +123,8 @@ def network_in_frame(frame: Any, reading: Reading) -> Network:
     """For one that lists transitions, or whose rows and columns are not named alike."""
     has_index = has_own_index(frame) and (any(frame.index.names) or frame.index.dtype.kind != "i")
     network = network_in_text("the DataFrame", frame.to_csv(index=has_index), reading)
-    cells = frame.reset_index(allow_duplicates=True).select_dtypes(object).to_numpy().ravel()
+    whole = frame.reset_index(allow_duplicates=True)
+    cells = whole.loc[:, [kind.name == "object" for kind in whole.dtypes]].to_numpy().ravel()
     objects = {str(x): x for x in [*cells, *frame.columns]}
     floats = frame.select_dtypes("floating").fillna(0)
     has_floats = bool((floats % 1 != 0).any(axis=None)) or any(

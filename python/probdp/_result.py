@@ -1,6 +1,7 @@
 """A number with its proof."""
 
 import dataclasses
+import functools
 import math
 from fractions import Fraction
 from typing import Any
@@ -20,6 +21,7 @@ def require_format(stored: dict[str, Any]) -> None:
         raise Error("this was pickled by a later probdp; upgrade to read it")
 
 
+@functools.total_ordering
 class Result:
     """An answer, with bounds that hold the true value.
 
@@ -44,7 +46,7 @@ class Result:
 
     @property
     def value(self) -> Answer:
-        """The answer. An infinite one is `math.inf` or its negative, under `exact` and `mod` too."""
+        """The answer. An infinite one is `math.inf` or `-math.inf`, in every mode."""
         return self._number(0)
 
     @property
@@ -65,7 +67,7 @@ class Result:
     @property
     def infinite(self) -> int:
         """-1 or +1 if the true value is infinite, and else 0."""
-        return (self.lower == math.inf) - (self.upper == -math.inf)
+        return int(self.lower == math.inf) - int(self.upper == -math.inf)
 
     @property
     def dropped(self) -> float:
@@ -109,11 +111,16 @@ class Result:
             return self is other
         return bool(other == self.value)
 
+    def __lt__(self, other: Any) -> bool:
+        if self._origin.mod is not None:
+            raise TypeError("residues have no order; solve with no mod")
+        return bool(other > self.value)
+
     def __hash__(self) -> int:
         return id(self) if isinstance(self._numbers, str) else hash(self.value)
 
     def _has_bounds(self) -> bool:
-        return self.lower != self.upper
+        return bool(self.lower != self.upper)
 
     def __str__(self) -> str:
         if isinstance(self._numbers, str):

@@ -249,7 +249,10 @@ class PullResult(_ResultWithTable):
         if self._solved.offers is None:
             return None
         label = self._solved.action_label
-        return [label(*pair, None) for pair in zip(rows.nodes.tolist(), rows.action.tolist())]
+        return [
+            label(*pair, None)
+            for pair in zip(rows.nodes.tolist(), rows.action.tolist(), strict=True)
+        ]
 
     def policy(self, step: int | None = None) -> dict[State, Any]:
         """Each state that takes an action, with the best; in order, if states can be sorted."""
@@ -306,7 +309,7 @@ class PushResult(_ResultWithTable):
         return bare_number(self._solved.unfinished, "the unfinished runs")
 
     def course(self) -> "pandas.DataFrame":
-        """The chance of each state after each step: a row for each step. Needs `keep_steps=True`."""
+        """The chance of each state, by column, after each step. It needs `keep_steps=True`."""
         pandas = optional("pandas", "a table")
         last = self._checked_step(self._solved.steps or 0)
         by_step = [self.values(step) for step in range(last + 1)]

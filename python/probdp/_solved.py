@@ -73,7 +73,7 @@ class Solved:
     @staticmethod
     def from_stored(stored: dict[str, Any]) -> "Solved":
         offers = stored["offers"]
-        changed = {
+        changed: dict[str, Any] = {
             "origin": Origin(*stored["origin"]),
             "unfinished": Entry(*stored["unfinished"]),
             "columns": [StoredColumn(column) for column in stored["columns"]],

@@ -201,13 +201,14 @@ def verify(
         return _verify_model(subject, claim, errors, rest)
     if not callable(model_for) or not callable(function) or claim is not None:
         raise Error("write verify(parameters, model_for, function), or verify(model, claim=x)")
-    settings, found, count = settings_of(rest), [], 0
-    for count, parameter in enumerate(subject, 1):
+    settings, found, is_empty = settings_of(rest), [], True
+    for parameter in subject:
+        is_empty = False
         claimed, models = function(parameter), model_for(parameter)
         if wrong := _disagreement(parameter, models, claimed, errors, worst, settings):
             found.append(wrong)
             if not worst:
                 break
-    if count == 0:
+    if is_empty:
         raise Error("there are no parameters, so nothing was verified; give at least one")
     return max(found, key=lambda wrong: wrong.relative_error, default=None)

@@ -15,9 +15,8 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
-
 import probdp
+from scipy import sparse
 
 Work = Callable[[], Any]
 
@@ -100,11 +99,9 @@ def fight(hit_points: int, rounds: int | None) -> tuple[Work, list[Work]]:
         dealt = (icepool.d20 >= 9).if_else(icepool.d8 + 3, 0)
         taken = (icepool.d20 >= 8).if_else(2 @ icepool.d6, 0)
 
-        def one_round(a: int, b: int, x: int, y: int) -> tuple[int, int]:
-            return (a, b) if a == 0 or b == 0 else (max(a - y, 0), max(b - x, 0))
-
         def advance(state: tuple[int, int], x: int, y: int) -> tuple[int, int]:
-            return one_round(*state, x, y)
+            a, b = state
+            return state if a == 0 or b == 0 else (max(a - y, 0), max(b - x, 0))
 
         first = icepool.Die([(hit_points, hit_points)])
         end = first.map(advance, dealt, taken, repeat=rounds or "inf", star=False)
@@ -189,7 +186,7 @@ def rows() -> Iterator[Row]:
 
 
 def race(works: list[Work]) -> tuple[list[float], list[Any]]:
-    """One that is far behind the others of its side, or slow, gets no more turns."""
+    """The best time and the answer of each. A slow one gets fewer turns."""
     most_turns, enough_seconds = 5, 10
     times: list[list[float]] = [[] for _ in works]
     answers: list[Any] = [None] * len(works)

@@ -32,6 +32,7 @@ is_present() {
     libclang-rt-19-dev) compgen -G "/usr/lib/llvm-19/lib/clang/*/lib/*/libclang_rt.fuzzer*" ;;
     g++-aarch64-linux-gnu) command -v aarch64-linux-gnu-g++ ;;
     dpkg-dev) command -v dpkg-shlibdeps ;;
+    python3-dev) python3 -c "import os, sysconfig; os.stat(sysconfig.get_path('include') + '/Python.h')" 2>/dev/null ;;
     python3-venv) python3 -c "import ensurepip" 2>/dev/null ;;
     *) command -v "$1" ;;
   esac >/dev/null
@@ -112,4 +113,12 @@ python_environment() {
   need python3-venv
   [[ -x $build/$1/bin/pip ]] || python3 -m venv "$build/$1"
   "$build/$1/bin/pip" install --quiet --disable-pip-version-check "${@:2}" >&2
+}
+
+# configure_with_python [-DNAME=VALUE...]: adds the package, in build/python. The Python that it is
+# built for has what its tests need, and is build/python-tests/bin/python.
+configure_with_python() {
+  need python3-dev
+  python_environment python-tests -r "$root/python/tests/requirements.txt"
+  configure -DPROBDP_BUILD_PYTHON=ON -DPython_EXECUTABLE="$build/python-tests/bin/python" "$@"
 }

@@ -49,7 +49,8 @@ class RowRounder {
     network_.for_each_link(choice, [&](Network::Index i, const Network::Link& link) {
       const double weight = is_sure ? 1 : rounded(link.weight);
       const double chance = weight / sum;
-      is_clear_ = is_clear_ && std::isnormal(weight) && chance >= least_clear_chance;
+      is_clear_ &= std::isnormal(weight);
+      is_clear_ &= chance >= least_clear_chance;
       const Figure* written = network_.link_rewards.find(i);
       rows.add_edge(link.to, chance, written == nullptr ? 0 : reward(*written, {}));
     });
@@ -60,6 +61,7 @@ class RowRounder {
   }
 
   double rounded(const Figure& x) const {
+    if (x.zero()) return 0;
     return x.binary ? Figures::double_in(x) : figures_.rounded(x);
   }
 
@@ -68,7 +70,7 @@ class RowRounder {
     if (a.zero() && b.zero()) return 0;
     const bool may_cancel = !a.zero() && !b.zero() && a.negative != b.negative;
     const double sum = may_cancel ? nearest_double(figures_.exact(a) + figures_.exact(b))
-                                  : figures_.rounded(a) + figures_.rounded(b);
+                                  : rounded(a) + rounded(b);
     is_clear_ = is_clear_ && std::isfinite(sum) && std::abs(sum) >= least_clear_reward;
     return sum;
   }

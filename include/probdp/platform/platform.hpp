@@ -29,4 +29,7 @@ std::size_t terminal_columns();
 /// It covers the whole allocation, since one that is split could no longer grow in place.
 void prefer_large_pages(void* data, std::size_t bytes);
 
+/// A hint that all this memory is about to be written. Pages cost less when asked for together.
+void provide_pages(void* data, std::size_t bytes);
+
 }  // namespace probdp::detail

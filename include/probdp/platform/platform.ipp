@@ -61,12 +61,22 @@ inline Resources own_control_groups() {
   return read_control_groups("/proc/self/cgroup", "/sys/fs/cgroup");
 }
 
-PROBDP_COMPILED_ONCE void prefer_large_pages(void* data, std::size_t bytes) {
-  constexpr std::size_t least_bytes = std::size_t{1} << 22U;
-  if (bytes < least_bytes) return;
+inline void advise(void* data, std::size_t bytes, int advice) {
   static const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
   const std::size_t before = reinterpret_cast<std::uintptr_t>(data) % page;
-  madvise(static_cast<char*>(data) - before, bytes + before + 8, MADV_HUGEPAGE);
+  madvise(static_cast<char*>(data) - before, bytes + before, advice);
+}
+
+PROBDP_COMPILED_ONCE void prefer_large_pages(void* data, std::size_t bytes) {
+  constexpr std::size_t large_page = std::size_t{1} << 21U;
+  constexpr std::size_t allocators_own = 8;  // after the last byte
+  if (bytes > large_page) advise(data, bytes + allocators_own, MADV_HUGEPAGE);
+}
+
+PROBDP_COMPILED_ONCE void provide_pages(void* data, std::size_t bytes) {
+  constexpr std::size_t worth_a_call = std::size_t{1} << 16U;
+  constexpr int populate_write = 23;  // headers before Linux 5.14 lack its name
+  if (bytes >= worth_a_call) advise(data, bytes, populate_write);
 }
 
 #else
@@ -74,6 +84,7 @@ PROBDP_COMPILED_ONCE void prefer_large_pages(void* data, std::size_t bytes) {
 inline Resources own_control_groups() { return {}; }
 
 PROBDP_COMPILED_ONCE void prefer_large_pages(void* /*data*/, std::size_t /*bytes*/) {}
+PROBDP_COMPILED_ONCE void provide_pages(void* /*data*/, std::size_t /*bytes*/) {}
 
 #endif
 

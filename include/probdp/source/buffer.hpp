@@ -102,7 +102,8 @@ class Buffer {
   [[gnu::noinline, gnu::cold]] void grow(std::size_t least) {
     const std::size_t count = size();
     const std::size_t wanted = std::max(least, count + count / 2 + first_bytes / sizeof(T) + 1);
-    first_ = static_cast<T*>(reallocate(static_cast<void*>(first_), wanted * sizeof(T)));
+    first_ = static_cast<T*>(
+        reallocate(static_cast<void*>(first_), wanted * sizeof(T), wanted == least));
     last_ = first_ + count;
     limit_ = first_ + wanted;
   }

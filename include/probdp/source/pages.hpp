@@ -21,7 +21,8 @@ void touch_pages(void* data, std::size_t bytes);
 /// for large ones, which are wasted if little is written.
 void* allocate_zeros(std::size_t bytes, bool dense);
 
-/// Resizes memory for `std::free`, in place where the system can move pages.
-void* reallocate(void* data, std::size_t bytes);
+/// Resizes memory for `std::free`, in place where the system can move pages. `dense` says that all
+/// of it is to be written.
+void* reallocate(void* data, std::size_t bytes, bool dense);
 
 }  // namespace probdp::detail

@@ -14,12 +14,13 @@ inline double flushed(double x) { return std::abs(x) < Balls<double>::tiny ? 0 :
 /// The entries of a graph's rows, as a loop can keep them in registers.
 struct WeightedRows {
   const Local* begins;
+  const Local* ends;
   const Local* targets;
   const double* weights;
 
   /// `sum` plus the row's weights times x.
   double weigh(Local row, const double* x, double sum) const {
-    for (std::size_t e = begins[row], end = begins[row + 1]; e < end; ++e)
+    for (std::size_t e = begins[row], end = ends[row]; e < end; ++e)
       sum += weights[e] * x[targets[e]];
     return sum;
   }
@@ -35,26 +36,30 @@ class ChosenRows {
     rows_.assign(system_.size(), none);
     graph_.row_begin.resize(system_.size() + 1);
     std::iota(graph_.row_begin.begin(), graph_.row_begin.end(), 0);
-    graph_.entry_begin.assign(system_.size() + 1, 0);
+    graph_.entry_begin.resize(system_.size() + 1);
+    for (const Local node : system_.nodes()) {
+      Local longest = 0;
+      for (const Local row : system_.rows(node)) longest = std::max(longest, length(row));
+      graph_.entry_begin[node + 1] = graph_.entry_begin[node] + longest;
+    }
+    graph_.targets.assign(entries(), 0);
+    weights_.resize(entries());
+    ends_.resize(system_.size());
     gains_.resize(system_.size());
     exits_.resize(system_.size());
     fading_.clear();
     is_scattered_ = system_.is_scattered();
   }
 
-  /// Takes the row `best(node)` for each node in turn, and returns how many of those are new.
-  std::size_t choose(std::invocable<Local> auto best) {
+  /// Takes the row `best(node, its last row)` for each node in turn, and returns how many are new.
+  std::size_t choose(std::invocable<Local, Local> auto best) {
     std::size_t changes = 0;
-    Local end = 0;
     for (const Local node : system_.nodes()) {
-      const Local row = best(node);
-      const bool is_new = std::exchange(rows_[node], row) != row;
-      const bool has_moved = std::exchange(graph_.entry_begin[node], end) != end;
-      if (is_new || has_moved) copy(node);
-      end += system_.entry_begin[row + 1] - system_.entry_begin[row];
-      changes += is_new ? 1 : 0;
+      const Local row = best(node, rows_[node]);
+      if (std::exchange(rows_[node], row) == row) continue;
+      copy(node);
+      ++changes;
     }
-    graph_.entry_begin.back() = end;
     constexpr std::size_t nodes_for_each_change = 16;  // with fewer changes, `fading_` still serves
     if (changes * nodes_for_each_change > system_.size()) fading_.clear();
     return changes;
@@ -87,17 +92,14 @@ class ChosenRows {
   }
 
  private:
+  Local length(Local row) const { return system_.entry_begin[row + 1] - system_.entry_begin[row]; }
+
   void copy(Local node) {
     const Local row = rows_[node];
     const Local first = system_.entry_begin[row];
-    const Local count = system_.entry_begin[row + 1] - first;
+    const Local count = length(row);
     const Local to = graph_.entry_begin[node];
-    if (to + count > weights_.size()) {
-      const std::size_t room =
-          std::min<std::size_t>(2 * (std::size_t{to} + count), system_.targets.size());
-      graph_.targets.resize(room);
-      weights_.resize(room);
-    }
+    ends_[node] = to + count;
     for (Local i = 0; i < count; ++i) {
       graph_.targets[to + i] = system_.targets[first + i];
       weights_[to + i] = system_.weights[first + i];
@@ -115,7 +117,8 @@ class ChosenRows {
 
   template <int Step>
   [[gnu::noinline]] void sweep(const double* gains, double* x) const {
-    const WeightedRows rows{graph_.entry_begin.begin(), graph_.targets.begin(), weights_.begin()};
+    const WeightedRows rows{graph_.entry_begin.begin(), ends_.begin(), graph_.targets.begin(),
+                            weights_.begin()};
     const Local size = graph_.size();
     const bool fetches = size >= Graph::uncached_nodes;
     for (const Local turn : paced(size)) {
@@ -127,7 +130,8 @@ class ChosenRows {
 
   const System<Balls<double>>& system_;
   Buffer<Local> rows_;  // of the system, by node
-  Graph graph_;         // its `targets` may have room to spare
+  Graph graph_;         // each node has room for its longest row
+  Buffer<Local> ends_;  // of the row that it holds
   Buffer<double> weights_;
   Buffer<double> gains_;
   Buffer<double> exits_;

@@ -78,6 +78,7 @@ class ValueIteration {
     double now = 0;  // the sums of their squares, and of their products
     double before = 0;
     double both = 0;
+    double largest = 0;  // of this round's changes
     bool settled = true;
 
     double rate() const { return both / before; }
@@ -94,7 +95,8 @@ class ValueIteration {
   double side(Local node) const { return sides_.empty() ? 1 : sides_[node]; }
 
   WeightedRows rows() const {
-    return {system_.entry_begin.begin(), system_.targets.begin(), system_.weights.begin()};
+    return {system_.entry_begin.begin(), system_.entry_begin.begin() + 1, system_.targets.begin(),
+            system_.weights.begin()};
   }
 
   /// A large component is swept there and back, as news may travel either way. `update` reads `x`.
@@ -122,27 +124,39 @@ class ValueIteration {
     return side * found;
   }
 
-  /// The best of a node's rows at x, and its value.
-  std::pair<Local, double> best(Local node, const Buffer<double>& x) const {
+  struct Best {
+    Local row;
+    double value;
+    double lead;  // over the next best
+  };
+
+  /// Among a node's rows, at x.
+  Best best(Local node, const Buffer<double>& x) const {
     const double sign = side(node);
     Local chosen = 0;
     double found = -std::numeric_limits<double>::infinity();
+    double second = found;
     for (const Local row : system_.rows(node)) {
       const double sum = sign * rows().weigh(row, x.begin(), system_.gains[row].mid);
       chosen = sum > found ? row : chosen;
+      second = std::max(second, std::min(found, sum));
       found = std::max(found, sum);
     }
-    return {chosen, flushed(sign * found)};
+    return {chosen, flushed(sign * found), found - second};
   }
 
-  /// One sweep that finds the best rows, for the rounds that follow to use alone.
+  /// One sweep that finds the best rows, for the rounds that follow to use alone. It passes over a
+  /// node whose row leads by more than the values can have closed (Hastings).
   [[gnu::noinline, gnu::flatten]] void choose_rows(Buffer<double>& x) {
     note_method(Method::iteration_on_chosen_rows);
-    new_rows_ = chosen_.choose([&](Local node) {
+    const double closed = 2 * std::exchange(moved_, 0);
+    new_rows_ = chosen_.choose([&](Local node, Local last_row) {
+      if ((leads_[node] -= closed) > 0) return last_row;
       system_.prefetch_ahead(node, x);
-      const auto [row, value] = best(node, x);
-      x[node] = value;
-      return row;
+      const Best found = best(node, x);
+      x[node] = found.value;
+      leads_[node] = found.lead;
+      return found.row;
     });
   }
 
@@ -153,7 +167,7 @@ class ValueIteration {
   /// Returns whether it weighed all the rows.
   bool take_round(Buffer<double>& x, bool in_full) {
     if (!keeps_to_rows()) {
-      sweep(x, [&](Local node) { x[node] = best(node, x).second; });
+      sweep(x, [&](Local node) { x[node] = best(node, x).value; });
       return true;
     }
     if (in_full) choose_rows(x);
@@ -175,7 +189,7 @@ class ValueIteration {
   bool needs_full_round(int rounds, double fall) const {
     // With shifts, a few rounds may take the values far nearer to those of the rows than the rows
     // are to the best.
-    constexpr double steep_fall = 1e-3;
+    constexpr double steep_fall = 1e-2;
     if (every_row_leaves_ && fall < steep_fall) return new_rows_ != 0;
     return rounds >= full_round_interval;
   }
@@ -193,6 +207,7 @@ class ValueIteration {
       trend.before += changes_[i] * changes_[i];
       trend.both += change * changes_[i];
       trend.settled &= std::abs(change) <= settled_share_ * (std::abs(x[i]) + noise);
+      trend.largest = std::max(trend.largest, std::abs(change));
       changes_[i] = change;
       least = std::min(least, x[i]);
       most = std::max(most, x[i]);
@@ -241,7 +256,11 @@ class ValueIteration {
     changes_.assign(x.size(), 0);
     previous_ = x;
     least_ = most_ = least_size_ = 0;
-    if (keeps_to_rows()) chosen_.begin();
+    if (keeps_to_rows()) {
+      chosen_.begin();
+      leads_.assign(x.size(), 0);
+      moved_ = 0;
+    }
     int last_full_round = 0;
     double after_full_round = 0;
     double due = std::numeric_limits<double>::infinity();
@@ -253,6 +272,7 @@ class ValueIteration {
                           needs_full_round(round - last_full_round, trend.now / after_full_round);
       const bool in_full = take_round(x, is_due);
       trend = compare(x);
+      moved_ += trend.largest;
       if (in_full) std::tie(last_full_round, after_full_round) = std::pair(round, trend.now);
       if (trend.settled && in_full) return true;
       if (!std::isfinite(trend.now)) return false;
@@ -263,15 +283,17 @@ class ValueIteration {
         if (is_behind && round >= *crossing) return false;
         due = (is_behind || round == check_interval ? trend.now : due) / least_fall;
       }
-      if (may_extrapolate && trend.is_geometric()) extrapolate(x, trend.rate());
+      if (may_extrapolate && trend.is_geometric()) extrapolate(x, trend);
     }
     return false;
   }
 
   /// Adds the rest of the series (Aitken).
-  void extrapolate(Buffer<double>& x, double rate) {
+  void extrapolate(Buffer<double>& x, const Trend& trend) {
+    const double rest = trend.rate() / (1 - trend.rate());
     for (std::size_t i = 0; i < x.size(); ++i)
-      previous_[i] = x[i] += std::exchange(changes_[i], 0) * (rate / (1 - rate));
+      previous_[i] = x[i] += std::exchange(changes_[i], 0) * rest;
+    moved_ += trend.largest * rest;
   }
 
   /// The update of y. It aims at several times the slacks, so that it passes before it has settled.
@@ -298,6 +320,8 @@ class ValueIteration {
   double settled_share_ = least_settled_share;
   ChosenRows chosen_{system_};
   std::size_t new_rows_ = 0;  // among those, when they were last chosen
+  Buffer<double> leads_;      // of each of those, at the least
+  double moved_ = 0;          // the most that any value has, since then
   Buffer<double> previous_;
   Buffer<double> changes_;
   double least_ = 0;  // of the last round's values, and 0

@@ -1,0 +1,120 @@
+"""Each mistake gets a message with its cause and its remedy, in Python's words."""
+
+import math
+import re
+from types import SimpleNamespace
+
+import probdp
+import pytest
+from support import Rerolls, Ruin, one_step
+
+WORDS_OF_CPP = re.compile(r"::|Ratio\b|Rational|\bconst\b|<[A-Z]\w*>|(?<!\S)--[a-z]")
+
+
+def message_of(question, *arguments, **options):
+    with pytest.raises(probdp.Error) as caught:
+        question(*arguments, **options)
+    assert not WORDS_OF_CPP.search(str(caught.value))
+    return str(caught.value)
+
+
+def changed(model, **members):
+    """A member that is given as None is taken away."""
+    own = {name: getattr(model, name) for name in dir(model) if callable(getattr(model, name))}
+    kept = {name: x for name, x in (own | members).items() if x is not None and name[0] != "_"}
+    return SimpleNamespace(**kept)
+
+
+@pytest.mark.parametrize(
+    ("model", "member", "misspelt", "signature"),
+    [
+        (Ruin(), "start", "strat", "start(self)"),
+        (Ruin(), "transitions", "transition", "transitions(self, state, next)"),
+        (Ruin(), "absorbing", "is_absorbing", "absorbing(self, state)"),
+        (Ruin(), "payoff", "pay_off", "payoff(self, state)"),
+        (Rerolls(), "actions", "action", "actions(self, state, offer)"),
+        (Rerolls(), "objective", "objectve", "objective(self, state)"),
+        (Rerolls(), "transitions", "Transitions", "transitions(self, state, action, next)"),
+    ],
+)
+def test_a_missing_or_misspelt_member(model, member, misspelt, signature):
+    assert signature in message_of(lambda: probdp.pull(changed(model, **{member: None})).value)
+    renamed = changed(model, **{member: None, misspelt: getattr(model, member)})
+    message = message_of(probdp.pull, renamed)
+    assert signature in message
+    assert misspelt in message
+
+
+@pytest.mark.parametrize(
+    ("members", "words"),
+    [
+        ({"rewards": lambda state: 1}, "reward(self, state)"),
+        ({"step": lambda: 5}, "steps(self)"),
+        ({"steps": 5}, "give the data another name"),
+        ({"start": 3}, "start(self)"),
+        ({"transitions": lambda state: []}, "transitions(self, state, next)"),
+        ({"absorbing": lambda: True}, "absorbing(self, state)"),
+        ({"starts": lambda next: next(1)}, "both start and starts"),
+        ({"start": lambda: [3]}, "hashable"),
+        ({"payoff": lambda state: None}, "None"),
+        ({"payoff": lambda state: math.nan}, "finite"),
+        ({"transitions": lambda state, next: [(state + 1, 1)]}, "next("),
+        ({"transitions": lambda state, next: (yield state + 1)}, "yields"),
+    ],
+)
+def test_a_member_of_the_wrong_form(members, words):
+    assert words in message_of(probdp.pull, changed(Ruin(), **members))
+
+
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [
+        (lambda next: next(1, "1/2"), "sum"),
+        (lambda next: (next(1, 2), next.otherwise(0)), "1"),
+        (lambda next: (next(1, -1), next(2, 2)), "negative"),
+        (lambda next: next(1, "half"), "half"),
+        (lambda next: next(1, "1/0"), "1/0"),
+        (lambda next: next(1, 1j), "Fraction"),
+        (lambda next: next({1}), "hashable"),
+        (lambda next: next.uniform(5, 1), "empty"),
+        (lambda next: next.uniform("a", "c"), "needs ints"),
+        (lambda next: next.uniform((0, 1), (1, 2)), "last coordinate"),
+        (lambda next: (next.otherwise(1), next.otherwise(2)), "otherwise"),
+        (lambda next: next.draw([1, 2]), "table of outcomes"),
+    ],
+)
+def test_a_wrong_row_names_its_state(row, words):
+    for mode in ({}, {"exact": True}):
+        assert words in message_of(probdp.pull, one_step(row), **mode)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"exact": True, "mod": 7}, "give one"),
+        ({"mod": 12}, "prime"),
+        ({"steps": -1}, "whole number"),
+        ({"steps": 2.5}, "whole number"),
+        ({"digits": 0}, "whole number"),
+        ({"exact": "yes"}, "True or False"),
+        ({"tolerance": -1}, "tolerance"),
+        ({"tolerance": math.nan}, "tolerance"),
+        ({"value_range": 1}, "pair"),
+    ],
+)
+def test_a_wrong_option(options, words):
+    assert words in message_of(probdp.pull, Ruin(), **options)
+
+
+def test_other_slips():
+    assert "Ruin()" in message_of(probdp.pull, Ruin)
+    assert "with_policy" in message_of(probdp.push, Rerolls())
+    assert "keep_steps=True" in message_of(probdp.pull(Ruin(), steps=5).at, 3, step=2)
+    with pytest.raises(TypeError, match="Did you mean 'tolerance'"):
+        probdp.pull(Ruin(), tolerence=1e-3)
+
+
+def test_next_is_dead_after_its_row():
+    kept = []
+    probdp.pull(one_step(lambda next: (kept.append(next), next(1))))
+    assert "next" in message_of(kept[0], 2)
