@@ -39,9 +39,10 @@ SharedNetwork read_file(const nb::bytes& path, std::optional<nb::bytes> content,
                     .sequences = is_true(reading.attr("sequences")),
                     .encoding = text_of(reading.attr("encoding"))};
   const std::string name(path.c_str(), path.size());
-  if (!content)
+  if (!content) {
     return {
         unlocked(nb::none(), [&] { return read_network(name, query, {composed, keeps_rewards}); })};
+  }
   LineReader file(name, LineReader::Content{{content->c_str(), content->size()}});
   return {unlocked(nb::none(), [&] {
     return read_network(file, files_beside("-", "", as_spelt), query, {as_spelt, keeps_rewards});
@@ -65,6 +66,7 @@ std::vector<Node> actions_of(const SharedNetwork& shared, Node state) {
 
 std::vector<std::string> action_names(const SharedNetwork& shared) {
   std::vector<std::string> names;
+  names.reserve(shared->actions.size());
   for (Node action = 0; action < shared->actions.size(); ++action)
     names.push_back(shared->actions.state(action));
   return names;

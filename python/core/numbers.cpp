@@ -85,8 +85,8 @@ Answer Format::answer(nb::handle value, nb::handle lower, nb::handle upper) cons
   if (is_whole_or_fraction && kind == Arithmetic::Kind::modular)
     return Residue{nb::cast<std::uint64_t>(value)};
   if (is_whole_or_fraction) return rational_of(value);
-  const Estimate estimate{wide_of(value, MPFR_RNDN), wide_of(lower, MPFR_RNDD),
-                          wide_of(upper, MPFR_RNDU)};
+  Estimate estimate{wide_of(value, MPFR_RNDN), wide_of(lower, MPFR_RNDD),
+                    wide_of(upper, MPFR_RNDU)};
   if (estimate.lower == estimate.upper && !estimate.lower.finite())
     return Infinity{estimate.lower.sign()};
   return estimate;

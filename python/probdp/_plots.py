@@ -151,13 +151,22 @@ def _draw_along(chart: Chart, axis: _Axis, ax: Any, *, as_line: bool) -> None:
     ax.set(xlabel=_as_text(axis.name), ylabel=chart.heading)
 
 
+def _with_gaps(centres: Any) -> Any:
+    """Adds the few whole numbers that an even row lacks, whose cells then stay blank."""
+    if len(centres) < 2 or (centres % 1 != 0).any() or np.abs(centres).max() >= 2**53:
+        return centres
+    step = np.gcd.reduce(np.diff(centres).astype(np.int64))
+    count = int((centres[-1] - centres[0]) / step) + 1
+    return centres[0] + step * np.arange(count) if count <= 2 * len(centres) else centres
+
+
 def _cells_along(axis: _Axis, drawn: Any) -> tuple[Any, Any]:
     """The centres of the cells and the cell of each state. It labels the axis that is `drawn`."""
     drawn.set_label_text(_as_text(axis.name))
     if axis.is_numeric:
-        centres, cells = np.unique(axis.positions(), return_inverse=True)
+        centres = _with_gaps(np.unique(axis.positions()))
         _whole_ticks(drawn, centres)
-        return centres, cells
+        return centres, centres.searchsorted(axis.positions())
     places = {value: place for place, value in enumerate(dict.fromkeys(axis.values))}
     drawn.set_ticks(range(len(places)), [_as_text(value) for value in places])
     return np.arange(len(places)), np.array([places[value] for value in axis.values])

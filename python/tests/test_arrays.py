@@ -6,9 +6,10 @@ from fractions import Fraction
 
 import numpy as np
 import pandas as pd
-import probdp
 import pytest
 from scipy import sparse
+
+import probdp
 from support import assert_encloses
 
 # The Land of Oz, from Kemeny and Snell's Finite Markov Chains.

@@ -5,8 +5,9 @@ import subprocess
 from dataclasses import dataclass
 from fractions import Fraction
 
-import probdp
 import pytest
+
+import probdp
 from support import PRIME, assert_encloses
 
 

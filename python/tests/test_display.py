@@ -5,8 +5,9 @@ from fractions import Fraction
 from types import SimpleNamespace
 
 import matplotlib.pyplot as plt
-import probdp
 import pytest
+
+import probdp
 from support import Rerolls, Ruin, UntilSix, one_step
 
 
@@ -59,6 +60,12 @@ def test_two_fields_are_a_map():
     line = best.plot(where=lambda state: state[0] == 1).lines[0]
     assert line.get_ydata() == pytest.approx([3.5, 3.5, 3.5, 4, 5, 6])
     ax.figure.canvas.draw()
+
+
+def test_a_state_that_is_never_reached_stays_blank():
+    model = one_step(lambda next: [next((x, y), "1/6") for x in (0, 10, 30) for y in (0, 1)], sum)
+    cells = probdp.pull(model).plot(where=lambda s: s != "start").collections[0].get_array()
+    assert cells.tolist() == [[0, 10, None, 30], [1, 11, None, 31]]
 
 
 def test_more_fields_are_a_slice_that_says_so():

@@ -6,13 +6,14 @@ import re
 import nbclient
 import nbformat
 import pytest
+
 from conftest import ROOT
 
 # A recursion on the notebook's rules, written apart from it.
 CHECK_OF_NOTEBOOK = """
 import functools, itertools
 
-def chance_of_winning(troll, to_hit, potions=2):
+def chance_of_winning(troll, to_hit, potions=2, forces=(1, 2)):
     @functools.cache
     def wins(troll, hero, potions):
         if troll <= 0 or hero <= 0:
@@ -21,15 +22,17 @@ def chance_of_winning(troll, to_hit, potions=2):
             return sum(wins(troll, hero - blow, potions) for blow in range(2, 8)) / 12
         def answered(troll, *rest):
             return 1 if troll <= 0 else wins(troll, *rest) / 2 + struck(troll, *rest)
-        hits = sum(answered(troll - blow, hero, potions) for blow in range(2, 10)) / 8
-        misses = 1 - to_hit
-        attack = (to_hit * hits + misses * struck(troll, hero, potions)) / (1 - misses / 2)
+        def swing(force):
+            hit = sum(answered(troll - force * blow, hero, potions) for blow in range(2, 10)) / 8
+            p = to_hit / force
+            return (p * hit + (1 - p) * struck(troll, hero, potions)) / (1 - (1 - p) / 2)
+        attack = max(map(swing, forces))
         healed = [min(hero + a + b + 2, 20) for a, b in itertools.product(range(1, 5), repeat=2)]
         return max(attack, potions and sum(answered(troll, h, potions - 1) for h in healed) / 16)
     return wins(troll, 20, potions)
 
 assert abs(best.value - chance_of_winning(30, 0.65)) < 1e-12
-assert abs(plain[-1] - chance_of_winning(80, 0.65, potions=0)) < 1e-12
+assert abs(plain[-1] - chance_of_winning(80, 0.65, potions=0, forces=[1])) < 1e-12
 assert abs(chance_of_winning(30, even) - 0.5) < 1e-5
 """
 

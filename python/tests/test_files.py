@@ -8,8 +8,9 @@ from fractions import Fraction
 
 import numpy as np
 import pandas as pd
-import probdp
 import pytest
+
+import probdp
 from support import Rerolls, Ruin
 
 pytestmark = pytest.mark.filterwarnings("ignore::probdp.Note")

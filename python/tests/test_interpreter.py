@@ -15,8 +15,9 @@ from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
-import probdp
 import pytest
+
+import probdp
 from support import Rerolls, Ruin, UntilSix, one_step
 
 

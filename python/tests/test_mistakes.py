@@ -4,8 +4,9 @@ import math
 import re
 from types import SimpleNamespace
 
-import probdp
 import pytest
+
+import probdp
 from support import Rerolls, Ruin, one_step
 
 WORDS_OF_CPP = re.compile(r"::|Ratio\b|Rational|\bconst\b|<[A-Z]\w*>|(?<!\S)--[a-z]")

@@ -6,8 +6,9 @@ import math
 from fractions import Fraction
 from types import SimpleNamespace
 
-import probdp
 import pytest
+
+import probdp
 from support import PRIME, Rerolls, Ruin, UntilSix, assert_encloses, assert_in_every_type, one_step
 
 FAIR = Ruin(win=Fraction(1, 2))

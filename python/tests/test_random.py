@@ -8,11 +8,12 @@ from random import Random
 from types import SimpleNamespace
 
 import numpy as np
-import oracle
 import pandas as pd
-import probdp
 import pytest
 from scipy import sparse
+
+import oracle
+import probdp
 from support import PRIME, residue
 
 pytestmark = pytest.mark.filterwarnings("ignore::probdp.Note")

@@ -8,8 +8,9 @@ from types import SimpleNamespace
 from typing import NamedTuple
 
 import numpy as np
-import probdp
 import pytest
+
+import probdp
 from support import Rerolls, Ruin, UntilSix, assert_encloses, assert_in_every_type, one_step
 
 

@@ -15,8 +15,9 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
-import probdp
 from scipy import sparse
+
+import probdp
 
 Work = Callable[[], Any]
 

@@ -151,7 +151,8 @@ class ValueIteration {
     note_method(Method::iteration_on_chosen_rows);
     const double closed = 2 * std::exchange(moved_, 0);
     new_rows_ = chosen_.choose([&](Local node, Local last_row) {
-      if ((leads_[node] -= closed) > 0) return last_row;
+      leads_[node] -= closed;
+      if (leads_[node] > 0) return last_row;
       system_.prefetch_ahead(node, x);
       const Best found = best(node, x);
       x[node] = found.value;
