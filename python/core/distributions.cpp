@@ -28,6 +28,33 @@ HistogramOf<Held> histogram_of(nb::handle what, std::type_identity<Held> /*key*/
   };
 }
 
+bool may_be_equal(const Answer& a, const Answer& b) {
+  if (const auto* exact = std::get_if<Rational>(&a)) return *exact == std::get<Rational>(b);
+  if (const auto* residue = std::get_if<Residue>(&a))
+    return residue->value == std::get<Residue>(b).value;
+  const auto& [x, y] = std::tie(std::get<Estimate>(a), std::get<Estimate>(b));
+  return x.lower <= y.upper && y.lower <= x.upper;
+}
+
+/// A copy of a model still reads the globals and the closures of the program, which a sweep may
+/// have changed since the first solve. Throws if a later one shows that.
+template <class Key>
+void require_same_model(const Histogram<Key>& first, const Histogram<Key>& later) {
+  if (first.arithmetic.kind != later.arithmetic.kind) return;
+  auto bin = later.bins.begin();
+  for (const auto& [key, chance] : first.bins) {
+    while (bin != later.bins.end() && bin->first < key) ++bin;
+    const bool is_listed = bin != later.bins.end() && !(key < bin->first);
+    if (!is_listed && later.cut && *later.cut < key) return;
+    const Answer again = is_listed ? bin->second : zero_in(later.arithmetic.kind);
+    if (may_be_equal(first.allowing_unknown(chance), later.allowing_unknown(again))) continue;
+    throw Error(
+        "this needs another solve, but a variable that the model reads has changed since the "
+        "first. Keep its parameters in the model itself, as self.chance, or ask before they "
+        "change");
+  }
+}
+
 template <class Key>
 class Law {
  public:
@@ -133,7 +160,13 @@ class Law {
   }
 
   HistogramSource<Key> source_or_refusal() const {
-    if (source_) return source_;
+    if (source_) {
+      return [this](const Effort<Key>& effort) {
+        Histogram<Key> later = source_(effort);
+        require_same_model(*first_, later);
+        return later;
+      };
+    }
     return [](const Effort<Key>& /*effort*/) -> Histogram<Key> {
       throw Error(
           "this needs another solve, but the distribution was pickled without its model, which "

@@ -176,6 +176,7 @@ nb::tuple model_of(const SharedNetwork& shared, nb::handle question, bool choose
 
 void bind_networks(nb::module_& module) {
   using Self = const SharedNetwork&;
+  module.def("is_total", [](nb::handle label) { return is_total(text_of(label)); });
   nb::class_<SharedNetwork>(module, "Network")
       .def_static("read", read_file, nb::arg(), nb::arg().none(), nb::arg(), nb::arg())
       .def_static("of_rows",

@@ -5,11 +5,21 @@
 namespace probdp::python {
 namespace {
 
+bool is_named_tuple(nb::handle x) {
+  return PyTuple_CheckExact(x.ptr()) == 0 && PyTuple_Check(x.ptr()) != 0;
+}
+
 bool is_state_at(const void* state, const void* states, Node node) {
   const nb::handle wanted = *static_cast<const nb::handle*>(state);
   const nb::handle known = (*static_cast<const States*>(states))[node];
   const int equal = PyObject_RichCompareBool(wanted.ptr(), known.ptr(), Py_EQ);
   if (equal < 0) throw nb::python_error();
+  if (equal != 0 && is_named_tuple(wanted) && is_named_tuple(known) &&
+      !wanted.type().is(known.type())) {
+    throw Error(
+        "the states " + repr_of(wanted) + " and " + repr_of(known) +
+        " are equal, as named tuples with the same fields are; make them frozen dataclasses");
+  }
   return equal != 0;
 }
 

@@ -2,14 +2,14 @@
 
 import dataclasses
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from ._errors import Error
 from ._lattice import State
 from ._numbers import Amount, exact_number
 from ._results import PullResult
 from ._subject import Adapted, Model, Subject, subject_of, without_choices
-from ._trait import Function, Trait, parameter_counts
+from ._trait import Function, Trait, parameters_of
 
 
 def _adapted(model: Model, change: Callable[[Subject, Any], Subject], argument: Any) -> Adapted:
@@ -29,7 +29,7 @@ def _trait_in(subject: Subject, adapter: str) -> Trait:
 
 def _takes_two(function: Any, adapter: str, example: str, *, may_take_two: bool = False) -> bool:
     """Whether it needs two arguments. Throws unless it can be called as the adapter would."""
-    counts = parameter_counts(function) if callable(function) else range(0)
+    counts = parameters_of(function).counts if callable(function) else range(0)
     if 1 not in counts and not (may_take_two and 2 in counts):
         raise Error(f"{adapter} needs a function like {example}, and has {function!r}")
     return 1 not in counts
@@ -81,25 +81,52 @@ def expected_steps(model: Model) -> Adapted:
     return with_reward(model, _one)
 
 
-def _policy_function(policy: Any) -> tuple[Function, bool]:
-    """A function of a state and a step, and whether the step matters to it."""
+class _Policy(NamedTuple):
+    choose: Callable[[State, int], Any]  # from a state and a step
+    is_timed: bool
+    steps: int | None = None  # that it was made for
+
+
+def _best_policy(best: PullResult) -> _Policy:
+    steps = best._solved.steps
+    if steps is None:
+        return _Policy(lambda state, _: best.action(state), False)
+
+    def choose(state: State, step: int) -> Any:
+        if step >= steps:
+            raise Error(f"the policy was solved for {steps} steps; solve it again for more")
+        return best.action(state, step)
+
+    return _Policy(choose, True, steps)
+
+
+def _listed_policy(actions: Mapping[State, Any]) -> _Policy:
+    def choose(state: State, step: int) -> Any:
+        try:
+            return actions[state]
+        except KeyError:
+            raise Error(f"the policy has no action for state {state!r}; add one") from None
+
+    return _Policy(choose, False)
+
+
+def _policy_of(policy: Any) -> _Policy:
     best = getattr(policy, "__self__", policy)  # a result, or its method `action`
     if isinstance(best, PullResult):
-        is_timed = best._solved.steps is not None
-        return (best.action if is_timed else lambda state, _: best.action(state)), is_timed
+        return _best_policy(best)
     if isinstance(policy, Mapping):
-        return lambda state, _: policy[state], False
+        return _listed_policy(policy)
     if _takes_two(policy, "with_policy", "lambda state: action", may_take_two=True):
-        return policy, True
-    return lambda state, _: policy(state), False
+        return _Policy(policy, True)
+    return _Policy(lambda state, _: policy(state), False)
 
 
 def _with_policy(subject: Subject, policy: Any) -> Subject:
     trait = _trait_in(subject, "with_policy")
     actions, reward = trait.actions, trait.reward
     if actions is None:
-        raise Error("with_policy needs a model with choices, which has actions(self, state, offer)")
-    choose, is_timed = _policy_function(policy)
+        raise Error("with_policy needs a model with choices, which has actions(self, state)")
+    choose, is_timed, steps = _policy_of(policy)
     is_timed = is_timed or trait.is_timed
     chosen = None  # in the row in hand. The core asks for its reward right after its transitions.
 
@@ -125,6 +152,7 @@ def _with_policy(subject: Subject, policy: Any) -> Subject:
         trait,
         transitions=timed_transitions if is_timed else transitions,
         is_timed=is_timed,
+        steps=trait.steps if steps is None else steps,
         reward=chosen_reward if trait.reward_takes_action else reward,
         reward_takes_action=False,
         actions=None,
@@ -138,7 +166,7 @@ def with_policy(model: Model, policy: Function | Mapping[State, Any] | PullResul
     """The model with no choices left.
 
     The action is `policy(state)`, `policy(state, step)` or `policy[state]`. A result of `pull`
-    stands for its best actions; under a step limit it must have been solved with `keep_steps`.
+    stands for its best actions; under a step limit it needs `keep_steps`, and brings that limit.
     """
     return _adapted(model, _with_policy, policy)
 

@@ -73,6 +73,10 @@ def square_matrix(x: Any, what: str) -> Matrix:
         )
     if shape[0] > _MOST_STATES:
         raise LimitError(f"{what} has more than the limit of 10^9 states")
+    if (
+        is_sparse(x) and x.format == "coo"
+    ):  # SciPy would add up repeats in a type that may be narrow
+        return Matrix.of_entries(shape[0], x.row, x.col, x.data)
     if is_sparse(x):
         compressed = x.tocsr()
         count = compressed.indptr[-1]
@@ -81,6 +85,17 @@ def square_matrix(x: Any, what: str) -> Matrix:
         )
     rows, columns = np.nonzero(given)
     return Matrix(np.bincount(rows, minlength=shape[0]), columns, given[rows, columns])
+
+
+def nested_matrix(rows: Mapping[State, Any]) -> tuple[Matrix, list[State]]:
+    """Of a dict with a dict of chances for each state. Also its states."""
+    if not rows or not all(isinstance(row, Mapping) for row in rows.values()):
+        raise Error('a dict needs one for each state, as in {"a": {"a": "1/3", "b": "2/3"}}')
+    targets = [to for row in rows.values() for to in row]
+    nodes = {state: node for node, state in enumerate(dict.fromkeys([*rows, *targets]))}
+    counts = np.array([len(rows.get(state, ())) for state in nodes])
+    entries = as_array([chance for row in rows.values() for chance in row.values()], "the dict")
+    return Matrix(counts, np.array([nodes[to] for to in targets], dtype=int), entries), list(nodes)
 
 
 def entries_at(x: Any, matrix: Matrix, what: str) -> Array:

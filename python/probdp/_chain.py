@@ -103,9 +103,9 @@ class Tabled:
 class Chain(Tabled):
     """A Markov chain, from a square matrix whose row i has the chances from state i.
 
-    The matrix is a NumPy array, nested lists, a SciPy sparse matrix or a DataFrame. That may be
-    labelled by state, or list transitions in columns named from, to and probability. Entries are
-    floats, ints, Fractions or text such as "1/3". A state with no way out stops the run.
+    The matrix is a NumPy array, nested lists or dicts, a SciPy sparse matrix or a DataFrame. That
+    may be labelled by state, or list transitions in columns named from, to and probability. Entries
+    are floats, ints, Fractions or text such as "1/3". A state with no way out stops the run.
 
     rewards: what a step collects, for each state or as a matrix.
     states: their names, in place of 0, 1 and so on.
@@ -132,7 +132,7 @@ class Chain(Tabled):
 
     @classmethod
     def fit(cls, sequences: Iterable[Any]) -> Self:
-        """Counts the steps in observed runs: a list of lists of states, or one run by itself.
+        """Counts the steps in observed runs: a list, a dict or a groupby of them, or one by itself.
 
         The chance of a step is its count over that of all steps from its state. None and NaN stand
         for a state that was not observed. The bounds say nothing of the error of the sample, so
@@ -231,6 +231,10 @@ class Chain(Tabled):
 
     def distribution(self, *, start: Any = None, **options: Unpack[Options]) -> "pandas.Series":
         """The chance of each state where the chain ends; with `steps=`, where it is by then."""
+        if options.get("steps") is None and not self._network.core.absorbing_states():
+            raise Error(
+                "no state is absorbing, so no run ends; give steps=, or ask for stationary()"
+            )
         return self._pushed("stops", "chance", start, options)
 
     def expected_visits(self, *, start: Any = None, **options: Unpack[Options]) -> "pandas.Series":

@@ -59,6 +59,10 @@ class Outcomes(_Table[int]):
 
     __radd__ = __add__
 
+    def mean(self) -> Any:
+        """A Fraction, or a float if the chances follow from one."""
+        return sum(value * chance for value, chance in self.items())
+
     def __neg__(self) -> "Outcomes":
         return self.map(operator.neg)
 

@@ -24,13 +24,15 @@ if TYPE_CHECKING:
 
 # The core counts totals in 64 bits, and none comes near this.
 _FARTHEST_TOTAL = 2**62
+# An exact list goes on until it leaves out less than a plot would show, or up to this value.
+_UNSEEN, _MOST_EXACT_VALUES = 1e-6, 2048
 
 
 class Distribution:
     """The chance of each value. A run that never stops counts as above every value.
 
     Iterating gives pairs of a value and its chance, in order. Where values have no end, the list
-    stops once little is left, and a question about a later value solves again.
+    stops somewhere, and `rest` has what is left. A question about a later value solves again.
     """
 
     def __init__(self, heading: str, recipe: Recipe, settings: Settings) -> None:
@@ -84,14 +86,34 @@ class Distribution:
         with watching(self._settings.progress) as watch:
             return self._law.quantile(typed_number(level, "the level"), watch)
 
+    @functools.cached_property
+    def _listing(self) -> tuple[list[tuple[Any, Entry]], Result]:
+        """With the rest. The core lists few exact chances, since each is longer than the last."""
+        listed = [(value, Entry(*entry)) for value, entry in self._law.listed()]
+        rest = Result._of_entry(Entry(*self._law.rest()), self._origin)
+        if not self._settings.exact or self._recipe is None:
+            return listed, rest
+        stored = self._law.store()
+        cut, never = stored["cut"], stored["never"][0]
+        while cut is not None and 0 < cut < _MOST_EXACT_VALUES and rest.value - never > _UNSEEN:
+            rest = self.at_least(2 * cut + 1)
+            later = ((value, self.chance(value).value) for value in range(cut + 1, 2 * cut + 1))
+            listed += [(value, Entry(p, p, p, True, True)) for value, p in later if p]
+            cut *= 2
+        return listed, rest
+
+    @property
+    def _listed(self) -> list[tuple[Any, Entry]]:
+        return self._listing[0]
+
     @property
     def rest(self) -> Result:
-        """The chance of all that is not listed."""
-        return Result._of_entry(Entry(*self._law.rest()), self._origin)
+        """The chance of all that is not listed, runs that never stop included."""
+        return self._listing[1]
 
-    @functools.cached_property
-    def _listed(self) -> list[tuple[Any, Entry]]:
-        return [(value, Entry(*entry)) for value, entry in self._law.listed()]
+    def _remark(self) -> str:
+        is_seen = self._settings.mod is None and self.rest.value > _UNSEEN
+        return f"a chance of {self.rest:.3g} is not listed" if is_seen else ""
 
     def __iter__(self) -> Iterator[tuple[Any, Answer]]:
         return ((value, bare_number(x, f"the value {value!r}")) for value, x in self._listed)
@@ -116,17 +138,21 @@ class Distribution:
         if self._settings.mod is not None:
             raise Error("residues have no size to draw; solve with no mod")
         values = [value for value, _ in self._listed]
-        chart = _plots.Chart(values, self._known_chances(), "chance", axis_name=self._heading)
+        chart = _plots.Chart(
+            values, self._known_chances(), "chance", axis_name=self._heading, remark=self._remark()
+        )
         return _plots.draw(chart.less_faint_tails(), ax, as_line=False)
 
     def __repr__(self) -> str:
         ends = f", from {self._listed[0][0]!r} to {self._listed[-1][0]!r}" if self._listed else ""
-        return f"<Distribution: {len(self)} values listed{ends}>"
+        remark = self._remark()
+        return f"<Distribution: {len(self)} values listed{ends}{remark and '; '}{remark}>"
 
     def _repr_html_(self) -> str:
         rows = list(zip((value for value, _ in self._listed), self._known_chances(), strict=True))
         goes_on = len(rows) > PREVIEWED_ROWS
-        return html_table([self._heading, "chance"], rows[:PREVIEWED_ROWS], goes_on=goes_on)
+        table = html_table([self._heading, "chance"], rows[:PREVIEWED_ROWS], goes_on=goes_on)
+        return table + self._remark()
 
     def __getstate__(self) -> dict[str, Any]:
         return {

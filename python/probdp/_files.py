@@ -1,8 +1,11 @@
 """Chains and decision processes from files."""
 
+import functools
+import itertools
 import os
 import unicodedata
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +16,22 @@ from ._errors import Error, note, optional
 from ._inputs import chain_network, process_network
 from ._network import Network
 from ._reading import Reading, encoding_for_core, network_in_file, network_in_text
+
+
+def _require_values(path: Path, sheet: str) -> None:
+    """pandas would give a blank for an error, and for a formula that was never worked out."""
+    opened = functools.partial(
+        optional("openpyxl", "a workbook").load_workbook, path, read_only=True
+    )
+    with closing(opened(data_only=True)) as values, closing(opened()) as formulas:
+        cells = (itertools.chain.from_iterable(book[sheet].rows) for book in (values, formulas))
+        for shown, typed in zip(*cells, strict=True):
+            is_unworked = typed.data_type == "f" and shown.data_type == "n" and shown.value is None
+            if shown.data_type == "e" or is_unworked:
+                raise Error(
+                    f"{path}, sheet {sheet!r}: cell {typed.coordinate} has no value, but "
+                    f"{shown.value or typed.value}; mend it in a spreadsheet program, and save it"
+                )
 
 
 def _network_in_workbook(path: Path, sheet: str | int | None, reading: Reading) -> Network:
@@ -26,6 +45,7 @@ def _network_in_workbook(path: Path, sheet: str | int | None, reading: Reading) 
             if name not in names:
                 raise Error(f"{path} has no sheet {sheet!r}; give sheet= one of {names}")
             cells = pandas.read_excel(book, name, header=None, dtype=object, na_filter=False)
+        _require_values(path, str(name))
     except (zipfile.BadZipFile, KeyError, SyntaxError) as error:
         raise Error(f"{path} is not a whole workbook; save it again, or as CSV") from error
     if sheet is None and len(names) > 1:
@@ -41,7 +61,10 @@ def _network_in_array(path: Path, reading: Reading) -> Network:
     except (ValueError, EOFError) as error:
         raise Error(f"{path} is not a whole array of numbers; write it with numpy.save") from error
     if reading.sequences or reading.reward or reading.start:
-        raise Error(f"{path} is read as chances alone; give its array to Chain or Chain.fit")
+        raise Error(
+            f"{path} is read as chances alone. Give start= to a question, and for rewards or "
+            "observed runs give numpy.load(path) to Chain or to Chain.fit"
+        )
     if array.ndim != 3:
         return chain_network(array, None, None, reading)
     matrices = array.swapaxes(1, 2) if reading.by_columns else array

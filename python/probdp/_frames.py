@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from . import _core
 from ._arrays import Matrix
 from ._columns import Array
 from ._errors import Error, note, optional
@@ -28,15 +29,33 @@ def _labels_of(frame: Any) -> tuple[Any, Any]:
 
 
 def is_matrix(frame: Any) -> bool:
-    """Whether its rows and its columns name the same states, some at least."""
+    """Whether it is a cross table, or its rows and its columns name some of the same states."""
+    if frame.columns.name is not None and frame.index.name is not None:
+        return True
     rows, columns = map(set, _labels_of(frame))
     return bool(rows & columns) and (has_own_index(frame) or rows <= columns)
+
+
+def _less_totals(frame: Any) -> Any:
+    """Without a last row or column such as `All`, unless it is both and its numbers are no sums."""
+    row, column = frame.index[-1], frame.columns[-1]
+    has_row = _core.is_total(str(row)) and row not in frame.columns[:-1]
+    has_column = _core.is_total(str(column)) and column not in frame.index[:-1]
+    if has_row and has_column:
+        cells = frame.apply(optional("pandas", "a DataFrame").to_numeric, errors="coerce").fillna(0)
+        has_row = has_column = np.allclose(cells.iloc[:, -1], cells.iloc[:, :-1].sum(axis=1))
+    if has_row or has_column:
+        note(f"{column if has_column else row!r} is taken for totals, and left out")
+    return frame.iloc[: -1 if has_row else None, : -1 if has_column else None]
 
 
 def as_matrix(frame: Any) -> Any | None:
     """With its columns named as its rows are. None unless it is a matrix."""
     if not is_matrix(frame):
         return None
+    if frame.empty:
+        raise Error("the DataFrame is empty; give it a row and a column for each state")
+    frame = _less_totals(frame)
     rows, columns = _labels_of(frame)
     for labels in (rows, columns):
         if not labels.is_unique:

@@ -15,6 +15,7 @@ from ._arrays import (
     is_frame,
     is_series,
     is_sparse,
+    nested_matrix,
     square_matrix,
 )
 from ._columns import Array
@@ -39,6 +40,11 @@ def _matrices_in(
     given: Sequence[Any], states: Any, what: str
 ) -> tuple[list[Matrix], Sequence[Any]]:
     """Also their states."""
+    if states is not None and any(is_frame(x) or isinstance(x, Mapping) for x in given):
+        raise Error("a DataFrame or a dict names its own states; leave out states=")
+    if len(given) == 1 and isinstance(given[0], Mapping):
+        matrix, named = nested_matrix(given[0])
+        return [matrix], named
     if not any(map(is_frame, given)):
         matrices = [square_matrix(x, what) for x in given]
         if len({len(matrix.counts) for matrix in matrices}) > 1:
@@ -47,11 +53,8 @@ def _matrices_in(
             )
         return matrices, _labels(states, len(matrices[0].counts), "states")
     frames = [_frames.as_matrix(x) if is_frame(x) else None for x in given]
-    if states is not None or any(frame is None for frame in frames):
-        raise Error(
-            "name the states in the index and the columns of a DataFrame for each action, and "
-            "leave out states="
-        )
+    if any(frame is None for frame in frames):
+        raise Error("give each action a DataFrame whose index and columns name the states, or none")
     named = _frames.states_in(frames)
     return [_frames.matrix_of(frame, named, what) for frame in frames], named
 
@@ -77,6 +80,8 @@ def _table_network(frame: Any, reading: Reading, **others: Any) -> Network:
 
 
 def chain_network(matrix: Any, rewards: Any, states: Any, reading: Reading) -> Network:
+    if is_series(matrix) and matrix.index.nlevels == 2:  # as value_counts() gives
+        matrix = matrix.rename_axis(["from", "to"]).reset_index(name="probability")
     if is_frame(matrix) and not _frames.is_matrix(matrix):
         return _table_network(matrix, reading, rewards=rewards, states=states)
     (rows,), states = _matrices_in([matrix], states, "the matrix")

@@ -1,6 +1,7 @@
 """States that are made of integers: an int, or a tuple or a dataclass of them."""
 
 import dataclasses
+import enum
 import itertools
 import math
 import numbers
@@ -12,7 +13,8 @@ from typing import Any, NamedTuple, TypeAlias
 from ._errors import Error, LimitError
 
 State: TypeAlias = Any
-Line: TypeAlias = tuple[type, tuple[Hashable, ...]]
+# The type of its states, their fields but the last, and the type of that one.
+Line: TypeAlias = tuple[type, tuple[Hashable, ...], type]
 
 # The core counts places along a line in 64 bits, and takes their differences.
 _FARTHEST = 2**61
@@ -83,12 +85,13 @@ def span_of(first: State, last: State, origin: State) -> tuple[Line, int, int, i
     if own and own[:-1] == line and is_integer(own[-1]) and abs(own[-1]) <= _FARTHEST:
         is_on_line = type(origin) is kind or origin == rebuilt(kind, own)
         distance = int(own[-1]) - begin if is_on_line else None
-    return (kind, line), begin, end - begin + 1, distance
+    is_named = type(low[-1]) is type(high[-1]) and isinstance(low[-1], bool | enum.Enum)
+    return (kind, line, type(low[-1]) if is_named else int), begin, end - begin + 1, distance
 
 
 def state_on_line(line: Line, position: int) -> State:
-    kind, others = line
-    return rebuilt(kind, (*others, position))
+    kind, others, whole = line
+    return rebuilt(kind, (*others, whole(position)))
 
 
 def size_of(x: Any) -> int:

@@ -3,7 +3,7 @@
 import collections
 import dataclasses
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,14 @@ def _listed(run: Any) -> list[Any]:
 
 def _runs_in(sequences: Any) -> list[list[State]]:
     if is_frame(sequences):
-        sequences = sequences.to_numpy(dtype=object)
+        raise Error(
+            "Chain.fit cannot tell where the runs are in a DataFrame. For a log in order of time "
+            'give frame.groupby("user")["state"], and for a run in each row frame.to_numpy()'
+        )
+    if isinstance(sequences, Mapping):
+        sequences = list(sequences.values())
+    if type(sequences).__name__ == "SeriesGroupBy":
+        sequences = [run for _, run in sequences]
     if not isinstance(sequences, Iterable):
         raise Error(f"Chain.fit takes a list of runs, each a list of states, and has {sequences!r}")
     items = _listed(sequences)

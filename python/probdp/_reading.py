@@ -119,10 +119,18 @@ def network_in_text(source: str, text: str, reading: Reading) -> Network:
     return _read(source.encode(errors="replace"), text.encode(), reading, recipe)
 
 
+# What pandas calls the third column when it counts pairs, and what the core knows that as.
+_HEADINGS_OF_COUNTS = {0: "count", "size": "count", "proportion": "probability"}
+
+
 def network_in_frame(frame: Any, reading: Reading) -> Network:
     """For one that lists transitions, or whose rows and columns are not named alike."""
     has_index = has_own_index(frame) and (any(frame.index.names) or frame.index.dtype.kind != "i")
-    network = network_in_text("the DataFrame", frame.to_csv(index=has_index), reading)
+    has_header = list(frame.columns) != list(range(frame.shape[1])) or has_index
+    is_counted = frame.shape[1] + has_index * frame.index.nlevels == 3 and has_header
+    named = frame.rename(columns=_HEADINGS_OF_COUNTS) if is_counted else frame
+    text = named.to_csv(index=has_index, header=has_header)
+    network = network_in_text("the DataFrame", text, reading)
     whole = frame.reset_index(allow_duplicates=True)
     cells = whole.loc[:, [kind.name == "object" for kind in whole.dtypes]].to_numpy().ravel()
     objects = {str(x): x for x in [*cells, *frame.columns]}

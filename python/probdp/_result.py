@@ -98,6 +98,9 @@ class Result:
             raise TypeError("a residue has no size, and so is no float; take result.value")
         return float(self.value)
 
+    def __round__(self, digits: int | None = None) -> Answer:
+        return round(self.value, digits)
+
     def __format__(self, specification: str) -> str:
         if not specification:
             return str(self)

@@ -1,8 +1,9 @@
 """Answers that have a number for each state."""
 
 import dataclasses
+import inspect
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from . import _plots
@@ -48,6 +49,11 @@ class StateTable:
         return self._whole().columns[0]
 
     def _entry(self, state: State, step: int | None) -> Entry:
+        if inspect.isroutine(state) or not isinstance(state, Hashable):
+            raise Error(
+                f"{state!r} is no state; give one. For the chance of an event, ask "
+                "pull(with_payoff(model, lambda state: ...))"
+            )
         column, node = self._column(step), self._whole().states.node_of(state)
         entry = None if node is None else column.entry(node)
         if entry is not None:
@@ -218,7 +224,7 @@ class PullResult(_ResultWithTable):
     def _offered(self, state: State, step: int | None) -> tuple[int, int]:
         """The node of a state that takes an action, and the place of the best."""
         if self._solved.offers is None:
-            raise Error("the model has no choices; give it actions(self, state, offer)")
+            raise Error("the model has no choices; give it actions(self, state)")
         entry, node = self._entry(state, step), self._solved.states.node_of(state)
         if entry.action == UNPROVEN_ACTION:
             bare_number(entry, f"state {state!r}")
@@ -257,7 +263,7 @@ class PullResult(_ResultWithTable):
     def policy(self, step: int | None = None) -> dict[State, Any]:
         """Each state that takes an action, with the best; in order, if states can be sorted."""
         if self._solved.offers is None:
-            raise Error("the model has no choices; give it actions(self, state, offer)")
+            raise Error("the model has no choices; give it actions(self, state)")
         states, rows = self._listed(step)
         if UNPROVEN_ACTION in rows.action:
             self.action(states[int(rows.action.argmin())], step)

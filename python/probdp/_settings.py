@@ -64,6 +64,11 @@ class Settings:
 
 
 _NAMES = tuple(field.name for field in dataclasses.fields(Settings))
+_ELSEWHERE = {
+    "discount": " Ask with_discount(model, factor).",
+    "given": " Ask given(model, event).",
+    "start": " Take at(state) of the result, or change the model's start().",
+}
 _WHOLE_RANGES = {
     "digits": (1, 100_000),
     "mod": (2, 2**64 - 1),
@@ -92,7 +97,8 @@ def _checked(name: str, given: Any) -> Any:
 
 def settings_of(options: Mapping[str, Any]) -> Settings:
     for name in options.keys() - _NAMES:
-        raise TypeError(f"probdp has no option {name!r} here.{suggestion(name, _NAMES)}")
+        hint = _ELSEWHERE.get(name) or suggestion(name, _NAMES)
+        raise TypeError(f"probdp has no option {name!r} here.{hint}")
     given = {name: _checked(name, x) for name, x in options.items() if x is not None}
     types = [name for name in ("exact", "digits", "mod") if given.get(name)]
     if len(types) > 1:

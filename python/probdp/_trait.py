@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from ._errors import Error
 from ._lattice import Box, Space, State, coordinates, fields_of, rebuilt
@@ -83,7 +83,7 @@ _MEMBERS = {
     "space": ([""], "returns the first and the last corner of a box around the states"),
     "bounds": (["state"], "returns None, or a lower and an upper bound on the state's value"),
     "name": (["state"], "returns the state's name"),
-    "actions": (["state, offer", "state"], "calls offer(action) for each action"),
+    "actions": (["state", "state, offer"], "returns the actions that the state offers"),
     "objective": (["state"], 'returns "maximize" or "minimize"'),
 }
 _FORMS_WITH_CHOICES = {
@@ -98,27 +98,34 @@ _MUST_BE_SPELT_RIGHT = ("payoff", "reward", "steps", "actions")
 _MISSPELT, _ALIKE = 0.8, 0.6
 
 
-def parameter_counts(function: Function) -> range:
-    """How many positional arguments it takes."""
-    if inspect.ismethod(function):  # those of a class are looked at once
-        counts = _remembered_counts(function.__func__)
-        return range(max(counts.start - 1, 0), counts.stop - 1)
-    return _counts(function)
+class _Parameters(NamedTuple):
+    """Those that a function takes by place."""
+
+    names: tuple[str, ...]
+    counts: range  # of the arguments that it can be called with
 
 
-def _counts(function: Function) -> range:
+def _read_parameters(function: Function) -> _Parameters:
     any_number = 100
     try:
         parameters = inspect.signature(function).parameters.values()
-    except ValueError:  # many built-in functions do not say
-        return range(any_number)
+    except (ValueError, TypeError):  # many built-in functions do not say
+        return _Parameters((), range(any_number))
     placed = [p for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
     takes_more = any(p.kind == p.VAR_POSITIONAL for p in parameters)
     required = sum(p.default is p.empty for p in placed)
-    return range(required, any_number if takes_more else len(placed) + 1)
+    counts = range(required, any_number if takes_more else len(placed) + 1)
+    return _Parameters(tuple(p.name for p in placed), counts)
 
 
-_remembered_counts = functools.lru_cache(maxsize=256)(_counts)
+_remembered_parameters = functools.lru_cache(maxsize=256)(_read_parameters)
+
+
+def parameters_of(function: Function) -> _Parameters:
+    if not inspect.ismethod(function):
+        return _read_parameters(function)
+    names, counts = _remembered_parameters(function.__func__)  # once for a class
+    return _Parameters(names[1:], range(max(counts.start - 1, 0), counts.stop - 1))
 
 
 @functools.lru_cache(maxsize=256)
@@ -147,9 +154,21 @@ class _Members:
 
     def form_of(self, member: str, function: Function) -> str | None:
         """The shortest form that it can be called in."""
-        counts = parameter_counts(function)
+        counts = parameters_of(function).counts
         fitting = [f for f in self._forms(member) if len(f.replace(",", " ").split()) in counts]
         return min(fitting, key=len, default=None)
+
+    def _misplaces_step(self, member: str, function: Function) -> bool:
+        """Whether it would get the step as its `action`, or the action as its `step`."""
+        if member not in _FORMS_WITH_CHOICES:
+            return False
+        places = str(self.form_of(member, function)).split(", ")
+        named = dict(zip(places, parameters_of(function).names, strict=False))
+        transitions = getattr(self._model, "transitions", function)
+        # With no other place for the action, it must be a step of some size.
+        actions_are_steps = parameters_of(transitions).names[1:-1] == ("step",)
+        is_step_for_action = named.get("action") == "step" and not actions_are_steps
+        return is_step_for_action or named.get("step") == "action"
 
     def _near_miss(self, member: str, likeness: float) -> str | None:
         for name in _names_like(member, self._others, likeness):
@@ -178,6 +197,11 @@ class _Members:
         if self.form_of(member, found) is None:
             shown = f"{member}{inspect.signature(found)}"
             raise self.fail(f"has {shown}; write {self.wanted(member)}")
+        if self._misplaces_step(member, found):
+            shown = f"{member}{inspect.signature(found)}"
+            forms = " or ".join(f"`{member}(self, {form})`" for form in self._forms(member))
+            lacking = "" if self.has_choices else f"; or for choices add {self.wanted('actions')}"
+            raise self.fail(f"has {shown}, but arguments go by their place. Write {forms}{lacking}")
         function: Function = found
         return function
 
@@ -229,7 +253,8 @@ def _offering(actions: Function) -> Function:
     """For `actions(self, state)`, which returns or yields them."""
 
     def offer_each(state: State, offer: Function) -> None:
-        for action in actions(state) or ():
+        listed = actions(state)
+        for action in () if listed is None else listed:
             offer(action)
 
     return offer_each
@@ -281,7 +306,7 @@ def trait_of(model: Any) -> Trait:
         moves=listed,
         payoff=members.find("payoff"),
         reward=reward,
-        reward_takes_action=bool(actions and reward and 2 in parameter_counts(reward)),
+        reward_takes_action=bool(actions and reward and 2 in parameters_of(reward).counts),
         actions=actions,
         maximizes=maximizing,
         bounds=_exact_bounds(bounds) if bounds else None,

@@ -34,6 +34,8 @@ def listed(frame):
         lambda: probdp.Chain(OZ.replace(0, np.nan)),
         lambda: probdp.Chain(OZ.rename_axis("from").reset_index()),
         lambda: probdp.Chain(listed(OZ)),
+        lambda: probdp.Chain(OZ.stack()),
+        lambda: probdp.Chain(OZ.to_dict("index")),
         lambda: probdp.Chain(OZ.to_numpy() * 4, states=DAYS, normalize=True),
         lambda: probdp.Chain(sparse.lil_array(OZ.to_numpy()), states=np.array(DAYS)),
         lambda: probdp.Chain(probdp.Chain(OZ).table()),
@@ -110,10 +112,52 @@ def test_a_wrong_matrix(matrix, words):
         probdp.Chain(matrix)
 
 
-def test_floats_give_no_exact_answer():
+def test_questions_with_no_answer():
     with pytest.raises(probdp.Error, match="astype"):
         probdp.Chain(OZ).stationary(exact=True)
+    with pytest.raises(probdp.Error, match="stationary"):
+        probdp.Chain(OZ).distribution()
     assert probdp.Chain(OZ.astype(str)).stationary(exact=True)["nice"] == Fraction(1, 5)
+
+
+LOG = pd.DataFrame({"from": [1, 1, 1, 1, 2], "to": [1, 1, 1, 2, 1]})
+
+
+@pytest.mark.filterwarnings("ignore::probdp.Note")
+@pytest.mark.parametrize(
+    "counted",
+    [
+        LOG,
+        pd.DataFrame([(1, 1, 2), (1, 1, 1), (1, 2, 1), (2, 1, 1)]),
+        LOG.value_counts(),
+        LOG.groupby(["from", "to"]).size().reset_index(),
+        LOG.groupby(["from", "to"]).size().to_frame(),
+        LOG.groupby(["from", "to"], as_index=False).size(),
+        LOG.groupby("from")["to"].value_counts(normalize=True).reset_index(),
+        *(
+            pd.crosstab(LOG["from"], LOG["to"], margins=True, normalize=how)
+            for how in (False, True, "index")
+        ),
+        pd.DataFrame({1: [3, 1], 2: [1, 0], "Total": [4, 1]}, [1, 2]),
+    ],
+)
+def test_each_way_that_pandas_counts_steps(counted):
+    chances = probdp.Chain(counted, normalize=True).matrix().to_dict("index")
+    assert chances == {1: {1: 0.75, 2: 0.25}, 2: {1: 1, 2: 0}}
+
+
+def test_states_that_look_like_something_else():
+    assert (
+        probdp.Chain(OZ.rename(index={"snow": "All"}, columns={"snow": "All"})).states[2] == "All"
+    )
+    with pytest.warns(probdp.Note, match="row and no column"):
+        funnel = probdp.Chain(pd.crosstab([0, 0, 1], [2, 3, 3]), normalize=True)
+    assert funnel.chance(3).to_dict() == {0: 0.5, 1: 1, 2: 0, 3: 1}
+
+
+def test_repeats_in_a_sparse_matrix_add_up_in_full():
+    steps = sparse.coo_array((np.ones(400, "u1"), ([0] * 400, [0] * 300 + [1] * 100)), (2, 2))
+    assert probdp.Chain(steps, normalize=True).expected_steps(exact=True)[0] == 4
 
 
 def test_runs_are_counted():
@@ -124,9 +168,17 @@ def test_runs_are_counted():
         "c": {"a": 1, "b": 0, "c": 0},
     }
     assert "6 observed steps" in chain.notes[0]
-    for one_run in ("abab", list("abab"), pd.Series(list("abab")), np.array([list("abab")])):
-        assert probdp.Chain.fit(one_run).matrix().to_numpy().tolist() == [[0, 1], [1, 0]]
-    for unclear in (["abab", "ba"], [[1, 2], 3], [[1]], 7):
+    log = pd.DataFrame({"user": [1, 2, 1, 2], "state": list("abba")})
+    by_user = log.groupby("user")["state"]
+    for runs in (
+        "abab",
+        pd.Series(list("abab")),
+        np.array([list("abab")]),
+        by_user,
+        dict(list(by_user)),
+    ):
+        assert probdp.Chain.fit(runs).matrix().to_numpy().tolist() == [[0, 1], [1, 0]]
+    for unclear in (["abab", "ba"], [[1, 2], 3], [[1]], 7, log):
         with pytest.raises(probdp.Error):
             probdp.Chain.fit(unclear)
 

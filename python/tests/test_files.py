@@ -80,6 +80,14 @@ def test_a_workbook(tmp_path):
         probdp.load(path, sheet="absent")
 
 
+@pytest.mark.parametrize("cell", ["#DIV/0!", "=1/5"])
+def test_a_cell_with_no_value_is_named(tmp_path, cell):
+    path = tmp_path / "book.xlsx"
+    pd.DataFrame([[9, 1], [cell, 4]], ["a", "b"], ["a", "b"]).to_excel(path)
+    with pytest.raises(probdp.Error, match=f"cell B3 .* {cell}"):
+        probdp.load(path, normalize=True)
+
+
 def test_an_array(tmp_path):
     path, matrix = tmp_path / "array.npy", np.array([[0.75, 0.25], [0, 1]])
     np.save(path, matrix)

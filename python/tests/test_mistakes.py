@@ -2,6 +2,8 @@
 
 import math
 import re
+from collections import namedtuple
+from fractions import Fraction
 from types import SimpleNamespace
 
 import pytest
@@ -10,6 +12,8 @@ import probdp
 from support import Rerolls, Ruin, one_step
 
 WORDS_OF_CPP = re.compile(r"::|Ratio\b|Rational|\bconst\b|<[A-Z]\w*>|(?<!\S)--[a-z]")
+
+Hero, Boss = namedtuple("Hero", "health"), namedtuple("Boss", "health")
 
 
 def message_of(question, *arguments, **options):
@@ -33,7 +37,7 @@ def changed(model, **members):
         (Ruin(), "transitions", "transition", "transitions(self, state, next)"),
         (Ruin(), "absorbing", "is_absorbing", "absorbing(self, state)"),
         (Ruin(), "payoff", "pay_off", "payoff(self, state)"),
-        (Rerolls(), "actions", "action", "actions(self, state, offer)"),
+        (Rerolls(), "actions", "action", "actions(self, state)"),
         (Rerolls(), "objective", "objectve", "objective(self, state)"),
         (Rerolls(), "transitions", "Transitions", "transitions(self, state, action, next)"),
     ],
@@ -56,6 +60,7 @@ def test_a_missing_or_misspelt_member(model, member, misspelt, signature):
         ({"transitions": lambda state: []}, "transitions(self, state, next)"),
         ({"absorbing": lambda: True}, "absorbing(self, state)"),
         ({"starts": lambda next: next(1)}, "both start and starts"),
+        ({"transitions": lambda state, action, next: next(0)}, "actions(self, state)"),
         ({"start": lambda: [3]}, "hashable"),
         ({"payoff": lambda state: None}, "None"),
         ({"payoff": lambda state: math.nan}, "finite"),
@@ -73,6 +78,9 @@ def test_a_member_of_the_wrong_form(members, words):
         (lambda next: next(1, "1/2"), "sum"),
         (lambda next: (next(1, 2), next.otherwise(0)), "1"),
         (lambda next: (next(1, -1), next(2, 2)), "negative"),
+        (lambda next: (next(1, Fraction(0.1)), next(2, Fraction(0.9))), "1 + 2.77"),
+        (lambda next: (next(Hero(0), "1/2"), next.otherwise(Boss(0))), "dataclasses"),
+        (lambda next: next(1, "0.9999999"), "rounded"),
         (lambda next: next(1, "half"), "half"),
         (lambda next: next(1, "1/0"), "1/0"),
         (lambda next: next(1, 1j), "Fraction"),
@@ -113,6 +121,30 @@ def test_other_slips():
     assert "keep_steps=True" in message_of(probdp.pull(Ruin(), steps=5).at, 3, step=2)
     with pytest.raises(TypeError, match="Did you mean 'tolerance'"):
         probdp.pull(Ruin(), tolerence=1e-3)
+
+
+def test_the_step_and_the_action_cannot_be_swapped():
+    swapped = changed(Rerolls(), transitions=lambda s, step, way, next: next((0, 1)))
+    assert "state, action, step, next" in message_of(probdp.pull, swapped, steps=3)
+    assert "state, action" in message_of(probdp.pull, changed(Rerolls(), reward=lambda s, step: 1))
+    named_so = changed(Rerolls(), transitions=lambda s, step, next: next((0, 1)))
+    assert probdp.pull(changed(named_so, reward=lambda s, step: 1), exact=True).value == 2
+
+
+def test_an_event_is_no_state():
+    for event in (lambda coins: coins == 10, [0, 10]):
+        assert "with_payoff" in message_of(probdp.push(Ruin()).chance, event)
+
+
+@pytest.mark.parametrize("mode", [{}, {"exact": True}, {"mod": 101}])
+def test_a_distribution_notices_that_its_model_has_changed(mode):
+    chance = "1/2"
+    model = changed(Ruin(), transitions=lambda s, next: (next(0, chance), next.otherwise(s)))
+    time = probdp.stopping_time(model, **mode)
+    before = time.at_least(2).value
+    chance = "1/100"
+    assert "has changed" in message_of(time.at_least, 500)
+    assert time.at_least(2).value == before
 
 
 def test_next_is_dead_after_its_row():

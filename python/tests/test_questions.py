@@ -50,6 +50,12 @@ def test_a_policy():
         assert_in_every_type(probdp.push, probdp.with_policy(Rerolls(), policy), Fraction(14, 3))
     with pytest.raises(probdp.Error, match="offers only"):
         probdp.pull(probdp.with_policy(Rerolls(), lambda state: "pass"))
+    with pytest.raises(probdp.Error, match="no action for state"):
+        probdp.pull(probdp.with_policy(Rerolls(), {}))
+    plan = probdp.pull(Rerolls(), steps=1, keep_steps=True)
+    assert_in_every_type(probdp.push, probdp.with_policy(Rerolls(), plan), Fraction(17, 4))
+    with pytest.raises(probdp.Error, match="solved for 1 steps"):
+        probdp.pull(probdp.with_policy(Rerolls(), plan), steps=2)
 
 
 def test_variance_visits_and_the_long_run():
@@ -73,6 +79,19 @@ def test_the_stopping_time_is_geometric(mode):
     assert time.chance(2.5).value == 0
     assert (time.quantile(0.5), time.quantile("95%")) == (4, 17)
     assert [value for value, _ in time][:3] == [1, 2, 3]
+
+
+def test_an_exact_list_goes_on_until_little_is_left():
+    time = probdp.stopping_time(UntilSix(), exact=True)
+    assert dict(time) == {k: Fraction(5, 6) ** (k - 1) / 6 for k in range(1, len(time) + 1)}
+    assert time.rest.value == Fraction(5, 6) ** len(time) < 1e-6
+    stuck = SimpleNamespace(
+        start=lambda: 0,
+        transitions=lambda s, next: next(s) if s else next.uniform(1, 2),
+        absorbing=lambda s: s == 1,
+    )
+    time = probdp.stopping_time(stuck)
+    assert "a chance of 0.5 is not listed" == time.plot().get_title() in repr(time)
 
 
 def test_the_total_and_the_end():
@@ -125,6 +144,7 @@ def test_dice_match_enumeration():
 def test_dice_combine():
     d6, pairs = probdp.dice(1, 6), list(itertools.product(range(1, 7), repeat=2))
     assert 10 - (d6 + d6) + 1 == tally(11 - a - b for a, b in pairs)
+    assert d6.mean() == Fraction(7, 2)
     assert d6 - d6 == tally(a - b for a, b in pairs)
     assert d6.map(lambda a: d6 + 6 if a == 6 else a) == tally(a + b * (a == 6) for a, b in pairs)
     assert probdp.outcomes([(1, "25%"), (2, "1/2"), (1, "1/4")]) == probdp.dice(1, 2)

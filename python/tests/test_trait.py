@@ -1,6 +1,7 @@
 """What a model may be, and what `next` takes."""
 
 import dataclasses
+import enum
 import math
 from decimal import Decimal
 from fractions import Fraction
@@ -115,6 +116,14 @@ def test_a_range_runs_along_the_last_field(kind):
         assert_in_every_type(question, model, Fraction(17492167, 60466176))
 
 
+def test_a_range_keeps_enums_and_truth_values():
+    size = enum.IntEnum("Size", "small medium large")
+    model = one_step(lambda next: next.uniform(size.small, size.large), lambda s: s is size.large)
+    assert_in_every_type(probdp.pull, model, "1/3")
+    model = one_step(lambda next: next.uniform((1, False), (1, True)), lambda s: s[1] is True)
+    assert_in_every_type(probdp.pull, model, "1/2")
+
+
 def test_everything_on_next_in_one_row():
     def row(next):
         next(100, "1/10", reward=7)
@@ -196,7 +205,7 @@ def test_two_players_take_turns():
             return 21, "first"
 
         def actions(self, state):
-            return range(1, min(3, state[0]) + 1)
+            return np.arange(1, min(3, state[0]) + 1)
 
         def objective(self, state):
             return "maximize" if state[1] == "first" else "minimize"

@@ -141,6 +141,15 @@ inline Id RowBuilder::settle_rationals(const Tally& tally) {
 }
 
 inline void RowBuilder::reject_sum(const Rational& sum) {
+  constexpr double like_rounding = 1e-6;  // in single precision too
+  if (const Rational gap = abs(sum - 1); gap < Rational(like_rounding)) {
+    const std::string shown = double_text(sum) != "1"
+                                  ? with_decimal(sum)
+                                  : (sum > 1 ? "1 + " : "1 - ") + double_text(gap);
+    throw Fault("the chances sum to " + shown +
+                ", not 1. If they are rounded, write them as fractions, or give the last with "
+                "next.otherwise(state)");
+  }
   throw Fault("the chances sum to " + with_decimal(sum) + ", not 1. " +
               (sum > 1 ? "Lower them, or look for an outcome that is listed twice"
                        : "List every outcome: send what is left, such as an illegal move, to an "
