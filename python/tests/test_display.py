@@ -19,6 +19,18 @@ def test_a_table_has_a_row_for_each_state():
     table = probdp.pull(Rerolls(), exact=True).table()
     assert table.loc[(2, 1)].to_dict() == {"value": Fraction(17, 4), "action": "roll"}
     assert probdp.stopping_time(UntilSix(), exact=True).table()["chance"][2] == Fraction(5, 36)
+    course = probdp.push(Ruin(), exact=True, steps=4, keep_steps=True).course()
+    assert course.loc[2, 3] == Fraction(12, 25)
+
+
+def test_a_distribution_says_what_it_leaves_out():
+    stuck = SimpleNamespace(
+        start=lambda: 0,
+        transitions=lambda s, next: next(s) if s else next.uniform(1, 2),
+        absorbing=lambda s: s == 1,
+    )
+    time = probdp.stopping_time(stuck)
+    assert "a chance of 0.5 is not listed" == time.plot().get_title() in repr(time)
 
 
 def test_a_result_prints_and_converts():

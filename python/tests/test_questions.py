@@ -85,13 +85,6 @@ def test_an_exact_list_goes_on_until_little_is_left():
     time = probdp.stopping_time(UntilSix(), exact=True)
     assert dict(time) == {k: Fraction(5, 6) ** (k - 1) / 6 for k in range(1, len(time) + 1)}
     assert time.rest.value == Fraction(5, 6) ** len(time) < 1e-6
-    stuck = SimpleNamespace(
-        start=lambda: 0,
-        transitions=lambda s, next: next(s) if s else next.uniform(1, 2),
-        absorbing=lambda s: s == 1,
-    )
-    time = probdp.stopping_time(stuck)
-    assert "a chance of 0.5 is not listed" == time.plot().get_title() in repr(time)
 
 
 def test_the_total_and_the_end():

@@ -159,7 +159,6 @@ def test_a_step_limit_pays_where_it_stops_the_run():
     assert course.chance(0, step=2) == Fraction(1, 2)
     assert course.distribution() == {2 * k - 4: Fraction(math.comb(4, k), 16) for k in range(5)}
     assert course.unfinished == 1
-    assert course.course().loc[2, 0] == Fraction(1, 2)
 
 
 def test_chances_may_change_with_the_step():
