@@ -26,6 +26,12 @@ def is_series(x: Any) -> bool:
     return "pandas" in sys.modules and isinstance(x, sys.modules["pandas"].Series)
 
 
+def as_list(items: Any) -> list[Any]:
+    """From an array or a Series, with Python's own numbers in place of NumPy's."""
+    listed: list[Any] = items.tolist() if hasattr(items, "tolist") else list(items)
+    return listed
+
+
 def as_array(x: Any, what: str) -> Array:
     try:
         array = np.asarray(np.ma.filled(x, 0))

@@ -10,6 +10,7 @@ from ._arrays import (
     Matrix,
     Process,
     as_array,
+    as_list,
     by_state,
     entries_at,
     is_frame,
@@ -30,7 +31,7 @@ _REWARDS = "the rewards"
 def _labels(given: Iterable[Any] | None, count: int, what: str) -> Sequence[Any]:
     if given is None:
         return range(count)
-    labels = given.tolist() if hasattr(given, "tolist") else list(given)
+    labels = as_list(given)
     if len(labels) != count or len(set(labels)) != count:
         raise Error(f"there are {count} {what}; give as many different names as {what}=")
     return labels
@@ -113,10 +114,10 @@ def _rewards_by_action(rewards: Any, actions: Sequence[Any], size: int) -> list[
     if is_sparse(rewards):
         rewards = rewards.toarray()
     elif isinstance(rewards, Iterable) and _is_table(next(iter(rewards), None)):
-        rewards = list(rewards)
-        if len(rewards) == len(actions):
-            return list(rewards)
-        raise Error(f"there are rewards for {len(rewards)} actions, of {len(actions)}")
+        tables = list(rewards)
+        if len(tables) == len(actions):
+            return tables
+        raise Error(f"there are rewards for {len(tables)} actions, of {len(actions)}")
     array = as_array(rewards, _REWARDS)
     if array.ndim == 1 and array.dtype == object and len(array) and np.ndim(array[0]) == 2:
         array = np.stack(list(array))
@@ -143,13 +144,10 @@ def process_network(
         return _table_network(transitions, reading, rewards=rewards, states=states, actions=actions)
     if isinstance(transitions, Mapping):
         actions, transitions = transitions.keys(), list(transitions.values())
-    if (
-        is_sparse(transitions)
-        or not isinstance(transitions, Iterable)
-        or not len(list(transitions))
-    ):
+    is_by_action = isinstance(transitions, Iterable) and not is_sparse(transitions)
+    given = list(transitions) if is_by_action else []
+    if not given:
         raise Error("give the transitions as a matrix for each action, in the shape (A, S, S)")
-    given = list(transitions)
     actions = _labels(actions, len(given), "actions")
     matrices, states = _matrices_in(
         given, states, "the matrix of an action, in the shape (A, S, S),"

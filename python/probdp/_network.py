@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from . import _core
-from ._arrays import Process, by_state, is_series
+from ._arrays import Process, as_list, by_state, is_series
 from ._columns import Array, States
 from ._errors import Error, note, reworded, suggestion
 from ._lattice import State
@@ -85,7 +85,7 @@ class Network:
         return self.file.states_named(str(names))
 
     def _found_among(self, names: Any) -> Sequence[int] | Array:
-        listed = names.tolist() if hasattr(names, "tolist") else list(names)
+        listed = as_list(names)
         is_mask = listed and all(isinstance(name, bool | np.bool_) for name in listed)
         if is_mask and not isinstance(self.states.by_node[0], bool):
             return np.flatnonzero(by_state(names, self.states.by_node, "the truth values"))

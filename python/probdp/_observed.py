@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ._arrays import Matrix, Process, is_frame
+from ._arrays import Matrix, Process, as_list, is_frame
 from ._errors import Error
 from ._lattice import State
 from ._network import Network, network_of
@@ -17,11 +17,6 @@ from ._network import Network, network_of
 def _is_missing(x: Any) -> bool:
     is_pandas_blank = type(x).__name__ in ("NAType", "NaTType")
     return x is None or is_pandas_blank or (isinstance(x, float) and x != x)
-
-
-def _listed(run: Any) -> list[Any]:
-    items: list[Any] = run.tolist() if hasattr(run, "tolist") else list(run)
-    return items
 
 
 def _runs_in(sequences: Any) -> list[list[State]]:
@@ -36,10 +31,10 @@ def _runs_in(sequences: Any) -> list[list[State]]:
         sequences = [run for _, run in sequences]
     if not isinstance(sequences, Iterable):
         raise Error(f"Chain.fit takes a list of runs, each a list of states, and has {sequences!r}")
-    items = _listed(sequences)
+    items = as_list(sequences)
     are_runs = [isinstance(x, Iterable) and not isinstance(x, str) for x in items]
     if all(are_runs):
-        return list(map(_listed, items))
+        return list(map(as_list, items))
     if any(are_runs):
         raise Error("Chain.fit has both runs and single states; put each run in a list of its own")
     are_words = all(isinstance(x, str) for x in items) and not isinstance(sequences, str)

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     import pandas
     from matplotlib.axes import Axes
 
+_NO_CHOICES = "the model has no choices; give it actions(self, state)"
+
 
 def bare_number(entry: Entry, whose: str) -> Answer:
     if entry.is_known:
@@ -224,7 +226,7 @@ class PullResult(_ResultWithTable):
     def _offered(self, state: State, step: int | None) -> tuple[int, int]:
         """The node of a state that takes an action, and the place of the best."""
         if self._solved.offers is None:
-            raise Error("the model has no choices; give it actions(self, state)")
+            raise Error(_NO_CHOICES)
         entry, node = self._entry(state, step), self._solved.states.node_of(state)
         if entry.action == UNPROVEN_ACTION:
             bare_number(entry, f"state {state!r}")
@@ -263,7 +265,7 @@ class PullResult(_ResultWithTable):
     def policy(self, step: int | None = None) -> dict[State, Any]:
         """Each state that takes an action, with the best; in order, if states can be sorted."""
         if self._solved.offers is None:
-            raise Error("the model has no choices; give it actions(self, state)")
+            raise Error(_NO_CHOICES)
         states, rows = self._listed(step)
         if UNPROVEN_ACTION in rows.action:
             self.action(states[int(rows.action.argmin())], step)
