@@ -273,3 +273,17 @@ TEST_CASE("observed runs, returns and encodings", "[interface]") {
       {.ask = Query::Ask::steps, .returns = true, .sequences = true, .encoding = "UTF-8"});
   CHECK(pull<Rational>(chain, {.must_stop = true}).value() == Rational(3, 2));
 }
+
+TEST_CASE("arithmetic on results, and tables that are sure or walked through", "[interface]") {
+  const Result<Rational> third = pull<Rational>(Gambler{});
+  const Proven sum = third + third;
+  CHECK(((third - 1) * (2 / third)).value() == -4);
+  CHECK((-third * sum).value() == Rational(-2, 9));
+  CHECK((max(third, 1) + min(third, 1)).value() == Rational(4, 3));
+  const Outcomes sure = 3;
+  CHECK(sure.begin()->value == 3);
+  const Rolls pairs = rolls(2, 2);
+  CHECK((pairs.begin()->value == std::vector{1, 1} && pairs.end() - pairs.begin() == 3));
+  CHECK(
+      !verify({1, 2}, [](int /*p*/) { return Gambler{}; }, [](int /*p*/) { return Ratio{1, 3}; }));
+}

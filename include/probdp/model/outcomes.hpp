@@ -22,6 +22,11 @@ concept WholeOutcome = std::integral<T> || std::is_enum_v<T>;
 
 [[noreturn]] void reject_large_outcome();
 
+struct Roll {
+  std::vector<int> value;  ///< The faces, lowest first.
+  Chance chance;
+};
+
 template <WholeOutcome T>
 int outcome_from(T value) {
   if constexpr (std::is_enum_v<T>) {
@@ -79,11 +84,6 @@ class Outcomes {
 /// Each sorted roll of some dice, with its chance. Cheap to copy.
 class Rolls {
  public:
-  struct Roll {
-    std::vector<int> value;  ///< The faces, lowest first.
-    detail::Chance chance;
-  };
-
   auto begin() const { return all_->begin(); }
   auto end() const { return all_->end(); }
   std::size_t size() const { return all_->size(); }
@@ -100,13 +100,13 @@ class Rolls {
     return places();
   }
 
-  explicit Rolls(const detail::Shared<std::vector<Roll>>& all) : all_(all) {}
+  explicit Rolls(const detail::Shared<std::vector<detail::Roll>>& all) : all_(all) {}
 
  private:
   /// The place of each roll in the list, with its chance.
   Outcomes places() const;
 
-  detail::Shared<std::vector<Roll>> all_;
+  detail::Shared<std::vector<detail::Roll>> all_;
 };
 
 namespace detail {

@@ -107,7 +107,7 @@ inline std::vector<Integer> ways_of_highest(const std::string& call, int count, 
 }
 
 /// Each is followed by the next in the order of a dictionary.
-inline std::vector<Rolls::Roll> list_rolls(int count, int faces) {
+inline std::vector<Roll> list_rolls(int count, int faces) {
   const std::string call = call_text("rolls", {count, faces});
   require_outcomes(count >= 0 && faces >= 1, call, "give 0 or more dice of 1 or more faces");
   const double sorted_rolls =
@@ -115,7 +115,7 @@ inline std::vector<Rolls::Roll> list_rolls(int count, int faces) {
   constexpr double bits_of_face = 32;
   limit_outcomes(call, sorted_rolls, count * (bits_of_face + std::log2(faces)));
   const Integer total = power_of(faces, count);
-  std::vector<Rolls::Roll> all;
+  std::vector<Roll> all;
   for (std::vector<int> roll(static_cast<std::size_t>(count), 1);;) {
     Integer orders = 1;
     for (auto first = roll.begin(); first != roll.end();) {
@@ -201,13 +201,13 @@ PROBDP_COMPILED_ONCE Outcomes keep_lowest(int count, int faces, int kept) {
 
 PROBDP_COMPILED_ONCE Outcomes Rolls::places() const {
   std::vector<Outcomes::Outcome> all;
-  for (const Roll& roll : *all_) all.push_back({static_cast<int>(all.size()), roll.chance});
+  for (const detail::Roll& roll : *all_) all.push_back({static_cast<int>(all.size()), roll.chance});
   return Outcomes(std::move(all));
 }
 
 PROBDP_COMPILED_ONCE Rolls rolls(int count, int faces) {
   return detail::remembered(std::pair(count, faces), [=] {
-    return Rolls(detail::share<std::vector<Rolls::Roll>>(detail::list_rolls(count, faces)));
+    return Rolls(detail::share<std::vector<detail::Roll>>(detail::list_rolls(count, faces)));
   });
 }
 
