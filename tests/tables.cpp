@@ -160,7 +160,7 @@ TEST_CASE("a line that begins with # is a row if its name stands elsewhere", "[t
                     mentions("sum to 2") && mentions("line 3 is taken as a row"));
   CHECK(load(far_apart + "unmet,#a,1\n").state("#a") == 0);
   CHECK_THAT(load(far_apart).notes().at(0), mentions("line 2 is taken as a comment"));
-  CHECK_THROWS_WITH(load(far_apart, {.max_bytes = 99'999}), mentions("--max-bytes"));
+  CHECK_THROWS_WITH(load(far_apart, {.max_bytes = 99'999}), mentions("max_bytes"));
   CHECK(chance("# 1,0\n.5,.5\n0,1\n", "1") == 1);
   CHECK_THROWS_WITH(load("from,to,p\n#1,b,1\n"), mentions("put it in quotes"));
 }

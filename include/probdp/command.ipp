@@ -2,6 +2,7 @@
 
 #include "probdp/command.hpp"
 #include "probdp/command/command_line.hpp"
+#include "probdp/number/wording.hpp"
 
 // As PROBDP_COMPILED_ONCE, for the part of the library that needs CLI11.
 #ifdef PROBDP_PREBUILT_COMMAND
@@ -22,6 +23,7 @@ PROBDP_COMMAND_COMPILED_ONCE int command_main(int argc, const char* const* argv,
   const mpfr_exp_t usual_least = mpfr_get_emin();
   mpfr_set_emin(mpfr_get_emin_min());
   const SignalGuard signals;
+  const FlagWording wording;
   int status = 2;
   try {
     const int done = CommandLine(problems, program, respell)

@@ -16,20 +16,24 @@ class CommandLine {
                       : "Probability dynamic programming, with proven bounds or exactly.",
              std::move(program)) {
     flags_.file.respell = respell;
-    app_.set_version_flag("--version", "probdp " + std::string(version));
+    app_.formatter(std::make_shared<HelpFormatter>());
+    app_.set_help_flag("-h,--help", "Print this; after a command or a problem, print its flags");
+    app_.set_version_flag("--version", "probdp " + std::string(version), "Print the version");
     app_.require_subcommand(1);
     if (!single()) add_list_and_explain();
     add_verb({"run", add_run_flags, run_entry},
-             single() ? "Solve the model (the default)" : "Solve a problem");
+             single() ? "Solve the model (the default)" : "Solve a problem of the catalog");
     add_verb({"verify", add_verify_flags, verify_entry},
-             "Compare the double, or your own number, with the true value");
+             "Check your own answer, or the floating-point one, against the true value");
     CLI::App& exporting = add_verb({"export", add_export_flags, export_entry},
                                    "Write the states and transitions to a file");
     if (single()) return;
-    add_file_verb(*exporting.add_subcommand(any_file, "A file that solve reads, to convert it"),
+    app_.footer(examples);
+    add_file_verb(*exporting.add_subcommand(any_file, "Convert any file that solve reads"),
                   add_export_file_flags, export_file);
-    add_file_verb(*app_.add_subcommand("solve", "Solve a chain or a decision process from a file"),
-                  add_solve_flags, solve_file);
+    add_file_verb(
+        *app_.add_subcommand("solve", "Solve a Markov chain or a decision process from a file"),
+        add_solve_flags, solve_file);
   }
 
   int run(std::vector<std::string> words) {
@@ -49,8 +53,14 @@ class CommandLine {
   }
 
  private:
+  static constexpr const char* examples =
+      "Examples:\n"
+      "  probdp run knight --n 8 --k 30 --exact\n"
+      "  probdp verify new21 --n 21 --k 17 --w 10 --claim 0.73278 --tolerance 1e-5\n"
+      "  probdp solve examples/data/customers.csv --target upgrade";
   static constexpr const char* sweep_help =
-      "One parameter may be FIRST:LAST:STEP, for a table of answers, or with --plot a curve.";
+      "\nTo sweep a parameter, write it as FIRST:LAST:STEP; --plot then draws the curve.";
+  static constexpr const char* verb_names = "list, explain, run, verify, solve or export";
   /// Among the problems of export, this one stands for a file.
   static constexpr const char* any_file = "FILE";
 
@@ -77,10 +87,11 @@ class CommandLine {
   /// CLI11 would only say that a word was unexpected. It is also told when export is of a file.
   void check_names(std::vector<std::string>& words) const {
     const std::string verb = words.empty() ? "" : words[0];
-    if (verb.empty() || verb.starts_with('-') || verb == "list" || verb == "solve") return;
+    if (verb.empty())
+      throw Error(std::string("name a command: ") + verb_names + "; --help has examples");
+    if (verb.starts_with('-') || verb == "list" || verb == "solve") return;
     if (verb != "run" && verb != "verify" && verb != "explain" && verb != "export") {
-      throw Error("unknown command " + in_quotes(verb) +
-                  "; the commands are list, explain, run, verify, solve and export");
+      throw Error("unknown command " + in_quotes(verb) + "; use " + verb_names);
     }
     const std::string subject = words.size() > 1 ? words[1] : "";
     if (is_problem(subject) || subject == "--help" || subject == "-h") return;
@@ -118,9 +129,10 @@ class CommandLine {
           ->type_name("X")
           ->required(fallback.empty())
           ->default_str(fallback)
-          ->group("Parameters");
+          ->group(parameter_flags);
     }
     verb.add_flags(app, flags_);
+    hide_help_flag(app);
     app.callback([this, verb, &app, &entry] {
       for (const Parameter& each : entry.parameters) parameters_.emplace(each.name, each.fallback);
       const Twin twin = verb.name == "export" ? Twin::absent : entry.twin;
@@ -133,7 +145,8 @@ class CommandLine {
     if (single()) {
       if (verb.name == "run") {
         app.footer(std::string(sweep_help) +
-                   "\nPut `verify` or `export` before the flags for those.");
+                   "\nTo check an answer or write the model to a file, see `verify --help` and "
+                   "`export --help`.");
       }
       add_entry(app, verb, problems_[0]);
       return app;
@@ -148,6 +161,7 @@ class CommandLine {
 
   void add_file_verb(CLI::App& app, FlagAdder add_flags, int (*execute)(FileRequest, Settings)) {
     add_flags(app, flags_);
+    hide_help_flag(app);
     app.callback([this, &app, execute] {
       Settler settler = settler_for(app);
       status_ = execute(settler.file(), settler.settings());

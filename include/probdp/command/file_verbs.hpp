@@ -5,6 +5,7 @@
 #include "probdp/command/verbs.hpp"
 #include "probdp/file/formats.hpp"
 #include "probdp/file/naming.hpp"
+#include "probdp/solve/given.hpp"
 
 namespace probdp::detail {
 
@@ -14,8 +15,8 @@ inline std::string complete_return(const Query& query, Settings& settings) {
   Problem& problem = settings.problem;
   if (!query.returns || !query.target.empty() || problem.question != Question::value) return "";
   if (settings.discount) {
-    return "The start is the target, so a run is worth the discount at the step when it comes "
-           "back.";
+    return "The value is the mean of F^t, for the discount F and the step t at which the run comes "
+           "back to its start.";
   }
   const bool asks_spread = settings.variance || settings.quantile;
   if (problem.options.steps && !asks_spread)
@@ -111,7 +112,8 @@ inline int solve_file(FileRequest request, Settings settings) {
   const std::string remark = settings.twin == Twin::absent ? complete_return(query, settings) : "";
   query.ask = ask_of(query, settings);
   if (!query.reward.empty() && !asks_for_rewards(query.ask))
-    throw Error("--reward names what --expect reward or --expect total counts; give both");
+    throw Error(
+        "--reward only picks which rewards to count; add --expect reward or --expect total");
   const bool asked = has_target(query) || query.ask != Query::Ask::chance;
   if (!asked && (settings.variance || settings.quantile || settings.engine || settings.simulate ||
                  settings.twin != Twin::absent)) {
@@ -136,12 +138,17 @@ inline int solve_file(FileRequest request, Settings settings) {
     settings.problem.question = Question::value;
 
   Reply reply;
-  {
+  try {
     ProgressLine progress;
     progress.follow(settings.problem.options);
     reply = asked ? answer(model.any, settings) : summarise(model.any, settings);
     if (!asked && !settings.problem.options.steps && settings.given.empty() && !settings.csv)
       add_closed_classes(reply, *network, *model.chain, settings);
+  } catch (const ImpossibleEvent&) {
+    if (!counts_until_target(query) || settings.problem.options.steps) throw;
+    throw Error(
+        "no run reaches the target and ends where --given says; to count until it ends there, "
+        "leave out --target");
   }
   if (settings.stationary && query.target.empty()) reply.number = {};
   if (!remark.empty()) reply.remark = remark;

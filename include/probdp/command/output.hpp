@@ -138,8 +138,8 @@ inline void print_warnings(const Reply& reply) {
   print_notes(reply.notes);
   if (!reply.policy_is_proven) {
     print_note(
-        "this follows a policy that is best only to within the bounds of its mean, as a proof "
-        "would cost too much or was cut short by --negligible. Another could give quite another "
+        "the policy used is best only to within the bounds of its mean: proving more would take "
+        "too long, or --negligible cut the model short. A rival policy could give a very different "
         "answer, so the bounds are not tight; --exact settles it");
   }
 }

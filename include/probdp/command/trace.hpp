@@ -135,8 +135,8 @@ class Tracer {
     const Node state = explorer[i].state;
     if (!solution.columns[0]->has(state)) return;
     const auto number = [&](const Rational& x) {
-      return settings_.inexact() && denominator(x) > 1'000'000 ? decimal(Wide(x, 64, MPFR_RNDN), 6)
-                                                               : x.str();
+      if (!settings_.inexact()) return x.str();
+      return denominator(x) > 1'000'000 ? decimal(Wide(x, 64, MPFR_RNDN), 6) : brief(x);
     };
     std::string sum = steps[i].reward == 0 ? "" : number(steps[i].reward);
     bool cyclic = false;

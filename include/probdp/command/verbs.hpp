@@ -44,7 +44,8 @@ inline Reply answer_entry(const CatalogEntry& entry, const Arguments& parameters
   if (entry.answer &&
       (settings.discount || !settings.given.empty() || settings.problem.options.every_state)) {
     throw Error(
-        "this problem asks its own question; leave out --discount, --given and --every-state");
+        "this problem is a search, and has no chances; leave out --discount, --given and "
+        "--every-state");
   }
   ProgressLine progress;
   progress.follow(settings.problem.options);

@@ -2,13 +2,15 @@
 
 #include "probdp/engine/distribution.hpp"
 #include "probdp/number/build.hpp"
+#include "probdp/number/wording.hpp"
 
 namespace probdp::detail {
 
 PROBDP_COMPILED_ONCE Problem problem_for_effort(const AnyModel& model, const Problem& problem,
                                                 const Care& care) {
   if (care.exactly && problem.options.negligible > 0) {
-    throw Error("what was left out as negligible could change this quantile; lower negligible");
+    throw Error("what was left out as negligible could change this quantile; lower " +
+                option_name("negligible"));
   }
   Problem closer = problem;
   closer.lists_chances = care.lists;

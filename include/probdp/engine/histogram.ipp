@@ -26,7 +26,7 @@ PROBDP_COMPILED_ONCE std::optional<int> compare(const Answer& x, const Rational&
 
 PROBDP_COMPILED_ONCE void require_level(const Rational& q) {
   if (q <= 0 || q > 1)
-    throw Error("a quantile needs a chance above 0 and at most 1, not " + brief(q));
+    throw Error("a quantile needs a chance above 0 and at most 1, not " + with_decimal(q));
 }
 
 }  // namespace probdp::detail

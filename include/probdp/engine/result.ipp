@@ -3,14 +3,16 @@
 #include "probdp/engine/result.hpp"
 #include "probdp/io/decimal.hpp"
 #include "probdp/number/build.hpp"
+#include "probdp/number/wording.hpp"
 
 namespace probdp::detail {
 
 PROBDP_COMPILED_ONCE void require_value(bool has_value) {
   if (has_value) return;
-  throw Error(
-      "the model has no payoff and no reward, so it has no value. Give it payoff(State) or "
-      "reward(State), or ask with_payoff(model, f) or expected_steps(model)");
+  throw Error(std::string("the model has no payoff and no reward, so it has no value. ") +
+              worded("Give it payoff(State) or reward(State), or ask with_payoff(model, f) or "
+                     "expected_steps(model)",
+                     "Ask for --expect steps, or give the model one"));
 }
 
 PROBDP_COMPILED_ONCE Answer zero_in(Arithmetic::Kind kind) {

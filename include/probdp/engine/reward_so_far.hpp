@@ -62,10 +62,10 @@ class RewardSoFar {
 
   std::int64_t whole_reward(State from, const Rational& reward) const {
     if (denominator(reward) != 1 || abs(reward) > largest_whole) {
-      throw Error(
-          "state " + name(from) + " collects " + brief(reward) +
-          (policy_is_proven_ ? "" : " under a policy that is not proven best") +
-          ", but the distribution of a total needs whole rewards below 2^50; count in other units");
+      throw Error("state " + name(from) + " collects " + with_decimal(reward) +
+                  (policy_is_proven_ ? "" : " under a policy that is not proven best") +
+                  ", but the distribution of a total needs whole rewards below 2^50; count in "
+                  "smaller units, such as cents");
     }
     return numerator(reward).convert_to<std::int64_t>();
   }

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "probdp/engine/simulate.hpp"
+#include "probdp/number/wording.hpp"
 #include "probdp/solve/monitor.hpp"
 #include "probdp/solve/spelled_out.hpp"
 
@@ -20,7 +21,8 @@ class Simulator {
         random_(sampling.seed) {
     const Shape shape = view_.shape();
     if (limit_.value_or(0) < 0 || (shape.timed && !limit_)) {
-      throw Error("this model needs a step limit of 0 or more; give steps() or Options::steps");
+      throw Error(std::string("this model needs a step limit of 0 or more; give ") +
+                  worded("steps() or Options::steps", "--steps K"));
     }
     steady_ = !shape.timed && !(shape.choices && limit_);
     most_bytes_ = view_.bytes() + cache_bytes();
@@ -158,7 +160,8 @@ class Simulator {
       if (step == longest) {
         throw LimitError("a simulated run is still going after " + std::to_string(longest) +
                          " steps, in state " + view_.name(state) +
-                         "; set a lower step limit, or use pull");
+                         worded("; set a lower step limit, or use pull",
+                                "; give a lower --steps K, or --engine pull"));
       }
       monitor_.tick(1, [&] { return bytes(); });
       if (std::exchange(has_grown_, false) && bytes() + view_.bytes() > most_bytes_)

@@ -3,6 +3,7 @@
 #include "probdp/engine/solved.hpp"
 #include "probdp/io/decimal.hpp"
 #include "probdp/number/build.hpp"
+#include "probdp/number/wording.hpp"
 
 namespace probdp::detail {
 
@@ -10,11 +11,13 @@ PROBDP_COMPILED_ONCE void reject_unknown(const Solution& solution, const std::st
                                          const Answer& entry) {
   const auto [value, lower, upper] = answer_text(entry, 3, true);
   const bool truncated = solution.has_frontier || solution.accuracy.missing > most_flushed();
+  const std::string remedy =
+      truncated ? "lower " + option_name("negligible") + ", raise " + option_name("max_states") +
+                      " or give " + option_name("value_range")
+                : worded("solve in a wider type, such as long double", "give --digits 20");
   throw Error("the number of " + whose + " is only known to lie from " + lower + " to " + upper +
               (truncated ? ", as truncation leaves it open" : "") +
-              ". Take it with its bounds from entry(state), or " +
-              (truncated ? "lower negligible, raise max_states or give value_range"
-                         : "solve in a wider type, such as long double"));
+              worded(". Take it with its bounds from entry(state), or ", "; ") + remedy);
 }
 
 inline void require_step(const Solution& solution, std::int64_t step) {

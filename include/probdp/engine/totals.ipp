@@ -3,6 +3,7 @@
 #include "probdp/engine/reward_so_far.hpp"
 #include "probdp/engine/totals.hpp"
 #include "probdp/number/build.hpp"
+#include "probdp/number/wording.hpp"
 #include "probdp/solve/explorer.hpp"
 
 namespace probdp::detail {
@@ -59,8 +60,8 @@ Histogram<std::int64_t> tally_rewards(const Problem& problem, std::int64_t cut,
 PROBDP_COMPILED_ONCE void require_no_discount(const Problem& problem) {
   if (!problem.source->discount()) return;
   throw Error(
-      "a discounted total has another value for each step at which it is collected, too many to "
-      "list; ask for its variance, or leave out the discount");
+      "a discounted total can take too many values to list; ask for its variance, or leave out the "
+      "discount");
 }
 
 PROBDP_COMPILED_ONCE Problem for_stops(Problem problem) {
@@ -168,16 +169,20 @@ PROBDP_COMPILED_ONCE Histogram<std::int64_t> reward_histogram(Problem problem,
     Histogram all = attempt(cut, problem.budget);
     if (!all.cut) return all;
     if (!all.endless) continue;
+    const std::string remedy =
+        a_step_limit() + worded(", or turn losses into gains with with_reward", "");
     if (problem.source->has_event()) {
       throw Error(
           "the total has values without end and can fall, so it cannot be listed given an event; "
-          "set a step limit, or turn losses into gains with with_reward");
+          "set " +
+          remedy);
     }
     if (problem.arithmetic.kind != Arithmetic::Kind::floating) {
       throw Error(
           "the total has values without end and can fall, so no exact list of it exists. Use "
-          "floating point, which gives one, and any quantile but at a tie or the very end; or set "
-          "a step limit, or turn losses into gains with with_reward");
+          "floating point, which gives one, and any quantile but at a tie or the very end; or "
+          "set " +
+          remedy);
     }
     problem.options.negligible = problem.unlisted;
     all = tally_rewards<SteadyReward>(problem, no_cut, 0);

@@ -32,10 +32,6 @@ inline constexpr auto powers_of_ten = [] {
   return powers;
 }();
 
-inline double nearest_double(const Rational& x) {
-  return Wide(x, std::numeric_limits<double>::digits, MPFR_RNDN).to<double>();
-}
-
 /// Makes Figures, and holds the long ones.
 class Figures {
  public:

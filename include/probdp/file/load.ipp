@@ -5,6 +5,7 @@
 #include "probdp/file/naming.hpp"
 #include "probdp/file/rounded_rows.hpp"
 #include "probdp/number/build.hpp"
+#include "probdp/number/wording.hpp"
 
 namespace probdp::detail {
 
@@ -14,7 +15,7 @@ PROBDP_COMPILED_ONCE LoadedStates::LoadedStates(std::shared_ptr<const Network> n
       ask_(query.ask),
       objective_(query.objective),
       // A run that ends short of the target never reaches it, which must_stop needs to see.
-      waits_(has_target(query) && (ask_ == Query::Ask::steps || ask_ == Query::Ask::reward)),
+      waits_(counts_until_target(query)),
       marks_(share<std::vector<std::uint8_t>>(
           mark_states(placement != nullptr ? *placement : *network_))),
       starts_(
@@ -199,7 +200,8 @@ PROBDP_COMPILED_ONCE LoadedDecisionProcess::LoadedDecisionProcess(
   if (!network().has_choices || query.objective || network().labels.contains("maximize") ||
       network().labels.contains("minimize"))
     return;
-  throw Error(network().source + " is a decision process; give --min or --max (Query::objective)");
+  throw Error(network().source + " is a decision process; give " +
+              detail::worded("--min or --max (Query::objective)", "--min or --max"));
 }
 
 PROBDP_COMPILED_ONCE std::vector<LoadedDecisionProcess::Action> LoadedDecisionProcess::offered(

@@ -170,7 +170,9 @@ PROBDP_COMPILED_ONCE void place_question(Network& network, const Query& query) {
   network.starts = find_starts(network, query.start);
   if (!query.returns) return;
   if (query.ask == Query::Ask::share)
-    throw Error("nothing stops the long run, so it has no return; leave out --return");
+    throw Error(
+        "a run never stops under --stationary, so it cannot stop on coming back; leave out "
+        "--return");
   if (query.target.empty() && network.starts.size() > 1)
     throw Error("with several starts, --return needs a --target to come back to");
   if (query.target.empty()) network.targets = with_done_twins(network, {network.starts[0].state});

@@ -7,6 +7,7 @@
 #include "probdp/file/query.hpp"
 #include "probdp/file/state_variables.hpp"
 #include "probdp/io/line_reader.hpp"
+#include "probdp/number/wording.hpp"
 #include "probdp/source/discovered.hpp"
 #include "probdp/source/memory.hpp"
 #include "probdp/source/pulse.hpp"
@@ -208,7 +209,7 @@ class Network : public Placement {
     const Figure made = figure(numeral, file, line);
     if (made.negative) {
       file.fail_at(line,
-                   "the probability " + brief(figures.exact(made)) +
+                   "the probability " + with_decimal(figures.exact(made)) +
                        " is negative; give chances from 0 to 1, not rates or their differences");
     }
     percent_sign = percent_sign || made.percent;
@@ -293,7 +294,7 @@ class Network : public Placement {
     }
     if (held + bytes() <= max_bytes_) return;
     throw LimitError(source + " needs more memory than the limit of " + std::to_string(max_bytes_) +
-                     " bytes; raise max_bytes (--max-bytes)");
+                     " bytes; raise " + option_name("max_bytes"));
   }
 
  private:

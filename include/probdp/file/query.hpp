@@ -53,6 +53,11 @@ struct Start {
 
 inline bool has_target(const Query& query) { return !query.target.empty() || query.returns; }
 
+/// Then a run that ends anywhere else counts as one that never stops.
+inline bool counts_until_target(const Query& query) {
+  return has_target(query) && (query.ask == Query::Ask::steps || query.ask == Query::Ask::reward);
+}
+
 constexpr bool asks_for_rewards(Query::Ask ask) {
   return ask == Query::Ask::reward || ask == Query::Ask::total;
 }

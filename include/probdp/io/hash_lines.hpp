@@ -7,6 +7,7 @@
 #include "probdp/io/cell_splitter.hpp"
 #include "probdp/io/headings.hpp"
 #include "probdp/io/sheet.hpp"
+#include "probdp/number/wording.hpp"
 
 namespace probdp::detail {
 
@@ -115,7 +116,8 @@ class HashLines {
     if (file_.look_ahead(max_bytes_, learn_and_go_on)) return;
     throw LimitError(file_.place(line) +
                      "telling this comment from a row takes more memory than the limit; remove "
-                     "it, or raise max_bytes (--max-bytes)");
+                     "it, or raise " +
+                     option_name("max_bytes"));
   }
 
   /// NumPy writes its header after a #. It stands right above the rows, is as wide as they are, and

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "probdp/io/line_reader.hpp"
+#include "probdp/number/wording.hpp"
 
 namespace probdp::detail {
 
@@ -106,8 +107,8 @@ class JsonReader {
     bytes_ += 2 * sizeof(JsonValue) + key_.size() + text.size();  // a vector may have as much spare
     if (bytes_ > max_bytes_) {
       throw LimitError(file_.place(0) + "this JSON needs more memory than the limit of " +
-                       std::to_string(max_bytes_) +
-                       " bytes; raise max_bytes (--max-bytes), or write it as CSV");
+                       std::to_string(max_bytes_) + " bytes; raise " + option_name("max_bytes") +
+                       ", or write it as CSV");
     }
     return {kind, file_.number(), std::exchange(key_, ""), std::move(text)};
   }

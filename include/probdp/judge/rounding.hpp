@@ -1,6 +1,7 @@
 // An answer to a fixed number of decimal places, with every digit proven.
 #pragma once
 
+#include "probdp/number/wording.hpp"
 #include "probdp/verify/truth.hpp"
 
 namespace probdp::detail::judge {
@@ -76,9 +77,8 @@ inline Rounding proven_rounding(Truth& truth, std::size_t place, int decimals) {
     break;
   }
   throw Error(range_text(as_estimate(truth[place].number)) + ", which does not prove " +
-              std::to_string(decimals) +
-              " decimals; give fewer --decimals. For a truncated model, lower negligible and give "
-              "value_range or bounds()");
+              std::to_string(decimals) + " decimals; give fewer --decimals. " +
+              remedy_for_truncation());
 }
 
 }  // namespace probdp::detail::judge

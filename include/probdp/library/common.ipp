@@ -33,6 +33,7 @@
 #include "probdp/number/shared.ipp"
 #include "probdp/number/wide.ipp"
 #include "probdp/number/wide_balls.ipp"
+#include "probdp/number/wording.ipp"
 #include "probdp/platform/platform.ipp"
 #include "probdp/solve/absorbing/analysis.ipp"
 #include "probdp/solve/absorbing/carried_error.ipp"

@@ -22,15 +22,6 @@ namespace detail {
 /// How far floating-point chances may miss 1, for each of them.
 inline constexpr double slack_per_chance = 0x1p-50;
 
-/// The fewest digits that read back as the double nearest to `x`.
-std::string double_text(const Rational& x);
-/// A fraction for a message, and that.
-std::string with_decimal(const Rational& x);
-
-/// For a number from floating point. 0.5 and 3.0 mean the same in binary and in decimal; 0.1 does
-/// not.
-bool is_short_decimal(const Rational& x);
-
 /// Any number that a model gives: a chance, a payoff or a reward. A literal type, so that a table
 /// of moves can be constexpr.
 class Given {

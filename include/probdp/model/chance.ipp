@@ -1,29 +1,9 @@
 #pragma once
 
-#include <array>
-#include <charconv>
-
 #include "probdp/model/chance.hpp"
 #include "probdp/number/build.hpp"
 
 namespace probdp::detail {
-
-PROBDP_COMPILED_ONCE std::string double_text(const Rational& x) {
-  std::array<char, 32> text{};
-  std::to_chars(text.begin(), text.end() - 1, Wide(x, 53, MPFR_RNDN).to<double>());
-  return text.data();
-}
-
-PROBDP_COMPILED_ONCE bool is_short_decimal(const Rational& x) {
-  return denominator(x) == 1 || parse_rational(double_text(x)) == x;
-}
-
-PROBDP_COMPILED_ONCE std::string with_decimal(const Rational& x) {
-  const std::string decimal = double_text(x);
-  std::string fraction = brief(x);
-  if (denominator(x) == 1) return fraction;
-  return fraction.size() > 24 ? decimal : fraction + " (" + decimal + ")";
-}
 
 PROBDP_COMPILED_ONCE Bounds Given::bounds() const {
   if (kind_ == Kind::ratio) return {ratio_, ratio_};

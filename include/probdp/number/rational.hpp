@@ -30,8 +30,20 @@ inline mpq_srcptr raw(const Rational& x) { return x.backend().data(); }
 Rational to_rational(const Decimal& decimal);
 Rational to_rational(const Numeral& numeral);
 
-/// A fraction for a message: whole if it is short, else its leading digits.
+double nearest_double(const Rational& x);
+
+/// The fewest digits that read back as that double.
+std::string double_text(const Rational& x);
+
+/// Whether those digits are `x` itself. So 0.5 and 3.0 mean the same in binary and in decimal, and
+/// the double 0.1 does not.
+bool is_short_decimal(const Rational& x);
+
+/// A number as someone would have written it: 7/8, 666.67 or 100/103. A long one is cut short.
 [[gnu::cold]] std::string brief(const Rational& x);
+
+/// The same for a message, where a fraction is followed by its decimal.
+[[gnu::cold]] std::string with_decimal(const Rational& x);
 
 }  // namespace detail
 

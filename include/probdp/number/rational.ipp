@@ -1,7 +1,12 @@
 #pragma once
 
+#include <array>
+#include <charconv>
+#include <cmath>
+
 #include "probdp/number/build.hpp"
 #include "probdp/number/rational.hpp"
+#include "probdp/number/wide.hpp"
 
 namespace probdp::detail {
 
@@ -18,10 +23,40 @@ PROBDP_COMPILED_ONCE Rational to_rational(const Numeral& numeral) {
   return numeral.negative ? -size : size;
 }
 
+PROBDP_COMPILED_ONCE double nearest_double(const Rational& x) {
+  return Wide(x, std::numeric_limits<double>::digits, MPFR_RNDN).to<double>();
+}
+
+PROBDP_COMPILED_ONCE std::string double_text(const Rational& x) {
+  std::array<char, 32> text{};
+  std::to_chars(text.begin(), text.end() - 1, nearest_double(x));
+  return text.data();
+}
+
+PROBDP_COMPILED_ONCE bool is_short_decimal(const Rational& x) {
+  if (denominator(x) == 1) return true;
+  return std::isfinite(nearest_double(x)) && parse_rational(double_text(x)) == x;
+}
+
 PROBDP_COMPILED_ONCE std::string brief(const Rational& x) {
-  const std::size_t size = mpz_size(mpq_numref(raw(x))) + mpz_size(mpq_denref(raw(x)));
-  if (size <= 4) return x.str();
-  return std::string("about ").append(boost::multiprecision::mpf_float_50(x).str(25));
+  constexpr int least_with_three_digits = 100;
+  constexpr std::size_t longest_fraction = 24;
+  constexpr int leading_digits = 17;
+  const bool is_everyday_fraction =
+      abs(numerator(x)) < least_with_three_digits && denominator(x) < least_with_three_digits;
+  if (is_everyday_fraction) return x.str();
+  const double near = nearest_double(x);
+  const bool is_a_double = std::isfinite(near) && Rational(near) == x;
+  if (denominator(x) != 1 && (is_a_double || is_short_decimal(x))) return double_text(x);
+  const std::size_t digits =
+      mpz_sizeinbase(mpq_numref(raw(x)), 10) + mpz_sizeinbase(mpq_denref(raw(x)), 10);
+  if (digits <= longest_fraction) return x.str();
+  return "about " + boost::multiprecision::mpf_float_50(x).str(leading_digits);
+}
+
+PROBDP_COMPILED_ONCE std::string with_decimal(const Rational& x) {
+  const std::string text = brief(x);
+  return text.find('/') == std::string::npos ? text : text + " (" + double_text(x) + ")";
 }
 
 }  // namespace probdp::detail

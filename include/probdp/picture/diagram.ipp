@@ -4,6 +4,7 @@
 #include "probdp/io/decimal.hpp"
 #include "probdp/io/text.hpp"
 #include "probdp/number/build.hpp"
+#include "probdp/number/wording.hpp"
 #include "probdp/picture/diagram.hpp"
 #include "probdp/solve/listing.hpp"
 #include "probdp/solve/spelled_out.hpp"
@@ -78,9 +79,9 @@ class Diagram {
 
   void require_readable() const {
     if (explorer_.size() <= most_) return;
-    throw LimitError(
-        "a diagram of over " + std::to_string(most_) +
-        " states cannot be read; make the model smaller, or raise max_states (--max-states)");
+    throw LimitError("a diagram of over " + std::to_string(most_) +
+                     " states cannot be read; make the model smaller, or raise " +
+                     option_name("max_states"));
   }
 
   void arrows(const std::string& from, const Rows& rows, const Row& row) {

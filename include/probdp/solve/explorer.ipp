@@ -1,6 +1,7 @@
 #pragma once
 
 #include "probdp/number/build.hpp"
+#include "probdp/number/wording.hpp"
 #include "probdp/solve/explorer.hpp"
 
 namespace probdp::detail {
@@ -13,7 +14,8 @@ PROBDP_COMPILED_ONCE Explorer::Explorer(View& view, std::optional<std::int64_t> 
       by_step_(by_step || view.shape().timed),
       most_(most) {
   if (steps.value_or(0) < 0 || (view.shape().timed && !steps)) {
-    throw Error("this model needs a step limit of 0 or more; give steps() or Options::steps");
+    throw Error(std::string("this model needs a step limit of 0 or more; give ") +
+                worded("steps() or Options::steps", "--steps K"));
   }
 }
 

@@ -10,6 +10,7 @@
 
 #include "probdp/model/hull.hpp"
 #include "probdp/number/build.hpp"
+#include "probdp/number/wording.hpp"
 #include "probdp/solve/forecast.hpp"
 #include "probdp/solve/layered_search.hpp"
 
@@ -113,10 +114,9 @@ PROBDP_COMPILED_ONCE void refuse_if_hopeless(View& view, Monitor& monitor, const
   const double states = Forecast(view, monitor).states(hopeless);
   if (states < hopeless) return;
   constexpr double bytes_per_state = 40;
-  throw LimitError(
-      "the model seems to have about " + rough(states) + " states, which would need " +
-      rough(states * bytes_per_state) +
-      " bytes. Make the model smaller, or set max_states (--max-states) to try anyway");
+  throw LimitError("the model seems to have about " + rough(states) + " states, which would need " +
+                   rough(states * bytes_per_state) + " bytes. Make the model smaller, or set " +
+                   option_name("max_states") + " to try anyway");
 }
 
 }  // namespace probdp::detail

@@ -7,6 +7,7 @@
 // decides how each cycle is solved.
 #pragma once
 
+#include "probdp/number/wording.hpp"
 #include "probdp/solve/absorbing/count_paths.hpp"
 #include "probdp/solve/absorbing/passage_times.hpp"
 #include "probdp/solve/absorbing/pull.hpp"
@@ -236,8 +237,9 @@ inline Question question_for(const Problem& problem) {
 /// Advice for a job that passes a limit.
 inline const char* cheaper_numbers(const Arithmetic& arithmetic) {
   if (arithmetic.kind == Arithmetic::Kind::exact)
-    return ", use floating point or a modulus in place of exact fractions";
-  return arithmetic.bits > Extended::digits ? ", use fewer digits" : "";
+    return worded(", use floating point or a modulus in place of exact fractions",
+                  ", use floating point or --mod P in place of --exact");
+  return arithmetic.bits > Extended::digits ? worded(", use fewer digits", ", lower --digits") : "";
 }
 
 template <Field F>
@@ -261,9 +263,11 @@ Solution run_methods(const F& field, const Problem& problem) {
   monitor.set_budget(problem.budget);
   monitor.set_advice(cheaper_numbers(problem.arithmetic));
   if (has_shortcuts && !takes_shortcuts && shape.box_too_large) {
-    monitor.expect_few_states(1'000'000,
-                              "Only a floating-point value can use the model's bounds() to "
-                              "skip them: ask for that, make the model smaller");
+    monitor.expect_few_states(
+        1'000'000, worded("Only a floating-point value can use the model's bounds() to skip them: "
+                          "ask for that, make the model smaller",
+                          "Only a floating-point value can skip those whose value is all but "
+                          "known: leave out --exact, --mod and --table, make the model smaller"));
   }
   const bool solves_all_reached =
       !problem.steps() && view.follows_source() && problem.engine != Engine::paths;

@@ -114,7 +114,7 @@ class Monitor {
   mutable std::uint64_t max_bytes_ = 0;  // until it is needed
   std::uint64_t max_states_;
   std::uint64_t max_discovered_;
-  const char* why_ = "Check that absorbing() ends every run, make the model smaller";
+  const char* why_ = nullptr;
   const char* advice_ = "";
   std::size_t held_ = 0;
   std::uint64_t credit_ = 0;

@@ -3,6 +3,7 @@
 #include "probdp/io/decimal.hpp"
 #include "probdp/io/text.hpp"
 #include "probdp/number/build.hpp"
+#include "probdp/number/wording.hpp"
 #include "probdp/solve/monitor.hpp"
 
 namespace probdp::detail {
@@ -51,21 +52,26 @@ PROBDP_COMPILED_ONCE void Monitor::reserve(double solver_bytes) const {
   const bool is_foreseen = need > 1.1 * static_cast<double>(max_bytes()) && std::isfinite(need);
   throw LimitError("the job needs more memory than the limit of " + std::to_string(max_bytes()) +
                    " bytes" + (is_foreseen ? ": " + rough(need) + " at least" : "") +
-                   ". Make the model smaller" + advice_ + ", or raise max_bytes (--max-bytes)");
+                   ". Make the model smaller" + advice_ + ", or raise " + option_name("max_bytes"));
 }
 
 PROBDP_COMPILED_ONCE void Monitor::foresee(double work) const {
   if (work + spent_ > budget_) throw LimitError("the job is beyond its budget of work");
   if (work <= work_in_a_day) return;
   const std::string count =
-      std::isfinite(work) ? ": about " + rough(std::ceil(work / work_in_a_day)) : "";
+      std::isfinite(work) ? " (about " + rough(std::ceil(work / work_in_a_day)) + ")" : "";
   throw LimitError("the job would take days" + count + ". Use fewer steps" + advice_ +
                    ", or make the model smaller");
 }
 
 PROBDP_COMPILED_ONCE void Monitor::too_many_states(std::uint64_t limit) const {
+  const char* why = why_ != nullptr
+                        ? why_
+                        : worded("Check that absorbing() ends every run, make the model smaller",
+                                 "Make the model smaller, cut an endless one short with --steps K "
+                                 "or --negligible P");
   throw LimitError("the model has more than the limit of " + std::to_string(limit) + " states. " +
-                   why_ + ", or raise max_states (--max-states)");
+                   why + ", or raise " + option_name("max_states"));
 }
 
 }  // namespace probdp::detail

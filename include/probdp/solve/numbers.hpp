@@ -2,6 +2,7 @@
 #pragma once
 
 #include "probdp/number/balls.hpp"
+#include "probdp/number/wording.hpp"
 #include "probdp/source/view.hpp"
 #include "probdp/source/weights.hpp"
 
@@ -10,7 +11,9 @@ namespace probdp::detail {
 /// Thrown in floating point when a component needs a wider type.
 class NeedsPrecision : public Error {
  public:
-  NeedsPrecision() : Error("a cycle is too ill-conditioned for floating point; use Rational") {}
+  NeedsPrecision()
+      : Error(std::string("a cycle is too ill-conditioned for floating point; ") +
+              worded("use Rational", "give --exact")) {}
 };
 
 template <Field F>

@@ -1,6 +1,7 @@
 // Walks every path and remembers nothing: too slow for use, and too plain to be wrong.
 #pragma once
 
+#include "probdp/number/wording.hpp"
 #include "probdp/solve/best.hpp"
 #include "probdp/solve/context.hpp"
 
@@ -32,8 +33,9 @@ class PathLister {
     View& view = context_.view;
     if (++depth_ > longest || visited_ > budget_) {
       throw LimitError("too many paths to list: the limits are " + std::to_string(budget_) +
-                       " states in all (max_states) and " + std::to_string(longest) +
-                       " along one path. Use push or pull, or fewer steps");
+                       " states in all (" + option_name("max_states") + ") and " +
+                       std::to_string(longest) + " along one path. Use fewer steps, or " +
+                       worded("push or pull", "--engine pull"));
     }
     Value value{};
     if (is_sum(node)) {
@@ -76,7 +78,8 @@ class PathLister {
     const auto stays = [&](const Edge& edge) { return edge.target == state; };
     if (!field.is_zero(stay) && std::ranges::all_of(rows.edges_of(row), stays)) {
       throw Error("the paths from state " + context_.view.name(state) +
-                  " cannot be listed, as its loop has no finite sum; use push or pull");
+                  " cannot be listed, as its loop has no finite sum; use " +
+                  worded("push or pull", "--engine pull"));
     }
     field.divide(sum, leave);
     field.settle(sum);

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "probdp/number/build.hpp"
+#include "probdp/number/wording.hpp"
 #include "probdp/source/view.hpp"
 
 namespace probdp::detail {
@@ -47,8 +48,8 @@ PROBDP_COMPILED_ONCE std::optional<Bounds> View::shortcut(Node state) {
   if (!bounds) return bounds;
   const auto& [lower, upper] = *bounds;
   if (lower > upper) {
-    throw Error("state " + name(state) + ": bounds() gives the lower end " + brief(lower) +
-                " above the upper end " + brief(upper) + "; return Bounds{lower, upper}");
+    throw Error("state " + name(state) + ": bounds() gives the lower end " + with_decimal(lower) +
+                " above the upper end " + with_decimal(upper) + "; return Bounds{lower, upper}");
   }
   if (upper - lower > *rules_.shortcut_tolerance * std::min(abs(lower), abs(upper)))
     return std::nullopt;
@@ -150,7 +151,7 @@ PROBDP_COMPILED_ONCE void View::reject_negative(Id chance, const std::string& ta
 
 PROBDP_COMPILED_ONCE void View::reject_width() const {
   throw LimitError("a range holds more than the limit of " + std::to_string(rules_.widest) +
-                   " states; narrow it, or raise max_states (--max-states)");
+                   " states; narrow it, or raise " + option_name("max_states"));
 }
 
 PROBDP_COMPILED_ONCE void View::begin_row(Rows& rows) { builder().begin(rows); }
@@ -205,9 +206,10 @@ inline Id View::frontier_worth(Node state) {
 
 PROBDP_COMPILED_ONCE void View::reject_decision(Node state, Decision decision) const {
   if (decision.made) throw Doubt();
-  throw Error("the best policy was found for another question, and never meets state " +
-              name(state) +
-              "; lower negligible if it is set, or fix the choices yourself, with with_policy");
+  throw Error(
+      "the best policy was found for another question, and never meets state " + name(state) +
+      worded("; lower negligible if it is set, or fix the choices yourself, with with_policy",
+             "; lower --negligible, or leave it out"));
 }
 
 PROBDP_COMPILED_ONCE std::array<Node, 2> View::find_children(Node sum) {

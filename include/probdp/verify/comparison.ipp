@@ -2,6 +2,7 @@
 
 #include "probdp/number/build.hpp"
 #include "probdp/number/small_fraction.hpp"
+#include "probdp/number/wording.hpp"
 #include "probdp/verify/comparison.hpp"
 
 namespace probdp::detail {
@@ -43,7 +44,7 @@ inline std::string remark_on_other_prime(const Item& claim, const Item& truth) {
   for (const std::uint64_t prime : {998'244'353U, 1'000'000'007U}) {
     if (*whole >= prime || !has_residue(truth, whole->convert_to<std::uint64_t>(), prime)) continue;
     return "it is the value modulo " + std::to_string(prime) +
-           "; if that is meant, name that prime, in Modular<P> or --mod P";
+           "; if that is meant, name that prime, " + worded("in Modular<P>", "with --mod P");
   }
   return {};
 }
@@ -131,8 +132,8 @@ PROBDP_COMPILED_ONCE std::optional<Comparison> compare_items(const Item& claim, 
 
 PROBDP_COMPILED_ONCE void reject_undecided_claim(const Item& truth) {
   throw Error(range_text(as_estimate(truth.number)) +
-              ", which cannot judge the claim; allow a larger tolerance, or solve exactly. For a "
-              "truncated model, lower negligible and give value_range or bounds()");
+              ", which cannot judge the claim; allow a larger tolerance, or solve exactly. " +
+              remedy_for_truncation());
 }
 
 PROBDP_COMPILED_ONCE Comparison decide(const Item& claim, const Item& truth,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "probdp/io/decimal.hpp"
+#include "probdp/number/wording.hpp"
 #include "probdp/solve/explorer.hpp"
 #include "probdp/verify/model_check.hpp"
 
@@ -106,7 +107,8 @@ class ModelChecker {
         "the states keep growing: there are over " + std::to_string(most_) + ", such as " +
             view_.name(last.state) + " after " + std::to_string(last.step) +
             " steps. Unless the model is just large, cap the part of the State that grows, make "
-            "such states absorbing, or set steps or negligible");
+            "such states absorbing, or set " +
+            option_name("steps") + " or " + option_name("negligible"));
   }
 
   void find_unabsorbed() {
@@ -128,7 +130,7 @@ class ModelChecker {
     add(Finding::Kind::never_absorbed, stuck,
         "state " + view_.name(explorer_[stuck].state) +
             " can never be absorbed, so a run that gets there never stops and is paid nothing. If "
-            "the process ends there, make absorbing() true; if not, look for a missing transition");
+            "the process ends there, make it absorbing; if not, look for a missing transition");
   }
 
   View view_;

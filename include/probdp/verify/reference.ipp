@@ -1,6 +1,7 @@
 #pragma once
 
 #include "probdp/number/build.hpp"
+#include "probdp/number/wording.hpp"
 #include "probdp/verify/reference.hpp"
 
 namespace probdp::detail {
@@ -28,7 +29,7 @@ PROBDP_COMPILED_ONCE Solution solve_reference(const Problem& problem) {
   if (!solution.tight && !solution.met_bounds &&
       !(estimate->width() <= estimate->least_size() * 1e-18)) {
     throw Error("no reference is precise enough to judge a double: " + range_text(*estimate) +
-                ". For a truncated model, lower negligible and give value_range or bounds()");
+                ". " + remedy_for_truncation());
   }
   return solution;
 }

@@ -81,7 +81,7 @@ PROBDP_COMPILED_ONCE void describe_reference(Verification& report, const Answer&
   report.source = "exact arithmetic";
   if (const auto* exact = std::get_if<Rational>(&reference)) report.exact = *exact;
   if (const auto* estimate = std::get_if<Estimate>(&reference)) {
-    report.source = "BigFloat, proven to within " + decimal(estimate->width(), 2, MPFR_RNDU) +
+    report.source = "high precision, proven to within " + decimal(estimate->width(), 2, MPFR_RNDU) +
                     "; exact arithmetic costs too much here, or the model is not exact";
   }
 }

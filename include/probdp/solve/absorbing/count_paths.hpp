@@ -1,6 +1,7 @@
 // Counts paths until absorption. With a step limit the usual methods count, as every chance is 1.
 #pragma once
 
+#include "probdp/number/wording.hpp"
 #include "probdp/solve/absorbing/search.hpp"
 #include "probdp/solve/context.hpp"
 
@@ -75,7 +76,7 @@ class PathCounter {
 
   static int sign_of_endless(const Count& count) {
     if (!count.signs.both()) return count.signs.positive ? 1 : -1;
-    throw Error("endlessly many paths end in payoffs of both signs; set a step limit");
+    throw Error("endlessly many paths end in payoffs of both signs; set " + a_step_limit());
   }
 
   /// An edge to a node that is not solved stays in the component.

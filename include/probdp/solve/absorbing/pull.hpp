@@ -13,6 +13,7 @@
 // Stored rows need no sweep: a search along their own edges gives the order.
 #pragma once
 
+#include "probdp/number/wording.hpp"
 #include "probdp/solve/absorbing/pull_search.hpp"
 #include "probdp/solve/absorbing/restart.hpp"
 #include "probdp/solve/action_ledger.hpp"
@@ -44,7 +45,7 @@ class PullAbsorbing final : public PullSearch<F> {
     Solution solution = means.run();
     if (context.problem.goal != Goal::variance) return solution;
     if (infinite_sign(solution.value) != 0) {
-      throw Error("the expected total is infinite, so it has no variance; set a step limit");
+      throw Error("the expected total is infinite, so it has no variance; set " + a_step_limit());
     }
     context.ask_for_squares(
         [&](const Rows& rows, Node target) { return means.mean_of(rows, target); });

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <algorithm>
+#include <utility>
+
+#include "probdp/number/build.hpp"
+#include "probdp/number/wording.hpp"
+
+namespace probdp::detail {
+
+inline thread_local bool speaks_of_flags = false;
+
+PROBDP_COMPILED_ONCE FlagWording::FlagWording() : before_(std::exchange(speaks_of_flags, true)) {}
+
+PROBDP_COMPILED_ONCE FlagWording::~FlagWording() { speaks_of_flags = before_; }
+
+PROBDP_COMPILED_ONCE const char* worded(const char* for_code, const char* for_flags) {
+  return speaks_of_flags ? for_flags : for_code;
+}
+
+PROBDP_COMPILED_ONCE std::string option_name(std::string member) {
+  if (!speaks_of_flags) return member;
+  std::ranges::replace(member, '_', '-');
+  return "--" + member;
+}
+
+PROBDP_COMPILED_ONCE std::string a_step_limit() {
+  return worded("a step limit", "a step limit with --steps K");
+}
+
+PROBDP_COMPILED_ONCE std::string remedy_for_truncation() {
+  return worded("For a truncated model, lower negligible and give value_range or bounds()",
+                "For a truncated model, lower --negligible and give --value-range");
+}
+
+}  // namespace probdp::detail
