@@ -10,8 +10,8 @@ function(add_example source)
   endif()
 endfunction()
 
-foreach(source first knight_ways own_command pitfalls questions tutorial window yahtzee
-               judge/new21_judge judge/streaks_judge)
+foreach(source first knight_ways own_command patterns pitfalls questions recipes tutorial window
+               yahtzee judge/new21_judge judge/streaks_judge)
   add_example(${source})
   get_filename_component(name ${source} NAME)
   target_link_libraries(example_${name} PRIVATE probdp_problems)
@@ -21,6 +21,6 @@ foreach(source first knight_ways own_command pitfalls questions tutorial window 
 endforeach()
 
 # Contest solutions, which know nothing of probdp.
-foreach(source judge/new21_right judge/new21_wrong judge/streaks_solution)
+foreach(source loops/knight loops/new21 loops/soup judge/new21_wrong judge/streaks_solution)
   add_example(${source})
 endforeach()

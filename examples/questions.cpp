@@ -1,50 +1,87 @@
-// The examples of docs/questions.md, docs/dice.md and docs/proven.md. The argument picks one.
-#include <iostream>
+// The examples of docs/engines.md, questions.md, numbers.md, dice.md and proven.md. The argument
+// picks one.
 #include <probdp/probdp.hpp>
 
+#include "ladders.hpp"
+#include "parts.hpp"
 #include "reroll.hpp"
+#include "ruin.hpp"
 
 using namespace probdp;
 
 namespace {
 
-// [given]
-struct UntilSix {  // The state is the last roll. An odd one stops the run too.
-  using State = int;
-  State start() const { return 0; }
-  bool absorbing(State last) const { return last == 6 || last % 2 == 1; }
-  void transitions(State /*last*/, auto& next) const { next.uniform(1, 6); }
-};
-
-void all_were_even() {
-  const auto even = given(UntilSix{}, [](int last) { return last == 6; });
-  std::cout << pull<Rational>(expected_steps(even)) << '\n';
-  std::cout << stopping_time<Rational>(even).chance(1) << '\n';
+void engines() {
+  // [engines]
+  const problems::Ruin gambler{.stake = 1, .goal = 4, .p = Ratio{1, 2}};
+  const auto backward = pull<Rational>(gambler);
+  std::cout << "wins " << backward << ", and with 3 coins " << backward.at(3) << '\n';
+  const auto forward = push<Rational>(gambler, {.steps = 3});
+  std::cout << "after 3 bets, broke " << forward.chance(0) << ", still playing "
+            << forward.unfinished() << '\n';
+  // [engines]
 }
-// [given]
 
-// [discount]
-struct Machine {  // It earns 100 a year, and breaks down for good with chance 1/5.
+void replay() {
+  // [replay]
+  const problems::Reroll game{.rolls = 3, .faces = 6};
+  const auto best = pull<Rational>(game, {.keep_steps = true});
+  const auto played =
+      with_policy(game, [&](auto die, std::int64_t step) { return best.action(die, step); });
+  std::cout << "mean " << best << ", variance " << variance<Rational>(played) << '\n';
+  // [replay]
+}
+
+void numbers() {
+  // [numbers]
+  const problems::Ruin gambler{.stake = 1, .goal = 4, .p = Ratio{2, 3}};
+  std::cout << pull(gambler) << '\n';
+  std::cout << pull<BigFloat<40>>(gambler, {.tolerance = 1e-30}).value().str(30) << '\n';
+  std::cout << pull<Rational>(gambler) << '\n';
+  std::cout << pull<Modular<998244353>>(gambler) << '\n';
+  // [numbers]
+}
+
+void spread() {
+  // [spread]
+  const problems::Ladders game;
+  std::cout << "mean " << pull(game).value() << ", variance " << variance(game).value() << '\n';
+  const auto turns = stopping_time(game);
+  std::cout << "100 or more: " << turns.at_least(100).value() << '\n';
+  std::cout << "half end within " << *turns.quantile(0.5) << '\n';
+  // [spread]
+}
+
+// [weather]
+struct Weather {  // Rain follows a dry day with chance 1/10, and a wet one with chance 1/2.
   using State = bool;
   State start() const { return false; }
-  bool absorbing(State broken) const { return broken; }
-  void transitions(State /*broken*/, auto& next) const {
-    next(true, Ratio{1, 5});
+  void transitions(State wet, auto& next) const {
+    next(true, wet ? Ratio{1, 2} : Ratio{1, 10});
     next.otherwise(false);
   }
-  int reward(State /*broken*/) const { return 100; }
+  bool absorbing(State /*wet*/) const { return false; }
 };
 
-void present_value() { std::cout << pull(with_discount(Machine{}, Ratio{100, 103})) << '\n'; }
-// [discount]
+void wet_days() { std::cout << stationary<Rational>(Weather{}).at(true) << '\n'; }
+// [weather]
 
-void cost_of_mistake() {
-  // [mistake]
-  const auto best = pull<Rational>(problems::Reroll{.rolls = 3, .faces = 6});
-  const Point<2> four{0, 4};
-  std::cout << best.entry(four) - best.action_value(four, problems::Reroll::Action::keep) << '\n';
-  // [mistake]
+// [endless]
+struct Debt {  // Each day 1 is paid off with chance 3/4, or else 1 is added. Is it ever repaid?
+  using State = int;
+  State start() const { return 5; }
+  void transitions(State owed, auto& next) const {
+    next(owed - 1, Ratio{3, 4});
+    next.otherwise(owed + 1);
+  }
+  bool absorbing(State owed) const { return owed == 0; }
+  bool payoff(State /*owed*/) const { return true; }
+};
+
+void repaid() {
+  std::cout << pull(Debt{}, {.negligible = 1e-12, .value_range = Bounds{0, 1}}) << '\n';
 }
+// [endless]
 
 // [fight]
 struct Fight {  // With advantage, a d20 hits from 10 up, and a 20 doubles the dice.
@@ -63,29 +100,14 @@ struct Fight {  // With advantage, a d20 hits from 10 up, and a 20 doubles the d
 void rounds() { std::cout << pull(expected_steps(Fight{})) << '\n'; }
 // [fight]
 
-// [nested]
-struct Race {  // The first to `target` with a lead of 2 wins.
-  using State = Point<2>;
-  int target;
-  Proven<> wins_round;
-  State start() const { return {0, 0}; }
-  bool absorbing(State s) const {
-    return std::max(s[0], s[1]) >= target && std::abs(s[0] - s[1]) >= 2;
-  }
-  bool payoff(State s) const { return s[0] > s[1]; }
-  void transitions(State s, auto& next) const {
-    if (s[0] == target && s[1] == target) return next({target - 1, target - 1});
-    next({s[0] + 1, s[1]}, wins_round);
-    next.otherwise({s[0], s[1] + 1});
-  }
-};
-
-void tennis() {
-  const auto game = pull(Race{4, Ratio{11, 20}});
-  const auto set = pull(Race{6, game});
-  std::cout << set * set * (3 - 2 * set) << '\n';  // the best of three
+void combine() {
+  // [combine]
+  const auto first = pull(problems::Ruin{.stake = 1, .goal = 4, .p = Ratio{1, 2}});
+  const auto second = pull(problems::Ruin{.stake = 2, .goal = 3, .p = Ratio{1, 2}});
+  const Proven<> either = 1 - (1 - first) * (1 - second);
+  std::cout << either << '\n';
+  // [combine]
 }
-// [nested]
 
 // [recurrence]
 template <class T>
@@ -108,12 +130,15 @@ void quicksort() {
 
 }  // namespace
 
-int main(int argc, char** argv) try {
-  const std::map<std::string, void (*)()> parts{
-      {"given", all_were_even}, {"discount", present_value}, {"mistake", cost_of_mistake},
-      {"fight", rounds},        {"nested", tennis},          {"recurrence", quicksort}};
-  parts.at(argc == 2 ? argv[1] : "")();
-} catch (const std::exception& error) {
-  std::cerr << error.what() << '\n';
-  return 2;
+int main(int argc, char** argv) {
+  return run_part({{"engines", engines},
+                   {"replay", replay},
+                   {"numbers", numbers},
+                   {"spread", spread},
+                   {"weather", wet_days},
+                   {"endless", repaid},
+                   {"fight", rounds},
+                   {"combine", combine},
+                   {"recurrence", quicksort}},
+                  argc, argv);
 }

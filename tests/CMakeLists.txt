@@ -19,7 +19,7 @@ set_target_properties(no_mistake PROPERTIES EXPORT_COMPILE_COMMANDS ON)
 
 set(groups numbers trait states seams stencil problems cycles choices questions endless
            verification claims methods large limits routes pictures tables formats exchange interface proofs
-           outlook every_state dice proven yahtzee)
+           outlook every_state dice proven yahtzee patterns loops)
 list(TRANSFORM groups APPEND .cpp OUTPUT_VARIABLE sources)
 add_executable(probdp_tests ${sources})
 target_link_libraries(probdp_tests PRIVATE probdp_problems)
@@ -75,6 +75,17 @@ foreach(part verdicts children files)
   add_test(NAME judge-${part} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/judge/${part}.sh
                                       $<TARGET_FILE:test_judge> $<TARGET_FILE:test_solution>)
   set_tests_properties(judge-${part} PROPERTIES TIMEOUT 300)
+endforeach()
+
+# The complete solutions of the pattern pages, against the catalog's models.
+add_executable(catalog_judge judge/catalog.cpp)
+leave_unoptimised(catalog_judge)
+target_precompile_headers(catalog_judge REUSE_FROM no_mistake)
+target_link_libraries(catalog_judge PRIVATE probdp_problems)
+probdp_warnings(catalog_judge)
+foreach(problem knight new21 soup)
+  add_test(NAME solution-${problem}
+           COMMAND catalog_judge ${problem} --seconds 60 $<TARGET_FILE:example_${problem}>)
 endforeach()
 
 add_test(NAME layers COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)

@@ -17,7 +17,7 @@ if [[ $way == library ]]; then
   "$compiler" -std=c++20 -DPROBDP_PREBUILT -Iinclude examples/own_command.cpp "${link[@]}" -o "$scratch/siege"
   check_siege
   "$compiler" -std=c++20 -DPROBDP_PREBUILT -Iinclude examples/judge/new21_judge.cpp "${link[@]}" -o "$scratch/judge"
-  "$scratch/judge" --tests 5 "$build/examples/new21_right"
+  "$scratch/judge" --tests 5 "$build/examples/new21"
   # Its containers would not be laid out as the library's are.
   "$compiler" -std=c++20 -DPROBDP_PREBUILT -D_GLIBCXX_DEBUG -Iinclude examples/first.cpp "${link[@]}" \
     -o "$scratch/debug" 2>&1 | grep -q library_built_with_GLIBCXX_DEBUG

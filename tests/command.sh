@@ -3,6 +3,8 @@
 set -u
 probdp=$1
 passed=0 failed=0
+# No error may offer C++ as its remedy.
+code_words='[a-z]\(\)|::|[a-z]_[a-z]|Rational|Ratio\{|Bounds\{|Modular<|BigFloat|[^-]negligible( must|;|$)'
 
 # expect STATUS PATTERN ARGUMENTS...: PATTERN is sought in stdout for status 0 or 1, else in stderr.
 expect() {
@@ -10,7 +12,10 @@ expect() {
   shift 2
   if ((wanted < 2)); then output=$("$probdp" "$@" 2>/dev/null); else output=$("$probdp" "$@" 2>&1 >/dev/null); fi
   status=$?
-  if ((status == wanted)) && tr '\n' ' ' <<<"$output" | grep -qE -- "$pattern"; then
+  if ((status == 2)) && grep -qE -- "$code_words" <<<"$output"; then
+    ((++failed))
+    printf 'probdp %s\n  speaks of C++:\n%s\n' "$*" "$output"
+  elif ((status == wanted)) && tr '\n' ' ' <<<"$output" | grep -qE -- "$pattern"; then
     ((++passed))
   else
     ((++failed))
@@ -19,13 +24,15 @@ expect() {
 }
 
 expect 0 '^probdp [0-9]+\.[0-9]+' --version
-scratch=$(mktemp -d)
+scratch=$(mktemp -d -t probdp-XXXXXX)
 trap 'rm -rf "$scratch"' EXIT
 
 expect 0 'list.*run.*verify' --help
 expect 0 'knight.*new21.*soup' list
 expect 0 '"name": "knight"' list --json
-expect 0 '--exact.*--row' run knight --help
+expect 0 'Parameters:.*--n X .*required.*--row X .*default 0.*What to ask:.*--steps K.*--exact' run knight --help
+expect 0 'How to read the file:.*--sequences.*What to ask:.*--target' solve --help
+expect 2 'name a command.*--help'
 
 expect 0 '^value +0\.0625 bounds +\[0\.0624.*, 0\.0625' run knight --n 3 --k 2
 expect 0 '"value": "0.0625", +"lower": "0\.0624[0-9]*", +"upper": "0\.0625' run knight --n 3 --k 2 --json
@@ -85,7 +92,7 @@ expect 2 '--overshoot must be one of' run ladders --overshoot wrap
 expect 2 'push cannot choose' run pig --engine push
 expect 2 "unknown problem 'nite'.*knight" run nite
 expect 2 'name a problem' run
-expect 2 "unknown command 'walk'" walk
+expect 2 "unknown command 'walk'.*solve" walk
 expect 2 '--k is required' run knight --n 3
 expect 2 '--row must be a whole number from 0 to 2' run knight --n 3 --k 1 --row 3
 expect 2 '--k must be a whole number' run knight --n 3 --k -1
@@ -329,6 +336,50 @@ expect 0 '^ $' export "$scratch/fates.csv" -o "$scratch/fates.dot"
 holds 'the diagram of a file has every state' test "$(grep -c '^  s[0-9]* \[' "$scratch/fates.dot")" = 6
 expect 2 "unknown problem or file 'nite'" export nite -o "$scratch/none.csv"
 expect 2 'one start' export "$scratch/fates.csv" --start a=1/2,x=1/2 -o "$scratch/none.csv"
+
+# The problems of the later pattern pages.
+expect 0 '^value +21/2 ' run cards --p 0.1,0.4 --exact
+expect 2 '--p must be up to 30 chances that sum to at most 1' run cards --p 0.7,0.4
+expect 0 '^value +112 ' run levels --p 10%,20%,50% --mod 998244353
+expect 0 '^value +18\.003806865' run robot --rows 10 --cols 14 --row 4 --col 13
+expect 0 '^value +3/8 ' run streak --n 2 --k 3 --exact
+
+# Flags for reading a file, for limits and for simulation.
+table counts from,to,count a,win,3 a,lose,1
+expect 0 '^value +3/4 ' solve "$scratch/counts.csv" --normalize --target win --exact
+table columns ,a,b a,1/4,0 b,3/4,1
+expect 0 '^value +4/3 ' solve "$scratch/columns.csv" --by-columns --expect steps --exact
+table bills from,to,p,time,money a,end,1,2,666.67
+bills=(solve "$scratch/bills.csv" --expect reward --reward money)
+expect 0 '^value +66667/100 ' "${bills[@]}" --exact
+expect 0 '^ $' export "$scratch/counts.csv" --normalize --output "$scratch/counts.drn"
+expect 0 '^value +3/4 ' solve "$scratch/counts.drn" --target win --exact
+expect 2 'limit of 50 states.*raise --max-states' run knight-tour --rows 5 --cols 5 --max-states 50
+expect 2 'limit of 100000 bytes.*raise --max-bytes' run sushi --threes 200 --max-bytes 1e5
+simulated() { "$probdp" run ladders --engine simulate --runs 999 --seed "$1"; }
+holds 'a seed repeats a simulation' test "$(simulated 5)" = "$(simulated 5)"
+holds 'another seed gives other runs' test "$(simulated 5)" != "$(simulated 6)"
+
+# Remedies are flags, and numbers are as they were written.
+expect 2 'collects 666\.67,' "${bills[@]}" --quantile 0.5
+expect 2 'number 666\.67 .*--exact' "${bills[@]}" --mod 5
+expect 0 'V\(a\) = 666\.67 \+' "${bills[@]}" --trace
+expect 2 'sum to 667\.04, not' solve - <<<$'from,to,p\na,b,666.67\na,c,0.37'
+expect 2 'probability -0\.37 is' solve - <<<$'from,to,p\na,b,1.37\na,c,-0.37'
+expect 2 'give --engine pull' run reroll --rolls 2 --engine push
+expect 2 'leave out --given' run reroll --rolls 2 --given goal
+expect 2 'leave out --every-state' run knight-tour --rows 3 --cols 4 --every-state
+expect 2 'leave out --stationary' run coins --p 0.5 --target 1 --stationary
+expect 2 'leave out --negligible' run ruin --start 1 --goal 4 --negligible 1e-9 --exact
+expect 2 'leave out --negligible' run ruin --start 1 --goal 4 --negligible 1e-9 --variance
+expect 2 'leave out --negligible' run ruin --start 1 --goal 4 --negligible 1e-9 --given goal
+expect 2 '--negligible must be' run ruin --start 1 --goal 4 --negligible 1
+expect 2 '--value-range must' run ruin --start 1 --goal 4 --negligible 0.1 --value-range 1:0
+expect 2 'raise --max-states' export ladders --max-states 9 -o "$scratch/ladders.dot"
+table seesaw from,to,p,reward a,b,1,1 b,a,1,-1
+expect 2 'both signs.*--steps K.*--discount F' solve "$scratch/seesaw.csv" --expect total
+expect 2 'no variance.*--steps K' solve "$scratch/seesaw.csv" --expect steps --variance
+expect 2 'leave out --target' solve "$scratch/pit.csv" --expect steps --target far --given hole
 
 echo "$passed passed, $failed failed"
 ((failed == 0))

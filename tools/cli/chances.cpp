@@ -6,6 +6,7 @@
 #include "new21.hpp"
 #include "ruin.hpp"
 #include "soup.hpp"
+#include "streak.hpp"
 
 namespace probdp::catalog {
 namespace {
@@ -53,9 +54,7 @@ CatalogEntry coins() {
       {{"p", "The chance of heads for each coin, as in 0.2,1/3,50%"},
        {"target", "The number of heads"}},
       [](const Arguments& given) {
-        problems::Coins model{{}, given.whole("target", 0, billion)};
-        for (const Arguments& item : given.items("p")) model.p.push_back(item.chance("p"));
-        return model;
+        return problems::Coins{listed_chances(given, "p"), given.whole("target", 0, billion)};
       },
       {"heads"},
       {"Knapsack: one step for each item", "The heads so far. The step says which coin is next.",
@@ -110,10 +109,27 @@ CatalogEntry ruin() {
            "O(goal) time and memory, by elimination", "cycles"}};
 }
 
+CatalogEntry streak() {
+  return {"streak",
+          "The chance of n heads in a row within k tosses, for k up to 10^18",
+          {{"n", "The heads in a row"},
+           {"k", "The number of tosses"},
+           {"p", "The chance of heads", "1/2"}},
+          [](const Arguments& given) {
+            return problems::Streak{given.whole("n", 0, billion),
+                                    given.whole<std::int64_t>("k", 0, huge), given.chance("p")};
+          },
+          {"heads"},
+          {"Very many steps: powers of a matrix", "The heads since the last tail",
+           "P[t+1] = P[t] M, where M takes h to h+1 with chance p and to 0 otherwise, and keeps n. "
+           "So P[k] = P[0] M^k, and the answer is P[k][n].",
+           "O(n^3 log k) by squaring, and O(n^2 log k) modulo a prime", "many-steps"}};
+}
+
 }  // namespace
 
 std::vector<CatalogEntry> chances() {
-  return {knight(), galton(), coins(), new21(), soup(), ruin()};
+  return {knight(), galton(), coins(), new21(), soup(), ruin(), streak()};
 }
 
 }  // namespace probdp::catalog

@@ -1,9 +1,14 @@
 // Problems that ask for an expected total, or for the best play.
+#include <numeric>
+
+#include "cards.hpp"
 #include "catalog.hpp"
 #include "coupon.hpp"
 #include "ladders.hpp"
+#include "levels.hpp"
 #include "pig.hpp"
 #include "reroll.hpp"
+#include "robot.hpp"
 #include "sushi.hpp"
 
 namespace probdp::catalog {
@@ -36,6 +41,57 @@ CatalogEntry sushi() {
            "E(c,b,a) = (n + c E(c-1,b+1,a) + b E(c,b-1,a+1) + a E(c,b,a-1)) / (a+b+c) for n "
            "dishes, with E(0,0,0) = 0",
            "O(n^3) time and memory: at most about n^3 / 6 states", "self-loops"}};
+}
+
+CatalogEntry cards() {
+  return {"cards",
+          "The expected packs to collect every card, when each card has its own chance",
+          {{"p", "The chance that a pack holds each card, as in 0.1,1/3,50%"}},
+          [](const Arguments& given) {
+            constexpr std::size_t most_cards = 30;
+            const std::vector<Rational> p = listed_chances(given, "p");
+            if (p.size() > most_cards || std::accumulate(p.begin(), p.end(), Rational(0)) > 1)
+              given.reject("p", "up to 30 chances that sum to at most 1");
+            return problems::Cards{p};
+          },
+          {"cards owned"},
+          {"A set as a bitmask", "The set S of cards owned, with bit i for card i",
+           "E(S) = (1 + the sum of p[i] E(S + i)) / the sum of p[i], both over the cards i not in "
+           "S, with E(all) = 0",
+           "O(n 2^n) time and O(2^n) memory", "bitmasks"}};
+}
+
+CatalogEntry levels() {
+  return {"levels",
+          "The expected tries to pass every level, when any failure starts the game again",
+          {{"p", "The chance of passing each level, as in 0.1,1/3,50%"}},
+          [](const Arguments& given) { return problems::Levels{listed_chances(given, "p")}; },
+          {"level"},
+          {"A restart: every cycle passes through the start",
+           "The levels passed since the last failure",
+           "E(i) = 1 + p[i] E(i+1) + (1-p[i]) E(0), with E(n) = 0. So E(0) is the mean tries in "
+           "one game, over the chance of winning it.",
+           "O(n) time and memory", "restarts"}};
+}
+
+CatalogEntry robot() {
+  return {"robot",
+          "The expected steps to the bottom row for a robot that stays or goes left, right or down",
+          {{"rows", "The rows of the board"},
+           {"cols", "Its columns"},
+           {"row", "The starting row, from 0 at the top", "0"},
+           {"col", "The starting column, from 0", "0"}},
+          [](const Arguments& given) {
+            const int rows = given.whole("rows", 1, billion);
+            const int cols = given.whole("cols", 1, billion);
+            return problems::Robot{
+                rows, cols, {given.whole("row", 0, rows - 1), given.whole("col", 0, cols - 1)}};
+          },
+          {"row", "column"},
+          {"Thin cycles: each row is a line of equations", "The square",
+           "E(r,c) = 1 + the mean of E(r,c), E(r,c-1), E(r,c+1) and E(r+1,c), leaving out squares "
+           "off the board. E is 0 in the bottom row.",
+           "O(rows x cols) time, by elimination along each row", "restarts"}};
 }
 
 /// "1:38,4:14", "classic" or "none".
@@ -87,7 +143,8 @@ CatalogEntry reroll() {
 CatalogEntry pig() {
   return {
       "pig",
-      "Pig under best play: the fewest expected turns alone, or the first of two players' chance",
+      "The dice game Pig, played best: the expected turns alone, or the chance that the first of "
+      "two wins",
       {{"goal", "The score that wins", "100"}, {"players", "1 or 2", "2"}},
       [](const Arguments& given) {
         return problems::Pig{given.whole("goal", 1, 1'000'000), given.whole("players", 1, 2)};
@@ -103,6 +160,8 @@ CatalogEntry pig() {
 
 }  // namespace
 
-std::vector<CatalogEntry> expectations() { return {coupon(), sushi(), ladders(), reroll(), pig()}; }
+std::vector<CatalogEntry> expectations() {
+  return {coupon(), sushi(), cards(), levels(), robot(), ladders(), reroll(), pig()};
+}
 
 }  // namespace probdp::catalog

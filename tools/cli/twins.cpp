@@ -115,7 +115,8 @@ Reply answer_geekland(const Arguments& given, const Settings& settings) {
 
 CatalogEntry geekland() {
   return {"geekland",
-          "The layer of knight's moves from which jumping by points collects the most",
+          "The knight's distance x with the best total, where distance x scores its squares' "
+          "points L and jumps on to x + L",
           {{"grid", "A file with a row of points on each line; - is standard input"},
            {"row", "The starting row, from 0", "0"},
            {"col", "The starting column, from 0", "0"}},
