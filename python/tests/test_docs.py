@@ -1,4 +1,4 @@
-"""The manual's examples print what it says, and the notebook runs."""
+"""The manual's examples print what it says, its links hold, and the notebook runs."""
 
 import doctest
 import re
@@ -37,7 +37,8 @@ assert abs(chance_of_winning(30, even) - 0.5) < 1e-5
 """
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.filterwarnings("ignore:the chances are counted from")
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/recipes.md"])
 def test_a_page(page, monkeypatch):
     monkeypatch.chdir(ROOT)
     names, runner = {}, doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
@@ -50,6 +51,21 @@ def test_a_page(page, monkeypatch):
             runner.run(test, clear_globs=False)
             names = test.globs
     assert runner.failures == 0 < runner.tries
+
+
+def test_every_link_leads_somewhere():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]:
+        prose = re.sub(
+            r"^```.*?^```|`[^`\n]*`|^    [^\n]*", "", page.read_text(), flags=re.S | re.M
+        )
+        for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose):
+            target = page.parent / path if path else page
+            assert target.exists(), (page, path)
+            assert not anchor or anchor in anchors(target), (page, path, anchor)
 
 
 def test_the_notebook():
