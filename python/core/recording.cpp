@@ -150,6 +150,7 @@ void Next::uniform(nb::handle first, nb::handle last, nb::handle total) {
 
 void Next::draw(nb::handle table, nb::handle to_state) {
   nb::object pairs = nb::getattr(table, "_pairs", nb::none());
+  if (pairs.is_none() && nb::hasattr(table, "_to_draw")) pairs = table.attr("_to_draw")();
   if (pairs.is_none() && nb::hasattr(table, "items")) pairs = table.attr("items")();
   if (pairs.is_none() || (to_state.is_valid() && PyCallable_Check(to_state.ptr()) == 0)) {
     throw Error(
@@ -188,7 +189,7 @@ void bind_next(nb::module_& module) {
             next.draw(table, if_given(to_state));
           },
           "table"_a, "to_state"_a = nb::none(),
-          "Go to to_state(outcome) for each outcome of dice, cards or a dict of chances.");
+          "Go to to_state(outcome) for each outcome of dice, a distribution or a dict of chances.");
 }
 
 }  // namespace probdp::python

@@ -81,6 +81,9 @@ def expected_steps(model: Model) -> Adapted:
     return with_reward(model, _one)
 
 
+_RANDOM_PLAY = ". For random play, write a model with no actions that draws one in transitions()"
+
+
 class _Policy(NamedTuple):
     choose: Callable[[State, int], Any]  # from a state and a step
     is_timed: bool
@@ -138,7 +141,7 @@ def _with_policy(subject: Subject, policy: Any) -> Subject:
         if chosen not in offered:
             raise Error(
                 f"state {trait.describe(state)}: the policy picks {chosen!r}, but actions() "
-                f"offers only {offered!r}"
+                f"offers only {offered!r}{_RANDOM_PLAY if isinstance(chosen, Mapping) else ''}"
             )
         trait.transitions(state, chosen, *([step] if trait.is_timed else []), next)
 

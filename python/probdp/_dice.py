@@ -3,6 +3,7 @@
 import functools
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from . import _core
@@ -62,6 +63,18 @@ class Outcomes(_Table[int]):
     def mean(self) -> Any:
         """A Fraction, or a float if the chances follow from one."""
         return sum(value * chance for value, chance in self.items())
+
+    def chance(self, value: int) -> Any:
+        """As `table[value]`, but 0 for one that cannot come."""
+        return self.get(value, Fraction(0))
+
+    def at_most(self, value: int) -> Any:
+        """P(X <= value)."""
+        return sum((chance for k, chance in self.items() if k <= value), Fraction(0))
+
+    def at_least(self, value: int) -> Any:
+        """P(X >= value)."""
+        return sum((chance for k, chance in self.items() if k >= value), Fraction(0))
 
     def __neg__(self) -> "Outcomes":
         return self.map(operator.neg)

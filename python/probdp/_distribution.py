@@ -111,12 +111,24 @@ class Distribution:
         """The chance of all that is not listed, runs that never stop included."""
         return self._listing[1]
 
+    def _to_draw(self) -> list[tuple[Any, Result]]:
+        """For `next.draw`: each value with its chance, and the bounds of that."""
+        if self.rest.value != 0:
+            raise Error(
+                "next.draw needs every value of a distribution, but this one has endlessly many, "
+                "or runs that never stop; solve for it with steps="
+            )
+        return [(value, Result._of_entry(x, self._origin)) for value, x in self._listed]
+
     def _remark(self) -> str:
         is_seen = self._settings.mod is None and self.rest.value > _UNSEEN
         return f"a chance of {self.rest:.3g} is not listed" if is_seen else ""
 
     def __iter__(self) -> Iterator[tuple[Any, Answer]]:
-        return ((value, bare_number(x, f"the value {value!r}")) for value, x in self._listed)
+        return (
+            (value, bare_number(x, f"the chance of {value!r}", "chance(value)"))
+            for value, x in self._listed
+        )
 
     def __len__(self) -> int:
         return len(self._listed)

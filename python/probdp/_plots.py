@@ -172,8 +172,9 @@ def _cells_along(axis: _Axis, drawn: Any) -> tuple[Any, Any]:
     return np.arange(len(places)), np.array([places[value] for value in axis.values])
 
 
-def _draw_map(chart: Chart, across: _Axis, up: _Axis, ax: Any) -> None:
-    (x, columns), (y, rows) = _cells_along(across, ax.xaxis), _cells_along(up, ax.yaxis)
+def _draw_map(chart: Chart, down: _Axis, across: _Axis, ax: Any) -> None:
+    (x, columns), (y, rows) = _cells_along(across, ax.xaxis), _cells_along(down, ax.yaxis)
+    ax.yaxis.set_inverted(True)  # as a matrix is printed
     cells = np.full((len(y), len(x)), np.nan)
     if not chart.is_of_actions:
         cells[rows, columns] = chart.heights()

@@ -47,7 +47,7 @@ def pull(
     tolerance: the target for the relative width of the bounds, 1e-9 by default.
     keep_steps: keep the table of every step.
     every_state: solve every cell of the model's `space()`, reachable or not.
-    action_values: keep what `action_value` needs. The default is to, but for arrays and `mod`.
+    action_values: keep what `action_value` needs. On by default, except for arrays and `mod`.
     negligible, value_range: for endless state spaces, the chance that may be left unexplored, and
         a pair of bounds on the value of any state.
     max_states, max_bytes, threads: limits. 0 gives the default.

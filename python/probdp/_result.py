@@ -6,10 +6,11 @@ import math
 from fractions import Fraction
 from typing import Any
 
+from ._arithmetic import Operand, Operation, combined, operand_of
 from ._columns import Entry
 from ._display import html_table, number_text
 from ._errors import Error
-from ._numbers import Answer, Between
+from ._numbers import Answer, Between, whole_number
 from ._solved import Origin
 
 # Of the plain types that a pickled result holds.
@@ -27,7 +28,8 @@ class Result:
 
     The value is a float; or a Fraction under `exact=True`, a Decimal under `digits=`, and an int
     under `mod=`. A result can be a chance, a payoff or a reward of another model, whose bounds
-    then cover its own.
+    then cover its own. `+`, `-`, `*`, `/` and `**` give another result, with bounds that still
+    hold.
     """
 
     def __init__(
@@ -92,6 +94,58 @@ class Result:
         if isinstance(self.value, Fraction):
             return self.value
         return Between(Fraction(self.lower), Fraction(self.upper))
+
+    def _combined(self, operation: Operation, a: Any, b: Any) -> "Result":
+        """One of the two is this result."""
+        operands = [x._operand() if isinstance(x, Result) else operand_of(x) for x in (a, b)]
+        if operands[0] is None or operands[1] is None:
+            return NotImplemented  # type: ignore[no-any-return]
+        x = combined(operation, operands[0], operands[1])
+        origin = Origin(
+            method="arithmetic on results",
+            state_count=self.states,
+            dropped=max(each.dropped for each in (a, b) if isinstance(each, Result)),
+            is_exact=x.is_exact,
+            mod=x.mod,
+        )
+        return Result((x.value, x.lower, x.upper), x.is_tight, origin)
+
+    def _operand(self) -> Operand:
+        return Operand(self.value, self.lower, self.upper, self._origin.mod)
+
+    def __add__(self, other: Any) -> "Result":
+        return self._combined("add", self, other)
+
+    def __radd__(self, other: Any) -> "Result":
+        return self._combined("add", other, self)
+
+    def __sub__(self, other: Any) -> "Result":
+        return self._combined("subtract", self, other)
+
+    def __rsub__(self, other: Any) -> "Result":
+        return self._combined("subtract", other, self)
+
+    def __mul__(self, other: Any) -> "Result":
+        return self._combined("multiply", self, other)
+
+    def __rmul__(self, other: Any) -> "Result":
+        return self._combined("multiply", other, self)
+
+    def __truediv__(self, other: Any) -> "Result":
+        return self._combined("divide", self, other)
+
+    def __rtruediv__(self, other: Any) -> "Result":
+        return self._combined("divide", other, self)
+
+    def __neg__(self) -> "Result":
+        return 0 - self
+
+    def __pow__(self, exponent: int) -> "Result":
+        exponent = whole_number(exponent, "the exponent of a result", 0, 2**63)
+        if exponent <= 1:
+            return self if exponent == 1 else self * 0 + 1
+        root = self ** (exponent // 2)
+        return root * root * self ** (exponent % 2)
 
     def __float__(self) -> float:
         if self._origin.mod is not None:

@@ -23,14 +23,16 @@ if TYPE_CHECKING:
 _NO_CHOICES = "the model has no choices; give it actions(self, state)"
 
 
-def bare_number(entry: Entry, whose: str) -> Answer:
+def bare_number(entry: Entry, what: str, with_bounds: str = "entry(state)") -> Answer:
+    """`with_bounds` is the call that gives it however wide those are."""
     if entry.is_known:
         return entry.value
     if entry.value is None:
-        raise Error(f"the number of {whose} has no residue modulo that prime; solve it exactly")
+        raise Error(f"{what} has no residue modulo that prime; solve it exactly")
     raise Error(
-        f"the number of {whose} is only known to lie from {entry.lower} to {entry.upper}. Take it "
-        "with its bounds from entry(state); or solve with digits=20, or a lower negligible"
+        f"{what} is only known to lie from {entry.lower} to {entry.upper}. Take it with its "
+        f"bounds from {with_bounds}. To narrow them, ask for more digits (digits=20), first in "
+        "any result that the model uses, or lower negligible if it is set"
     )
 
 
@@ -77,7 +79,7 @@ class StateTable:
 
         A step needs `keep_steps=True`.
         """
-        return bare_number(self._entry(state, step), f"state {state!r}")
+        return bare_number(self._entry(state, step), f"the number for state {state!r}")
 
     def entry(self, state: State, step: int | None = None) -> Result:
         """The same number as a result, with bounds of its own however wide they are."""
@@ -95,7 +97,7 @@ class StateTable:
         if not rows.is_known.all():
             self.at(states[int(rows.is_known.argmin())], step)
         if not self._lists_zeros:
-            bare_number(self._column(step).unlisted(), "each state left out")
+            bare_number(self._column(step).unlisted(), "the chance of each state left out")
         return dict(zip(states, rows.value.tolist(), strict=True))
 
     def _actions(self, rows: Rows) -> list[Any] | None:
@@ -126,8 +128,9 @@ class StateTable:
     ) -> "Axes":
         """Draws the table with matplotlib, on `ax` or on a new figure, and returns the axes.
 
-        States that vary in one field give a line or bars, and in two a map. `show="action"` draws
-        the best actions, and `where(state)` picks the states to draw.
+        States that vary in one field give a line or bars, and in two a map, with the first field
+        running down. `show="action"` draws the best actions, and `where(state)` picks the states
+        to draw.
         """
         states, rows = self._listed(step)
         actions = self._actions(rows) if show == "action" else None
@@ -229,7 +232,7 @@ class PullResult(_ResultWithTable):
             raise Error(_NO_CHOICES)
         entry, node = self._entry(state, step), self._solved.states.node_of(state)
         if entry.action == UNPROVEN_ACTION:
-            bare_number(entry, f"state {state!r}")
+            bare_number(entry, f"the number for state {state!r}")
         if node is None or (entry.action == NO_ACTION and node not in self._solved.idle):
             raise Error(f"runs stop at state {state!r}, so it takes no action")
         return node, entry.action
@@ -252,6 +255,15 @@ class PullResult(_ResultWithTable):
         if (entry := entries[offered.index(action)]) is None:
             raise Error("that action has no value: it may lead to both infinities")
         return Result._of_entry(entry, self._origin_of_entries())
+
+    def best_actions(self, state: State, step: int | None = None) -> list[Any]:
+        """All that tie for best, in the order offered. In floating point, all not proven worse."""
+        if self._origin.mod is not None:
+            raise Error("residues cannot show a tie; solve with exact=True")
+        node, best = self._offered(state, step)[0], self.entry(state, step)
+        offered = self._solved.offers(node) if self._solved.offers else []
+        values = ((action, self.action_value(state, action, step)) for action in offered)
+        return [action for action, x in values if x.lower <= best.upper and best.lower <= x.upper]
 
     def _actions(self, rows: Rows) -> list[Any] | None:
         if self._solved.offers is None:
@@ -314,7 +326,7 @@ class PushResult(_ResultWithTable):
     @property
     def unfinished(self) -> Answer:
         """The chance that the step limit came before absorption."""
-        return bare_number(self._solved.unfinished, "the unfinished runs")
+        return bare_number(self._solved.unfinished, "the chance of the unfinished runs")
 
     def course(self) -> "pandas.DataFrame":
         """The chance of each state, by column, after each step. It needs `keep_steps=True`."""

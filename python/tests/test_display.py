@@ -65,10 +65,11 @@ def test_one_field_is_a_line_or_bars():
 def test_two_fields_are_a_map():
     best = probdp.pull(Rerolls())
     cells = best.plot().collections[0].get_array()
-    assert cells[0].tolist() == pytest.approx([1, 3.5, 4.25])
+    assert cells.T[0].tolist() == pytest.approx([1, 3.5, 4.25])
     ax = best.plot(show="action")
     assert [text.get_text() for text in ax.get_legend().get_texts()] == ["keep", "roll"]
-    assert ax.collections[0].get_array().T.tolist() == [[1, 1, 1, 0, 0, 0], [1, 1, 1, 1, 0, 0]]
+    assert ax.collections[0].get_array().tolist() == [[1, 1, 1, 0, 0, 0], [1, 1, 1, 1, 0, 0]]
+    assert ax.yaxis_inverted()
     line = best.plot(where=lambda state: state[0] == 1).lines[0]
     assert line.get_ydata() == pytest.approx([3.5, 3.5, 3.5, 4, 5, 6])
     ax.figure.canvas.draw()
@@ -77,7 +78,7 @@ def test_two_fields_are_a_map():
 def test_a_state_that_is_never_reached_stays_blank():
     model = one_step(lambda next: [next((x, y), "1/6") for x in (0, 10, 30) for y in (0, 1)], sum)
     cells = probdp.pull(model).plot(where=lambda s: s != "start").collections[0].get_array()
-    assert cells.tolist() == [[0, 10, None, 30], [1, 11, None, 31]]
+    assert cells.T.tolist() == [[0, 10, None, 30], [1, 11, None, 31]]
 
 
 def test_more_fields_are_a_slice_that_says_so():
