@@ -39,6 +39,15 @@ void tennis() {
 
 void two_climbers() { std::cout << first_player_wins(100) << '\n'; }
 
+void long_run() {
+  // [long-run]
+  const auto shares = stationary(Ring{.squares = 12, .jail = 3});
+  std::cout << bars(shares.values(), {.axes = {"square"}}).text(50);
+  for (const auto& [side, share] : shares.sum_by([](int square) { return square / 6; }))
+    std::cout << "side " << side << ": " << share.value() << '\n';
+  // [long-run]
+}
+
 void moments() {
   // [moments]
   const std::vector<std::vector<double>> tests{
@@ -59,6 +68,7 @@ int main(int argc, char** argv) {
                    {"discount", discounting},
                    {"race", tennis},
                    {"apart", two_climbers},
+                   {"long-run", long_run},
                    {"moments", moments}},
                   argc, argv);
 }

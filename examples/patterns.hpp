@@ -87,6 +87,22 @@ inline Proven<> first_player_wins(int goal) {
 }
 // [apart]
 
+// [long-run]
+struct Ring {
+  using State = int;
+  int squares, jail;
+
+  State start() const { return 0; }
+  void transitions(State from, auto& next) const {
+    next.draw(dice(1, 6), [&](int roll) {
+      const int to = (from + roll) % squares;
+      return to == squares - 1 ? jail : to;
+    });
+  }
+  bool absorbing(State /*square*/) const { return false; }
+};
+// [long-run]
+
 // [moments]
 struct Streaks {
   using State = int;  // the length of the streak so far

@@ -100,6 +100,13 @@ struct Fight {  // With advantage, a d20 hits from 10 up, and a 20 doubles the d
 void rounds() { std::cout << pull(expected_steps(Fight{})) << '\n'; }
 // [fight]
 
+void read_dice() {
+  // [read]
+  std::cout << (dice(9, 4) - dice(6, 6)).at_least(1) << '\n';  // do nine d4 beat six d6?
+  std::cout << keep_highest(4, 6, 3).mean() << '\n';
+  // [read]
+}
+
 void combine() {
   // [combine]
   const auto first = pull(problems::Ruin{.stake = 1, .goal = 4, .p = Ratio{1, 2}});
@@ -138,6 +145,7 @@ int main(int argc, char** argv) {
                    {"weather", wet_days},
                    {"endless", repaid},
                    {"fight", rounds},
+                   {"read", read_dice},
                    {"combine", combine},
                    {"recurrence", quicksort}},
                   argc, argv);

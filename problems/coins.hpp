@@ -16,7 +16,7 @@ struct Coins {
   int steps() const { return static_cast<int>(p.size()); }
   Box<State> space() const { return {0, steps()}; }
   void transitions(State heads, std::int64_t coin, auto& next) const {
-    next(heads + 1, p.at(static_cast<std::size_t>(coin)));
+    if (coin < steps()) next(heads + 1, p[static_cast<std::size_t>(coin)]);
     next.otherwise(heads);
   }
   bool absorbing(State /*heads*/) const { return false; }

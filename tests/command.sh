@@ -97,7 +97,8 @@ expect 2 '--k is required' run knight --n 3
 expect 2 '--row must be a whole number from 0 to 2' run knight --n 3 --k 1 --row 3
 expect 2 '--k must be a whole number' run knight --n 3 --k -1
 expect 2 '--n must be a whole number' run knight --n 2.5 --k 1
-expect 2 "--n: 'x' is not a number" run knight --n x --k 1
+expect 2 "--n must be a whole number.*not 'x'" run knight --n x --k 1
+expect 2 "--p: 'x' is not a number" run ruin --start 1 --goal 4 --p x
 expect 2 '--mod must be a prime' run knight --n 3 --k 1 --mod 1000000008
 expect 2 'multiple of 2' run knight --n 3 --k 1 --mod 2
 expect 2 'excludes' run knight --n 3 --k 1 --exact --digits 5
@@ -284,7 +285,7 @@ notes "'hall' is already a target.*--return" "${rooms[@]}" --target hall
 notes "'hall' is avoided" "${rooms[@]}" --target den --avoid hall
 notes "'far' is absorbing.*--start" solve "$scratch/pit.csv" --start far
 notes '^$' "${rooms[@]}" --stationary --target hall
-expect 2 'sum to 9/10' "${rooms[@]}" --start den=0.4,yard=0.5
+expect 2 'sum to 0\.9,' "${rooms[@]}" --start den=0.4,yard=0.5
 expect 2 'needs a --target' "${rooms[@]}" --start den=0.5,yard=0.5 --return
 expect 2 'excludes' "${rooms[@]}" --return --stationary
 table fates from,to,p s,a,1/4 s,end,3/4 a,b,1 b,a,1/2 b,b,1/2 x,y,1 y,x,1
@@ -380,6 +381,24 @@ table seesaw from,to,p,reward a,b,1,1 b,a,1,-1
 expect 2 'both signs.*--steps K.*--discount F' solve "$scratch/seesaw.csv" --expect total
 expect 2 'no variance.*--steps K' solve "$scratch/seesaw.csv" --expect steps --variance
 expect 2 'leave out --target' solve "$scratch/pit.csv" --expect steps --target far --given hole
+expect 2 'no rewards.*leave out --expect' run ruin --start 1 --goal 4 --expect reward
+expect 2 'with --target' solve "$data/customers.csv" --fewest
+expect 2 'a low --steps K' run ruin --start 1 --goal 4 --engine paths
+expect 2 'about [0-9.e]+ days' run knight --n 800 --k 1e18
+notes '--given NAME' solve "$data/customers.csv" --target upgrade --expect steps
+notes 'ignores.*limit' run knight --n 8 --k 3 --stationary
+expect 0 'or is stopped by --avoid' solve "$data/customers.csv" --return --avoid upgrade,churn
+expect 0 '^value +1/2 ' run coins --p 0.5,0.2 --target 1 --steps 3 --exact
+expect 2 'Lower any --steps' run galton --rows 3 --bin 1 --steps 7
+expect 2 'cannot list every state; --table' run sushi --ones 1 --twos 1 --every-state
+
+# Slips of the hand.
+expect 2 'did you mean --exact' run ladders --exat
+expect 2 'did you mean --target' solve "$data/customers.csv" --traget churn
+expect 2 'commas' run coins --target 1 --p 0.1 0.2
+expect 2 'run ruin' ruin --start 1
+expect 2 'like 1000000007' run ladders --mod 1e9+7
+expect 2 'FIRST:LAST:STEP' run ruin --start 1 --goal 4 --p 0.1:0.5
 
 echo "$passed passed, $failed failed"
 ((failed == 0))

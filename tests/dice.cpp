@@ -18,6 +18,20 @@ struct Once {
   int payoff(State s) const { return s.value_or(0); }
 };
 
+/// Draws from both in one step, and pays the product.
+struct Product {
+  using State = std::optional<int>;
+  Outcomes first, second;
+  State start() const { return std::nullopt; }
+  bool absorbing(State s) const { return s.has_value(); }
+  void transitions(State /*s*/, auto& next) const {
+    for (const auto& [a, p] : first) {
+      for (const auto& [b, q] : second) next(State(a * b), p * q);
+    }
+  }
+  int payoff(State s) const { return s.value_or(0); }
+};
+
 Odds odds_of(const Outcomes& table) {
   Odds odds;
   for (const auto& [outcome, chance] : push<Rational>(Once{table}).distribution())
@@ -157,4 +171,30 @@ TEST_CASE("a d20 fight with advantage and critical hits", "[dice]") {
   const Rational only_four = Rational(319 - 39, 400) / 8;
   check_engines(Fight{5}, Rational(400, 319) * (1 + only_four * Rational(400, 319)));
   CHECK(verify(Fight{40}).ok());
+}
+
+TEST_CASE("numbers read from a table", "[dice]") {
+  // Project Euler 205
+  CHECK((dice(9, 4) - dice(6, 6)).at_least(1) == Rational(48679795, 84934656));
+  CHECK((dice(2, 6).chance(7) == Rational(1, 6) && dice(2, 6).chance(13) == 0));
+  CHECK((dice(2, 6).at_most(4) == Rational(1, 6) && dice(40, 6).mean() == 140));
+  CHECK_THROWS_WITH(binomial(3, 0.3).mean(), mentions("floating point"));
+}
+
+TEST_CASE("two draws in one step, by multiplying their chances", "[dice]") {
+  for (unsigned seed = 0; seed < 30; ++seed) {
+    Random random(seed);
+    const Outcomes first = random.one_in(2) ? outcomes(random_odds(random)) : dice(20, 6);
+    const int trials = random.one_of({1, 3, 30});
+    const Rational p(random.between(1, 6), 7);
+    const Rational truth = first.mean() * trials * p;
+    CHECK(pull<Rational>(Product{first, binomial(trials, p)}).value() == truth);
+    const Proven<> rounded = p;
+    const Outcomes bounded = outcomes({{0, 1 - rounded}, {trials, rounded}});
+    check_encloses(pull(Product{first, bounded}), truth);
+    CHECK_THROWS_AS(pull<Rational>(Product{first, bounded}), Error);
+  }
+  CHECK_THROWS_WITH(pull<Rational>(Product{dice(1, 2), binomial(1, 0.3)}),
+                    mentions("floating point"));
+  CHECK_THROWS_WITH(dice(1, 2).begin()->chance * Mod(2), mentions("Modular"));
 }

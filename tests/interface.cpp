@@ -287,3 +287,17 @@ TEST_CASE("arithmetic on results, and tables that are sure or walked through", "
   CHECK(
       !verify({1, 2}, [](int /*p*/) { return Gambler{}; }, [](int /*p*/) { return Ratio{1, 3}; }));
 }
+
+TEST_CASE("reading a table of dice, and summing a table of states", "[interface]") {
+  const Outcomes die = dice(1, 4);
+  CHECK((die.chance(2) == die.at_most(1) && die.at_least(3) * 5 == die.mean()));
+  const auto& [face, chance] = *die.begin();
+  CHECK(outcomes({{face, chance * Ratio{2, 1}},
+                  {2, Rational(1) * chance},
+                  {3, chance * chance * Ratio{4, 1}}})
+            .chance(1) == Rational(1, 2));
+  CHECK(outcomes({{0, 2.0 * chance}, {1, chance * Proven<>(2)}}).size() == 2);
+  const std::map<bool, Proven<Rational>> visits =
+      expected_visits<Rational>(Gambler{}).sum_by([](int s) { return s == 1 || s == 2; });
+  CHECK(visits.at(true).value() == 2);
+}

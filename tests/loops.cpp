@@ -80,6 +80,17 @@ TEST_CASE("loops with self-loops and cycles", "[loops]") {
   });
 }
 
+TEST_CASE("loops for players apart, and for the long run", "[loops]") {
+  for_seeds([](Random& random) {
+    const int goal = random.between(1, 40);
+    check_loop(loops::chance_first_wins(goal), patterns::first_player_wins(goal));
+    const int squares = random.between(2, 9);
+    const patterns::Ring ring{squares, random.between(0, squares - 2)};
+    const int square = random.between(0, squares - 2);
+    check_loop(loops::share_of_square(squares, ring.jail, square), stationary(ring).entry(square));
+  });
+}
+
 TEST_CASE("loops on grids", "[loops]") {
   for_seeds([](Random& random) {
     const int rows = random.between(1, 9);

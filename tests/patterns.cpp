@@ -38,9 +38,10 @@ TEST_CASE("a streak of heads", "[patterns]") {
 }
 
 TEST_CASE("each six takes 3/2 rolls, given that all are even", "[patterns]") {
-  for (int sixes = 0; sixes < 6; ++sixes)
+  for (int sixes = 0; sixes < 6; ++sixes) {
     CHECK(pull<Rational>(expected_steps(patterns::all_even(sixes))).value() ==
           Rational(3 * sixes, 2));
+  }
 }
 
 TEST_CASE("a machine that is dear to repair, and one that is cheap", "[patterns]") {
@@ -86,4 +87,13 @@ TEST_CASE("cubes of streaks, over every sequence of shots", "[patterns]") {
       mean += chance * power(std::countr_one(rest), 3);
   }
   check_tight(push(patterns::Streaks{p}), mean);
+}
+
+TEST_CASE("a ring of six squares, whose last leads to jail, in the long run", "[patterns]") {
+  const auto shares = stationary<Rational>(patterns::Ring{6, 2});
+  CHECK((shares.at(2) == Rational(1, 3) && shares.at(4) == Rational(1, 6) && shares.at(5) == 0));
+  const auto is_odd = [](int square) { return square % 2 == 1; };
+  const auto sums = shares.sum_by(is_odd);
+  CHECK((sums.size() == 2 && sums.at(true).value() == Rational(1, 3)));
+  check_encloses(stationary(patterns::Ring{6, 2}).sum_by(is_odd).at(false), Rational(2, 3));
 }

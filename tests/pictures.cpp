@@ -113,3 +113,8 @@ TEST_CASE("text stays text", "[pictures]") {
   CHECK_THAT(dot, mentions(R"(s0 [label="a\"]; \\N"])") && mentions(R"(s0 -> s1 [label="1/3"])") &&
                       mentions(R"(s0 -> s0 [label="2/3\nreward 5"])"));
 }
+
+TEST_CASE("an action that is a letter is drawn as itself", "[pictures]") {
+  const std::map<Point<2>, char> policy{{{0, 0}, 'N'}, {{0, 1}, 'E'}, {{1, 0}, 'W'}, {{1, 1}, 'N'}};
+  CHECK_THAT(policy_map(policy).text(80), mentions("N E") && !mentions("'"));
+}

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <numeric>
 #include <queue>
 #include <utility>
 #include <vector>
@@ -198,6 +199,41 @@ inline double chance_of_race(int target, double p) {  // a set is chance_of_race
 }
 // [race]
 
+// [apart]
+inline double chance_first_wins(int goal) {
+  std::vector<double> chance(goal);  // of each total that is still short, for one player
+  chance[0] = 1;
+  double wins = 0;
+  for (int turn = 1; turn <= goal; ++turn) {
+    const double playing = std::accumulate(chance.begin(), chance.end(), 0.0);  // P(T >= turn)
+    for (int total = goal - 1; total >= 0; --total) {
+      const double each = std::exchange(chance[total], 0) / 6;
+      for (int to = total + 1; to <= total + 6; ++to)
+        to < goal ? chance[to] += each : wins += each * playing;
+    }
+  }
+  return wins;
+}
+// [apart]
+
+// [long-run]
+inline double share_of_square(int squares, int jail, int square) {
+  std::vector<double> share(squares, 1.0 / squares);
+  for (int round = 0; round < 10000; ++round) {
+    std::vector<double> next(squares);
+    for (int from = 0; from < squares; ++from) {
+      next[from] += share[from] / 2;  // half waits: the shares stay, and cannot swing for ever
+      for (int roll = 1; roll <= 6; ++roll) {
+        const int to = (from + roll) % squares;
+        next[to == squares - 1 ? jail : to] += share[from] / 12;
+      }
+    }
+    share = next;
+  }
+  return share[square];
+}
+// [long-run]
+
 // [moments]
 inline double score_of_streaks(const std::vector<double>& p) {
   double length = 0;  // the mean length of the streak so far
@@ -241,9 +277,10 @@ using Matrix = std::vector<std::vector<std::int64_t>>;
 inline Matrix times(const Matrix& x, const Matrix& y) {
   Matrix z(x.size(), std::vector<std::int64_t>(y.size()));
   for (std::size_t i = 0; i < x.size(); ++i) {
-    for (std::size_t j = 0; j < y.size(); ++j)
+    for (std::size_t j = 0; j < y.size(); ++j) {
       for (std::size_t m = 0; m < y.size(); ++m)
         z[i][m] = (z[i][m] + x[i][j] * y[j][m]) % 998244353;
+    }
   }
   return z;
 }

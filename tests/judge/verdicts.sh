@@ -97,7 +97,7 @@ expect 2 'name the program'
 expect 2 "no flag '--tolerence'; did you mean '--tolerance'" --tolerence 1 ./sol
 expect 2 '--seed needs a value' --seed
 expect 2 '--tests must be a whole number from 1' --tests 0 ./sol
-expect 2 "--max-size: 'big' is not a number" --max-size=big ./sol
+expect 2 "--max-size must be a whole number.*not 'big'" --max-size=big ./sol
 expect 2 '--seconds must be above 0' --seconds 0 ./sol
 expect 2 '--tolerance must be from 0' --tolerance -1 ./sol
 expect 2 'leave out --tests' --size 3 --tests 2 ./sol

@@ -26,21 +26,24 @@ CatalogEntry coupon() {
 }
 
 CatalogEntry sushi() {
-  return {"sushi",
-          "The expected steps to eat every piece, picking one of all the dishes at each",
-          {{"ones", "Dishes with 1 piece", "0"},
-           {"twos", "Dishes with 2", "0"},
-           {"threes", "Dishes with 3", "0"}},
-          [](const Arguments& given) {
-            constexpr int most = billion / 3;
-            return problems::Sushi{given.whole("ones", 0, most), given.whole("twos", 0, most),
-                                   given.whole("threes", 0, most)};
-          },
-          {"threes", "twos", "ones"},
-          {"Expected value with self-loops", "How many dishes hold 3, 2 and 1 pieces: (c, b, a)",
-           "E(c,b,a) = (n + c E(c-1,b+1,a) + b E(c,b-1,a+1) + a E(c,b,a-1)) / (a+b+c) for n "
-           "dishes, with E(0,0,0) = 0",
-           "O(n^3) time and memory: at most about n^3 / 6 states", "self-loops"}};
+  CatalogEntry entry{
+      "sushi",
+      "The expected steps to eat every piece, picking one of all the dishes at each",
+      {{"ones", "Dishes with 1 piece", "0"},
+       {"twos", "Dishes with 2", "0"},
+       {"threes", "Dishes with 3", "0"}},
+      [](const Arguments& given) {
+        constexpr int most = billion / 3;
+        return problems::Sushi{given.whole("ones", 0, most), given.whole("twos", 0, most),
+                               given.whole("threes", 0, most)};
+      },
+      {"threes", "twos", "ones"},
+      {"Expected value with self-loops", "How many dishes hold 3, 2 and 1 pieces: (c, b, a)",
+       "E(c,b,a) = (n + c E(c-1,b+1,a) + b E(c,b-1,a+1) + a E(c,b,a-1)) / (a+b+c) for n "
+       "dishes, with E(0,0,0) = 0",
+       "O(n^3) time and memory: at most about n^3 / 6 states", "self-loops"}};
+  entry.box_has_impossible_states = true;  // with more dishes than there are
+  return entry;
 }
 
 CatalogEntry cards() {

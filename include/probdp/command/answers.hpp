@@ -48,6 +48,7 @@ inline void add_policy(Reply& reply, const Problem& problem, const Shared<Soluti
 
 /// With choices, the questions beyond the mean are asked of the policy that is best for the mean.
 inline Reply answer_by_solving(Problem problem, const Settings& settings) {
+  const bool has_own_limit = problem.steps().has_value();
   if (settings.variance || settings.stationary) follow_best(problem, problem);
 
   problem.engine = settings.engine.value_or(problem.usual_engine());
@@ -61,6 +62,8 @@ inline Reply answer_by_solving(Problem problem, const Settings& settings) {
   const bool tabled = settings.wants_table() || settings.stationary;
   problem.whole_table = tabled;
   std::vector<std::string> notes;
+  if (has_own_limit && settings.stationary)
+    notes.emplace_back("the long run ignores the problem's own limit on steps");
   problem.options.keep_steps = shows_course(problem, settings, notes);
   const auto held = share<Solution>(solve_for_digits(problem));
   const Solution& solution = *held;

@@ -28,7 +28,7 @@ class Arguments {
 
   template <std::integral T>
   T whole(const std::string& name, T least, T most) const {
-    const Rational x = number(name);
+    const Rational x = meant_as_whole(name);
     if (denominator(x) != 1 || x < least || x > most) {
       reject(name, "a whole number from " + std::to_string(least) + " to " + std::to_string(most));
     }
@@ -51,6 +51,9 @@ class Arguments {
   [[noreturn]] void reject(const std::string& name, const std::string& wanted) const;
 
  private:
+  /// As `number`, but text that is none gets examples of whole numbers.
+  Rational meant_as_whole(const std::string& name) const;
+
   std::map<std::string, std::string> texts_;
 };
 

@@ -53,12 +53,21 @@ PROBDP_COMPILED_ONCE std::size_t Arguments::one_of(const std::string& name,
 }
 
 PROBDP_COMPILED_ONCE Rational Arguments::number(const std::string& name) const {
-  if (std::ranges::count(text(name), ':') == 2) throw SweepAsked(name);
+  const auto colons = std::ranges::count(text(name), ':');
+  if (colons == 2) throw SweepAsked(name);
+  if (colons != 0) reject(name, "one number or, for a sweep, FIRST:LAST:STEP");
   try {
     return parse_rational(text(name));
   } catch (const Error& error) {
     throw Error("--" + name + ": " + error.what());
   }
+}
+
+PROBDP_COMPILED_ONCE Rational Arguments::meant_as_whole(const std::string& name) const {
+  const bool is_sweep = text(name).find(':') != std::string::npos;
+  if (!is_sweep && !NumeralScanner(text(name)).try_scan())
+    reject(name, "a whole number, written like 1000000007 or 1e9");
+  return number(name);
 }
 
 PROBDP_COMPILED_ONCE std::vector<Arguments> Arguments::items(const std::string& name,

@@ -59,6 +59,8 @@ struct CatalogEntry {
   /// For a problem whose own question is not the value of its model.
   Twin twin = Twin::absent;
   std::function<Reply(const Arguments&, const Settings&)> answer = nullptr;
+  /// Then `transitions` is not safe on all of its box.
+  bool box_has_impossible_states = false;
 };
 
 }  // namespace probdp::detail

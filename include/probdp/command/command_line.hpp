@@ -5,6 +5,7 @@
 
 #include "probdp/command/file_verbs.hpp"
 #include "probdp/command/flags.hpp"
+#include "probdp/io/suggestion.hpp"
 
 namespace probdp::detail {
 
@@ -44,8 +45,8 @@ class CommandLine {
     } catch (const CLI::Success& request) {
       return app_.exit(request);
     } catch (const CLI::ExtrasError&) {
-      throw Error(in_quotes(app_.remaining(true).at(0)) +
-                  " is not expected here; add --help to see what is accepted");
+      const std::string word = app_.remaining(true).at(0);
+      throw Error(in_quotes(word) + " is not expected here; " + advice_on_extra(word));
     } catch (const CLI::ParseError& error) {
       throw Error(std::string(error.what()) + "; add --help to see what is accepted");
     }
@@ -80,6 +81,20 @@ class CommandLine {
     }
   }
 
+  std::string advice_on_extra(const std::string& word) const {
+    const CLI::App* verb = &app_;
+    while (!verb->get_subcommands().empty()) verb = verb->get_subcommands().front();
+    std::vector<std::string> flags;
+    for (const CLI::Option* option : verb->get_options()) {
+      for (const std::string& name : option->get_lnames()) flags.push_back("--" + name);
+    }
+    if (const std::string* close = closest_name(word, flags); close && word.starts_with("--"))
+      return "did you mean " + *close + "?";
+    if (NumeralScanner(word).try_scan())
+      return "write a list with commas and no spaces, as in 1,2,3";
+    return "add --help to see what is accepted";
+  }
+
   bool is_problem(const std::string& word) const {
     return std::ranges::count(problems_, word, &CatalogEntry::name) != 0;
   }
@@ -90,6 +105,7 @@ class CommandLine {
     if (verb.empty())
       throw Error(std::string("name a command: ") + verb_names + "; --help has examples");
     if (verb.starts_with('-') || verb == "list" || verb == "solve") return;
+    if (is_problem(verb)) throw Error("put a command before the problem, as in `run " + verb + "`");
     if (verb != "run" && verb != "verify" && verb != "explain" && verb != "export") {
       throw Error("unknown command " + in_quotes(verb) + "; use " + verb_names);
     }

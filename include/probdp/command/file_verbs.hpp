@@ -23,9 +23,10 @@ inline std::string complete_return(const Query& query, Settings& settings) {
     return "The value is the chance that the run comes back to its start within those steps.";
   problem.question = Question::steps;
   problem.options.must_stop = true;
-  return asks_spread
-             ? ""
-             : "The value is the expected number of steps until the run comes back to its start.";
+  if (asks_spread) return "";
+  return std::string(
+             "The value is the expected number of steps until the run comes back to its start") +
+         (query.avoid.empty() ? "." : ", or is stopped by --avoid.");
 }
 
 inline Query::Ask ask_of(const Query& query, const Settings& settings) {
@@ -112,11 +113,10 @@ inline int solve_file(FileRequest request, Settings settings) {
   const std::string remark = settings.twin == Twin::absent ? complete_return(query, settings) : "";
   query.ask = ask_of(query, settings);
   if (!query.reward.empty() && !asks_for_rewards(query.ask))
-    throw Error(
-        "--reward only picks which rewards to count; add --expect reward or --expect total");
+    throw Error("--reward only picks the rewards to count; add --expect reward or --expect total");
   const bool asked = has_target(query) || query.ask != Query::Ask::chance;
-  if (!asked && (settings.variance || settings.quantile || settings.engine || settings.simulate ||
-                 settings.twin != Twin::absent)) {
+  if (!asked && settings.twin != Twin::absent) throw Error("say where paths lead, with --target");
+  if (!asked && (settings.variance || settings.quantile || settings.engine || settings.simulate)) {
     throw Error("say what to ask: --target, --expect steps, --expect reward or --expect total");
   }
   const auto network = read_network(request.path, query, {request.respell});

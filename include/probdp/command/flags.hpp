@@ -207,7 +207,7 @@ inline void add_file_flags(CLI::App& app, GivenFlags& flags) {
   app.add_option("--reward", query.reward, "Which rewards to count, if the file has several kinds")
       ->type_name("NAME");
   app.add_flag("--normalize", query.normalize,
-               "The file holds counts, or one observed step in each row");
+               "Divide each row by its sum, for a file of counts or of observed steps");
   auto* by_columns = app.add_flag("--by-columns", query.by_columns,
                                   "Each column holds the chances from one state");
   app.add_flag("--sequences", query.sequences,

@@ -3,6 +3,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "probdp/io/text.hpp"
+
 namespace probdp::detail {
 
 /// The headings that flags stand under.
@@ -32,8 +34,12 @@ class HelpFormatter : public CLI::Formatter {
     constexpr std::size_t longest_flag = 26;
     column_width(longest_flag);
     label("SUBCOMMAND", "...");
-    label("Subcommands", "Commands");
     label("Positionals", "Input");
+  }
+
+  /// The file of `export FILE` would stand twice.
+  std::string make_usage(const CLI::App* app, std::string name) const override {
+    return Formatter::make_usage(app, replaced(name, "export FILE", "export"));
   }
 
   std::string make_option_opts(const CLI::Option* option) const override {

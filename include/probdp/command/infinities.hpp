@@ -24,7 +24,10 @@ inline std::string explain_infinite_mean(int sign, const Loop& loop, const Setti
     return cause + ", and the best policy does; " +
            (sign > 0 ? "--min asks for the least" : "--max asks for the most") + ", and " + limit;
   }
-  return cause + (settings.is_of_file ? "; --avoid with that state ends a run there, and " : "; ") +
+  const std::string given =
+      settings.objective ? "" : "--given NAME counts only the runs that end in NAME, ";
+  return cause + "; " +
+         (settings.is_of_file ? given + "--avoid with that state ends a run there, and " : "") +
          limit;
 }
 
@@ -50,7 +53,7 @@ inline std::string explain_no_route(const Problem& problem) {
   return infinite_because(1) + "no path from state " +
          in_quotes(problem.source->name(explorer[0].state)) + " gets to an end that pays" +
          (problem.steps() ? " within the step limit; --steps K allows more, and " : "; ") +
-         "--fewest --table lists the states where it stays";
+         "--fewest --table lists the states that can be reached";
 }
 
 }  // namespace probdp::detail

@@ -130,10 +130,10 @@ inline void print_notes(std::span<const std::string> notes) {
 inline void print_warnings(const Reply& reply) {
   const auto& [value, lower, upper] = reply.number;
   if (lower != upper && (lower == "-inf" || upper == "inf")) {
-    std::cerr << "no finite bound follows for this value; if it was truncated, bound what was left "
-                 "out with --value-range\n";
+    print_note(
+        "no finite bound follows for this value; with --negligible, also give --value-range");
   } else if (!reply.tight) {
-    std::cerr << "the bounds are wider than was asked; trust only the digits that they share\n";
+    print_note("the bounds are wider than was asked; trust only the digits that they share");
   }
   print_notes(reply.notes);
   if (!reply.policy_is_proven) {

@@ -1,6 +1,9 @@
 // Questions beyond the mean that have one number, or one for each state.
 #pragma once
 
+#include <functional>
+#include <map>
+
 #include "probdp/engine/engines.hpp"
 
 namespace probdp {
@@ -20,6 +23,14 @@ class StateTable {
 
   /// The same states, each with its number.
   std::vector<std::pair<State, T>> values() const { return solved_.template numbers<T>(); }
+
+  /// For each value of `key(state)`, the sum of those states' numbers. Throws if one is infinite.
+  template <std::invocable<const State&> KeyOf>
+  auto sum_by(KeyOf key) const {
+    std::map<std::remove_cvref_t<std::invoke_result_t<KeyOf, const State&>>, Proven<T>> sums;
+    for (const State& state : states()) sums[std::invoke(key, state)] += entry(state);
+    return sums;
+  }
 
   explicit StateTable(detail::Solved<State> solved) : solved_(std::move(solved)) {}
 

@@ -9,10 +9,11 @@ namespace probdp::detail {
 
 PROBDP_COMPILED_ONCE void require_value(bool has_value) {
   if (has_value) return;
-  throw Error(std::string("the model has no payoff and no reward, so it has no value. ") +
-              worded("Give it payoff(State) or reward(State), or ask with_payoff(model, f) or "
-                     "expected_steps(model)",
-                     "Ask for --expect steps, or give the model one"));
+  throw Error(
+      worded("the model has no payoff and no reward, so it has no value. Give it payoff(State) or "
+             "reward(State), or ask with_payoff(model, f) or expected_steps(model)",
+             "the model has no rewards to count; give --expect steps or, if it has a payoff, leave "
+             "out --expect"));
 }
 
 PROBDP_COMPILED_ONCE Answer zero_in(Arithmetic::Kind kind) {

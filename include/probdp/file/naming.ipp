@@ -170,9 +170,7 @@ PROBDP_COMPILED_ONCE void place_question(Network& network, const Query& query) {
   network.starts = find_starts(network, query.start);
   if (!query.returns) return;
   if (query.ask == Query::Ask::share)
-    throw Error(
-        "a run never stops under --stationary, so it cannot stop on coming back; leave out "
-        "--return");
+    throw Error("no run stops under --stationary; leave out --return");
   if (query.target.empty() && network.starts.size() > 1)
     throw Error("with several starts, --return needs a --target to come back to");
   if (query.target.empty()) network.targets = with_done_twins(network, {network.starts[0].state});

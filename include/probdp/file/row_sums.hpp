@@ -152,7 +152,8 @@ class RowSums {
 
   [[noreturn]] void reject(const Verdict& verdict) const {
     std::string remedy =
-        "Correct them or, if they are counts, give --normalize to divide each row by its sum";
+        "Correct them or, if they are counts or coarsely rounded, give --normalize to divide each "
+        "row by its sum";
     if (network_.is_table) remedy += ". Rates in continuous time cannot be solved that way";
     if (network_.may_hold_rates) {
       remedy =

@@ -27,8 +27,9 @@ inline std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-/// "did you mean 'x'?" if a name is close, else a list of the names.
-inline std::string suggestion(std::string_view given, const std::vector<std::string>& names) {
+/// Null if none is close.
+inline const std::string* closest_name(std::string_view given,
+                                       const std::vector<std::string>& names) {
   const std::string wanted = lower_case(given.substr(0, 100));
   const std::string* best = nullptr;
   std::size_t least = wanted.size() / 4 + 2;
@@ -39,7 +40,13 @@ inline std::string suggestion(std::string_view given, const std::vector<std::str
     least = distance;
     best = &name;
   }
-  if (best != nullptr) return "did you mean " + in_quotes(*best) + "?";
+  return best;
+}
+
+/// "did you mean 'x'?" if a name is close, else a list of the names.
+inline std::string suggestion(std::string_view given, const std::vector<std::string>& names) {
+  if (const std::string* best = closest_name(given, names))
+    return "did you mean " + in_quotes(*best) + "?";
   return names.empty() ? "the file has none" : "choose from " + listed(names);
 }
 

@@ -182,7 +182,7 @@ consteval bool check_reward() {
   return AmountType<T>;
 }
 
-/// The chance of a Move, in whichever type it was written.
+/// The chance of a Move or of an outcome, in whichever type it was written.
 class Chance : public Given {
  public:
   constexpr Chance(Ratio x) : Given(x) {}
@@ -196,6 +196,12 @@ class Chance : public Given {
   explicit Chance(const Given& x) : Given(x) {}
   template <std::integral Top, std::integral Bottom>
   constexpr Chance(Top num, Bottom den) : Given(Ratio(num, den)) {}
+
+  /// Of one draw and then another. It is exact, and keeps any bounds.
+  friend Chance operator*(const Chance& a, const Chance& b) { return a.times(b); }
+
+ private:
+  Chance times(const Chance& other) const;
 };
 
 }  // namespace detail

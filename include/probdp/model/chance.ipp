@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "probdp/model/chance.hpp"
 #include "probdp/number/build.hpp"
 
@@ -42,5 +44,25 @@ PROBDP_COMPILED_ONCE void Given::hold_real(const Wide& x) {
 }
 
 PROBDP_COMPILED_ONCE void Given::release() { delete big_; }
+
+PROBDP_COMPILED_ONCE Chance Chance::times(const Chance& other) const {
+  for (const Chance* factor : {this, &other}) {
+    if (factor->kind() == Kind::not_finite) return *factor;  // for the row to report
+    if (factor->kind() == Kind::residue)
+      throw Error("the chance of an outcome is multiplied by a Modular; write that as a Ratio");
+  }
+  if (kind() == Kind::ratio && other.kind() == Kind::ratio) {
+    const RatioParts a = unreduced_parts(ratio());
+    const RatioParts b = unreduced_parts(other.ratio());
+    if (fits_ratio(Int128{a.num} * b.num) && fits_ratio(Int128{a.den} * b.den))
+      return ratio() * other.ratio();
+  }
+  const Bounds a = bounds();
+  const Bounds b = other.bounds();
+  if (!is_floating() && !other.is_floating()) return a.lower * b.lower;
+  const auto [lower, upper] = std::minmax<Rational>(
+      {a.lower * b.lower, a.lower * b.upper, a.upper * b.lower, a.upper * b.upper});
+  return Chance(Bounds{lower, upper});
+}
 
 }  // namespace probdp::detail

@@ -1,4 +1,4 @@
-// Tables of outcomes that a user writes out, or makes from others.
+// Tables of outcomes that a user writes out, or makes from others, and what can be read from one.
 #pragma once
 
 #include <algorithm>
@@ -160,6 +160,36 @@ PROBDP_COMPILED_ONCE Outcomes Outcomes::negated() const {
     outcome.value = -outcome.value;
   }
   return Outcomes(std::move(all));
+}
+
+PROBDP_COMPILED_ONCE Rational Outcomes::mean_of(const std::function<int(int)>& f) const {
+  Rational sum = 0;
+  for (const Outcome& outcome : *this) {
+    if (outcome.chance.is_floating()) {
+      throw Error(
+          "this table's chances follow from floating point, so no exact number can be read from "
+          "it. Write them as Ratio{1, 10}, 0.1_p or a Rational");
+    }
+    if (const int factor = f(outcome.value); factor != 0)
+      sum += factor * outcome.chance.bounds().lower;
+  }
+  return sum;
+}
+
+PROBDP_COMPILED_ONCE Rational Outcomes::chance(int value) const {
+  return mean_of([=](int k) { return k == value; });
+}
+
+PROBDP_COMPILED_ONCE Rational Outcomes::at_most(int value) const {
+  return mean_of([=](int k) { return k <= value; });
+}
+
+PROBDP_COMPILED_ONCE Rational Outcomes::at_least(int value) const {
+  return mean_of([=](int k) { return k >= value; });
+}
+
+PROBDP_COMPILED_ONCE Rational Outcomes::mean() const {
+  return mean_of([](int k) { return k; });
 }
 
 PROBDP_COMPILED_ONCE Outcomes outcomes(std::initializer_list<Outcomes::Outcome> listed) {

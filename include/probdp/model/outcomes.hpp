@@ -55,6 +55,12 @@ class Outcomes {
   auto end() const { return all_->end(); }
   std::size_t size() const { return all_->size(); }
 
+  /// O(size) each. They throw if the chances follow from floating point, and so are not exact.
+  Rational chance(int value) const;
+  Rational at_most(int value) const;
+  Rational at_least(int value) const;
+  Rational mean() const;
+
   /// Each outcome k becomes `f(k)`: a whole number, or more Outcomes that are drawn afresh.
   template <class F>
   Outcomes map(F f) const {
@@ -77,6 +83,7 @@ class Outcomes {
   static Outcomes sure(int value);
   Outcomes plus(const Outcomes& other) const;
   Outcomes negated() const;
+  Rational mean_of(const std::function<int(int)>& f) const;
 
   detail::Shared<std::vector<Outcome>> all_;
 };

@@ -42,7 +42,8 @@ bool is_short_decimal(const Rational& x);
 /// A number as someone would have written it: 7/8, 666.67 or 100/103. A long one is cut short.
 [[gnu::cold]] std::string brief(const Rational& x);
 
-/// The same for a message, where a fraction is followed by its decimal.
+/// The same for a message, where a fraction is followed by its decimal. At the command, where
+/// numbers are mostly typed as decimals, one that ends stands alone.
 [[gnu::cold]] std::string with_decimal(const Rational& x);
 
 }  // namespace detail

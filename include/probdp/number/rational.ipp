@@ -7,6 +7,7 @@
 #include "probdp/number/build.hpp"
 #include "probdp/number/rational.hpp"
 #include "probdp/number/wide.hpp"
+#include "probdp/number/wording.hpp"
 
 namespace probdp::detail {
 
@@ -55,6 +56,7 @@ PROBDP_COMPILED_ONCE std::string brief(const Rational& x) {
 }
 
 PROBDP_COMPILED_ONCE std::string with_decimal(const Rational& x) {
+  if (speaks_of_flags() && denominator(x) != 1 && is_short_decimal(x)) return double_text(x);
   const std::string text = brief(x);
   return text.find('/') == std::string::npos ? text : text + " (" + double_text(x) + ")";
 }

@@ -17,6 +17,8 @@ class FlagWording {
   bool before_;
 };
 
+bool speaks_of_flags();
+
 /// Whichever of the two the reader can act on. A fault in a model's own code needs no such choice,
 /// as its remedy is always code.
 const char* worded(const char* for_code, const char* for_flags);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "probdp/number/build.hpp"
+#include "probdp/number/wording.hpp"
 #include "probdp/solve/given.hpp"
 #include "probdp/solve/numbers.hpp"
 
@@ -69,7 +70,8 @@ PROBDP_COMPILED_ONCE ImpossibleEvent::ImpossibleEvent(bool has_step_limit)
     : Error(std::string("what is given is impossible: no run ") +
             (has_step_limit ? "is in such a state when it stops or the steps run out"
                             : "stops in such a state") +
-            ". Name states that can be reached and where runs stop") {}
+            ". Name states that can be reached and where runs stop" +
+            worded("", ", as --engine push --table lists them")) {}
 
 PROBDP_COMPILED_ONCE Problem for_event_chances(Problem problem, bool by_step) {
   problem.options.every_state = problem.solves_every_state();

@@ -236,9 +236,10 @@ inline Question question_for(const Problem& problem) {
 
 /// Advice for a job that passes a limit.
 inline const char* cheaper_numbers(const Arithmetic& arithmetic) {
-  if (arithmetic.kind == Arithmetic::Kind::exact)
+  if (arithmetic.kind == Arithmetic::Kind::exact) {
     return worded(", use floating point or a modulus in place of exact fractions",
                   ", use floating point or --mod P in place of --exact");
+  }
   return arithmetic.bits > Extended::digits ? worded(", use fewer digits", ", lower --digits") : "";
 }
 
@@ -266,8 +267,8 @@ Solution run_methods(const F& field, const Problem& problem) {
     monitor.expect_few_states(
         1'000'000, worded("Only a floating-point value can use the model's bounds() to skip them: "
                           "ask for that, make the model smaller",
-                          "Only a floating-point value can skip those whose value is all but "
-                          "known: leave out --exact, --mod and --table, make the model smaller"));
+                          "Only the plain floating-point value can skip those whose value is all "
+                          "but known: ask for just that, make the model smaller"));
   }
   const bool solves_all_reached =
       !problem.steps() && view.follows_source() && problem.engine != Engine::paths;

@@ -59,8 +59,8 @@ PROBDP_COMPILED_ONCE void Monitor::foresee(double work) const {
   if (work + spent_ > budget_) throw LimitError("the job is beyond its budget of work");
   if (work <= work_in_a_day) return;
   const std::string count =
-      std::isfinite(work) ? " (about " + rough(std::ceil(work / work_in_a_day)) + ")" : "";
-  throw LimitError("the job would take days" + count + ". Use fewer steps" + advice_ +
+      std::isfinite(work) ? "about " + rough(std::ceil(work / work_in_a_day)) : "countless";
+  throw LimitError("the job would take " + count + " days. Use fewer steps" + advice_ +
                    ", or make the model smaller");
 }
 

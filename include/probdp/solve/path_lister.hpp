@@ -32,10 +32,10 @@ class PathLister {
   Value value_of(Node node, std::int64_t step) {
     View& view = context_.view;
     if (++depth_ > longest || visited_ > budget_) {
-      throw LimitError("too many paths to list: the limits are " + std::to_string(budget_) +
-                       " states in all (" + option_name("max_states") + ") and " +
-                       std::to_string(longest) + " along one path. Use fewer steps, or " +
-                       worded("push or pull", "--engine pull"));
+      throw LimitError(
+          "too many paths to list: the limits are " + std::to_string(budget_) + " states in all (" +
+          option_name("max_states") + ") and " + std::to_string(longest) + " along one path. " +
+          worded("Use push or pull, or a low step limit", "Use --engine pull, or a low --steps K"));
     }
     Value value{};
     if (is_sum(node)) {

@@ -9,7 +9,8 @@ PROBDP_COMPILED_ONCE void reject_range(const std::string& first, const std::stri
                                        bool on_one_line) {
   throw Fault("next.uniform(" + first + ", " + last + ") " +
               (on_one_line ? "is empty; put the lower end first, or skip the call"
-                           : "must differ in the last coordinate only; give a range per row"));
+                           : "must differ in the last coordinate only; to vary another, use "
+                             "next.draw(dice(1, n), f)"));
 }
 
 PROBDP_COMPILED_ONCE void reject_start_reward() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "probdp/number/build.hpp"
+#include "probdp/number/wording.hpp"
 #include "probdp/source/source.hpp"
 
 namespace probdp::detail {
@@ -27,7 +28,10 @@ PROBDP_COMPILED_ONCE void Source::reject_stray(Node state, const std::string& fi
                                                const std::string& last) const {
   throw Error("state " + name(state) +
               " is reached and is not absorbing, but lies outside the box " + first + " to " +
-              last + ". Widen space(), or make the state absorbing");
+              last +
+              worded(". Widen space(), or make the state absorbing",
+                     ". Lower any --steps; or, in a model of your own, widen the box or make the "
+                     "state absorbing"));
 }
 
 PROBDP_COMPILED_ONCE void Source::reject_no_action(Node state) const {

@@ -130,7 +130,8 @@ class ModelChecker {
     add(Finding::Kind::never_absorbed, stuck,
         "state " + view_.name(explorer_[stuck].state) +
             " can never be absorbed, so a run that gets there never stops and is paid nothing. If "
-            "the process ends there, make it absorbing; if not, look for a missing transition");
+            "the process ends there, make it absorbing; if not, look for a missing transition. "
+            "Ignore this if it is meant to go on, as for the long run or a discount");
   }
 
   View view_;
