@@ -44,6 +44,7 @@ _REWORDINGS = [
         (r"\b(in|use|is) Rational\b", r"\1 exact fractions (exact=True)"),
         (r"in a wider type(, such as long double)?", "with more digits (digits=30)"),
         (r"in Modular<P>", "with mod="),
+        (r"\bBigFloat, proven", "high precision, proven"),
         (
             r"load it in Python, and write it .*",
             "load it with NumPy or SciPy, and give it to Chain",

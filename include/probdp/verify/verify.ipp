@@ -2,6 +2,7 @@
 
 #include "probdp/engine/simulator.hpp"
 #include "probdp/number/build.hpp"
+#include "probdp/number/wording.hpp"
 #include "probdp/verify/verify.hpp"
 
 namespace probdp::detail {
@@ -81,7 +82,8 @@ PROBDP_COMPILED_ONCE void describe_reference(Verification& report, const Answer&
   report.source = "exact arithmetic";
   if (const auto* exact = std::get_if<Rational>(&reference)) report.exact = *exact;
   if (const auto* estimate = std::get_if<Estimate>(&reference)) {
-    report.source = "high precision, proven to within " + decimal(estimate->width(), 2, MPFR_RNDU) +
+    report.source = std::string(worded("BigFloat", "high precision")) + ", proven to within " +
+                    decimal(estimate->width(), 2, MPFR_RNDU) +
                     "; exact arithmetic costs too much here, or the model is not exact";
   }
 }
