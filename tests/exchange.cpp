@@ -6,6 +6,17 @@
 
 namespace {
 
+struct GoNorth {
+  using State = int;
+  using Action = char;
+  State start() const { return 0; }
+  void actions(State /*s*/, auto& offer) const { offer('N'); }
+  Objective objective(State /*s*/) const { return Objective::maximize; }
+  void transitions(State /*s*/, Action /*a*/, auto& next) const { next(1); }
+  bool absorbing(State s) const { return s == 1; }
+  bool payoff(State /*s*/) const { return true; }
+};
+
 Rational total_of(const std::string& path, const std::string& reward) {
   const Query query{.ask = Query::Ask::reward, .reward = reward};
   return pull<Rational>(load_decision_process(path, query)).value();
@@ -177,4 +188,11 @@ state 2 [0, 0] done goal
     save_model(problems::Reroll{1, 2}, scratch.path(name));
     CHECK((std::ostringstream() << std::ifstream(scratch.path(name)).rdbuf()).str() == text);
   }
+}
+
+TEST_CASE("an action that is a letter is exported in quotes, as in version 1", "[exchange]") {
+  const Scratch scratch;
+  save_model(GoNorth{}, scratch.path("m.csv"));
+  const auto process = load_decision_process(scratch.path("m.csv"), {.target = {"goal"}});
+  CHECK(pull(process).action(process.start()).name == "'N'");
 }

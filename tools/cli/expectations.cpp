@@ -42,7 +42,10 @@ CatalogEntry sushi() {
        "E(c,b,a) = (n + c E(c-1,b+1,a) + b E(c,b-1,a+1) + a E(c,b,a-1)) / (a+b+c) for n "
        "dishes, with E(0,0,0) = 0",
        "O(n^3) time and memory: at most about n^3 / 6 states", "self-loops"}};
-  entry.box_has_impossible_states = true;  // with more dishes than there are
+  // With two axes, the far corner has more dishes than there are.
+  entry.box_has_impossible_states = [](const Arguments& given) {
+    return given.number("twos") + given.number("threes") > 0;
+  };
   return entry;
 }
 

@@ -59,8 +59,8 @@ struct CatalogEntry {
   /// For a problem whose own question is not the value of its model.
   Twin twin = Twin::absent;
   std::function<Reply(const Arguments&, const Settings&)> answer = nullptr;
-  /// Then `transitions` is not safe on all of its box.
-  bool box_has_impossible_states = false;
+  /// Whether, for those parameters, `transitions` is not safe on all of the box.
+  bool (*box_has_impossible_states)(const Arguments&) = nullptr;
 };
 
 }  // namespace probdp::detail

@@ -47,8 +47,10 @@ inline Reply answer_entry(const CatalogEntry& entry, const Arguments& parameters
         "this problem is a search, and has no chances; leave out --discount, --given and "
         "--every-state");
   }
-  if (entry.box_has_impossible_states && settings.problem.options.every_state)
+  if (settings.problem.options.every_state && entry.box_has_impossible_states &&
+      entry.box_has_impossible_states(parameters)) {
     throw Error("this problem cannot list every state; --table gives those that can be reached");
+  }
   ProgressLine progress;
   progress.follow(settings.problem.options);
   if (entry.answer) return entry.answer(parameters, settings);

@@ -155,13 +155,11 @@ std::string describe(const T& state) {
   return stream.text();
 }
 
-/// The same, but a string or a letter is itself, with no quotes.
+/// The same, but a string is itself, with no quotes.
 template <class T>
 std::string plain_text(const T& x) {
   if constexpr (std::convertible_to<T, std::string_view>) {
     return std::string(std::string_view(x));
-  } else if constexpr (std::same_as<T, char>) {
-    return x >= ' ' && x <= '~' ? std::string(1, x) : describe(x);
   } else {
     return describe(x);
   }

@@ -70,6 +70,13 @@ double drawn_number(const T& x) {
   }
 }
 
+/// A letter loses its quotes, as a map has room for only a few characters.
+template <class T>
+std::string drawn_name(const T& x) {
+  const std::string text = plain_text(x);
+  return std::same_as<T, char> && text.starts_with('\'') ? text.substr(1, 1) : text;
+}
+
 /// Stands in for a model that names no state.
 struct NoNames {};
 
@@ -85,14 +92,14 @@ Picture picture_of_pairs([[maybe_unused]] const M& model, const Pairs& pairs, La
     if constexpr (HasName<M>) {
       mark.name = state_name(model, key);
     } else if (chart == Chart::bars) {
-      mark.name = plain_text(key);
+      mark.name = drawn_name(key);
     }
   }
   return {std::move(marks), std::move(labels), chart};
 }
 
 inline constexpr auto mark_of_number = [](const auto& x) { return Mark{{}, {}, drawn_number(x)}; };
-inline constexpr auto mark_of_action = [](const auto& x) { return Mark{{}, {}, 0, plain_text(x)}; };
+inline constexpr auto mark_of_action = [](const auto& x) { return Mark{{}, {}, 0, drawn_name(x)}; };
 
 }  // namespace detail
 
@@ -159,7 +166,7 @@ template <detail::PairRange Pairs>
 Picture lines(const Pairs& pairs, Labels labels = {}) {
   std::vector<Series> series;
   if constexpr (detail::PairRange<decltype(std::ranges::begin(pairs)->second)>) {
-    for (const auto& [name, own] : pairs) series.emplace_back(detail::plain_text(name), own);
+    for (const auto& [name, own] : pairs) series.emplace_back(detail::drawn_name(name), own);
   } else {
     series.emplace_back("", pairs);
   }
