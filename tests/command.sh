@@ -6,13 +6,19 @@ passed=0 failed=0
 # No error may offer C++ as its remedy.
 code_words='[a-z]\(\)|::|[a-z]_[a-z]|Rational|Ratio\{|Bounds\{|Modular<|BigFloat|[^-]negligible( must|;|$)'
 
+# The paths of the test's own files may hold anything.
+speaks_of_code() {
+  local text=${1//"$scratch"/}
+  grep -qE -- "$code_words" <<<"${text//"$(dirname "$0")"/}"
+}
+
 # expect STATUS PATTERN ARGUMENTS...: PATTERN is sought in stdout for status 0 or 1, else in stderr.
 expect() {
   local wanted=$1 pattern=$2 output status
   shift 2
   if ((wanted < 2)); then output=$("$probdp" "$@" 2>/dev/null); else output=$("$probdp" "$@" 2>&1 >/dev/null); fi
   status=$?
-  if ((status == 2)) && grep -qE -- "$code_words" <<<"$output"; then
+  if ((status == 2)) && speaks_of_code "$output"; then
     ((++failed))
     printf 'probdp %s\n  speaks of C++:\n%s\n' "$*" "$output"
   elif ((status == wanted)) && tr '\n' ' ' <<<"$output" | grep -qE -- "$pattern"; then
@@ -24,7 +30,7 @@ expect() {
 }
 
 expect 0 '^probdp [0-9]+\.[0-9]+' --version
-scratch=$(mktemp -d -t probdp-XXXXXX)
+scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 expect 0 'list.*run.*verify' --help
@@ -391,6 +397,7 @@ expect 0 'or is stopped by --avoid' solve "$data/customers.csv" --return --avoid
 expect 0 '^value +1/2 ' run coins --p 0.5,0.2 --target 1 --steps 3 --exact
 expect 2 'Lower any --steps' run galton --rows 3 --bin 1 --steps 7
 expect 2 'cannot list every state; --table' run sushi --ones 1 --twos 1 --every-state
+expect 0 '\(0, 0, 1\) +2 +\(0, 0, 2\) +3 ' run sushi --ones 2 --every-state --exact
 
 # Slips of the hand.
 expect 2 'did you mean --exact' run ladders --exat

@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from ._errors import Error
-from ._numbers import Answer
+from ._numbers import Answer, plain_number
 
 _FLOAT_DIGITS = 17
 # Bounds are worked out with so many more digits than the value has.
@@ -50,14 +50,10 @@ class Operand(NamedTuple):
 
 def operand_of(x: Any) -> Operand | None:
     """For a plain number, which counts as exact. None for anything else."""
-    if isinstance(x, numbers.Rational):
-        x = Fraction(int(x.numerator), int(x.denominator))
-    elif isinstance(x, Decimal) and x.is_finite():
-        x = Fraction(x)
-    elif isinstance(x, float | Decimal):
-        x = float(x)
-    else:
+    if not isinstance(x, numbers.Rational | float | Decimal):
         return None
+    plain = plain_number(x, "an operand")
+    x = Fraction(plain) if isinstance(plain, int) else plain
     return Operand(x, x, x)
 
 

@@ -111,6 +111,11 @@ class Distribution:
         """The chance of all that is not listed, runs that never stop included."""
         return self._listing[1]
 
+    @functools.cached_property
+    def _listed_results(self) -> list[tuple[Any, Result]]:
+        """A model may draw from every state, and the core reads each object only once."""
+        return [(value, Result._of_entry(x, self._origin)) for value, x in self._listed]
+
     def _to_draw(self) -> list[tuple[Any, Result]]:
         """For `next.draw`: each value with its chance, and the bounds of that."""
         if self.rest.value != 0:
@@ -118,7 +123,7 @@ class Distribution:
                 "next.draw needs every value of a distribution, but this one has endlessly many, "
                 "or runs that never stop; solve for it with steps="
             )
-        return [(value, Result._of_entry(x, self._origin)) for value, x in self._listed]
+        return self._listed_results
 
     def _remark(self) -> str:
         is_seen = self._settings.mod is None and self.rest.value > _UNSEEN

@@ -65,7 +65,7 @@ class RewardSoFar {
       throw Error("state " + name(from) + " collects " + with_decimal(reward) +
                   (policy_is_proven_ ? "" : " under a policy that is not proven best") +
                   ", but the distribution of a total needs whole rewards below 2^50; count in "
-                  "smaller units, such as cents");
+                  "other units, such as cents");
     }
     return numerator(reward).convert_to<std::int64_t>();
   }

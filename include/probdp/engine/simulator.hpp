@@ -5,6 +5,7 @@
 
 #include "probdp/engine/simulate.hpp"
 #include "probdp/number/wording.hpp"
+#include "probdp/solve/explorer.hpp"
 #include "probdp/solve/monitor.hpp"
 #include "probdp/solve/spelled_out.hpp"
 
@@ -20,10 +21,7 @@ class Simulator {
         limit_(problem.steps()),
         random_(sampling.seed) {
     const Shape shape = view_.shape();
-    if (limit_.value_or(0) < 0 || (shape.timed && !limit_)) {
-      throw Error(std::string("this model needs a step limit of 0 or more; give ") +
-                  worded("steps() or Options::steps", "--steps K"));
-    }
+    require_usable_limit(shape, limit_);
     steady_ = !shape.timed && !(shape.choices && limit_);
     most_bytes_ = view_.bytes() + cache_bytes();
   }

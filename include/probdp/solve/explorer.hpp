@@ -5,6 +5,9 @@
 
 namespace probdp::detail {
 
+/// For code that walks a model without a solve, whose own check would see to this.
+void require_usable_limit(const Shape& shape, std::optional<std::int64_t> steps);
+
 /// Usage: `start()`, then `expand(i)` for each i below `size()` unless `stops(i)`.
 class Explorer {
  public:

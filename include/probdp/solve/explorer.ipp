@@ -6,6 +6,14 @@
 
 namespace probdp::detail {
 
+PROBDP_COMPILED_ONCE void require_usable_limit(const Shape& shape,
+                                               std::optional<std::int64_t> steps) {
+  if (steps.value_or(0) < 0 || (shape.timed && !steps)) {
+    throw Error(std::string("this model needs a step limit of 0 or more; give ") +
+                worded("steps() or Options::steps", "--steps K"));
+  }
+}
+
 PROBDP_COMPILED_ONCE Explorer::Explorer(View& view, std::optional<std::int64_t> steps,
                                         const Options& options, bool by_step, std::uint64_t most)
     : view_(view),
@@ -13,10 +21,7 @@ PROBDP_COMPILED_ONCE Explorer::Explorer(View& view, std::optional<std::int64_t> 
       monitor_(options, view, 0),
       by_step_(by_step || view.shape().timed),
       most_(most) {
-  if (steps.value_or(0) < 0 || (view.shape().timed && !steps)) {
-    throw Error(std::string("this model needs a step limit of 0 or more; give ") +
-                worded("steps() or Options::steps", "--steps K"));
-  }
+  require_usable_limit(view.shape(), steps);
 }
 
 PROBDP_COMPILED_ONCE const Rows& Explorer::start() {
